@@ -1,0 +1,49 @@
+import { join } from "node:path";
+import { Draft } from "../../src/adapt/draft.ts";
+import type { Compiler, PlanRequest } from "../../src/model/adapter.ts";
+import { uniqueBy } from "../../src/model/collections.ts";
+import { child } from "../../src/model/paths.ts";
+import type { Plan } from "../../src/model/plan.ts";
+import { addMarketplace, addPluginManifest } from "./manifests.ts";
+import { isPluginLayout, type Place, placeOf } from "./place.ts";
+import { addSkill } from "./skills.ts";
+import { SUPPORT } from "./support.ts";
+
+/** A plugin loads these by their place, so only the compiled ones may be there. */
+const COMPONENT =
+  /^(SKILL\.md|skills\/[^/]+\/SKILL\.md|(commands|agents)\/.*\.md|hooks\/hooks\.json|\.mcp\.json|\.claude-plugin\/.*)$/i;
+
+function addPackageFiles(draft: Draft, { package: one, plugin, filesFolder }: Place, taken: Set<string>): void {
+  const reached = [...one.skills, ...one.agents].flatMap((skill) => skill.reached);
+  const files = uniqueBy([...one.files, ...reached, ...(plugin ? one.foreign.files : [])], ({ path }) => path);
+  draft.copy(
+    filesFolder,
+    files.filter(({ path }) => !(plugin && COMPONENT.test(path)) && !taken.has(child(filesFolder, path))),
+    one.folder,
+  );
+}
+
+function plan(request: PlanRequest): Plan {
+  const draft = new Draft("claude", SUPPORT, request);
+  const places = request.packages.map((one) => placeOf(one, request));
+  for (const place of places) {
+    const start = draft.plan.files.length;
+    for (const skill of place.package.skills) addSkill(draft, skill, place);
+    if (place.plugin) addPluginManifest(draft, place);
+    else draft.reportForeign(place.package);
+    addPackageFiles(draft, place, new Set(draft.plan.files.slice(start).map(({ path }) => path)));
+  }
+  if (request.layout === "plugin" || (request.layout === "build" && request.isCollection))
+    addMarketplace(draft, places);
+  return draft.plan;
+}
+
+export const compiler: Compiler = {
+  support: SUPPORT,
+  isNamespaced: isPluginLayout,
+  plan,
+  usage: (root, isCollection) => ({
+    env: {},
+    command: ["claude", "--plugin-dir", isCollection ? join(root, "plugins") : root],
+  }),
+};

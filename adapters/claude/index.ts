@@ -1,0 +1,10 @@
+import type { Adapter } from "../../src/model/adapter.ts";
+
+export const claude: Adapter = {
+  id: "claude",
+  title: "Claude Code",
+  aliases: ["claude-code", "claude-sdk"],
+  isDefault: true,
+  compiler: async () => (await import("./compiler.ts")).compiler,
+  client: async () => (await import("./client.ts")).client,
+};

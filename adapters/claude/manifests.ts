@@ -1,0 +1,50 @@
+import type { Draft } from "../../src/adapt/draft.ts";
+import { printJson } from "../../src/adapt/print.ts";
+import { child } from "../../src/model/paths.ts";
+import { isReservedMarketplace } from "./names.ts";
+import type { Place } from "./place.ts";
+
+/** Strict validation wants a version, a description and an author. */
+export function addPluginManifest(draft: Draft, { package: one, plugin, folder }: Place): void {
+  const { metadata } = draft.request;
+  if (plugin !== one.name)
+    draft.report(
+      "reserved-name",
+      `Claude Code keeps names like "${one.name}" for its maker, so the plugin is "${plugin}".`,
+      { file: one.folder || undefined },
+    );
+  const manifest = {
+    name: plugin,
+    version: one.version ?? metadata.version ?? "0.0.0",
+    description: one.description ?? `Skills of ${one.name}`,
+    author: one.author ?? metadata.author ?? { name: one.name },
+    homepage: one.homepage && URL.canParse(one.homepage) ? one.homepage : undefined,
+    repository: one.repository,
+    license: one.license,
+    keywords: one.keywords,
+    ...one.foreign.fields,
+  };
+  draft.file(child(folder, ".claude-plugin/plugin.json"), printJson(manifest), one.folder);
+}
+
+export function addMarketplace(draft: Draft, places: Place[]): void {
+  const { metadata, layout } = draft.request;
+  const isReserved = isReservedMarketplace(metadata.name);
+  if (isReserved) {
+    const message = `Claude Code refuses a marketplace named "${metadata.name}".`;
+    const hint = "Set another `name` in skillc.yaml.";
+    if (layout === "plugin") draft.report("reserved-name", message, { severity: "error", hint });
+    else draft.report("reserved-name", `${message} It is "skillc-build" here.`, { hint });
+  }
+  const marketplace = {
+    name: isReserved ? "skillc-build" : metadata.name,
+    owner: metadata.author ?? { name: metadata.name },
+    description: metadata.description ?? `Skills of ${metadata.name}`,
+    plugins: places.map(({ plugin, folder, package: one }) => ({
+      name: plugin,
+      source: `./${folder}`,
+      description: one.description,
+    })),
+  };
+  draft.file(".claude-plugin/marketplace.json", printJson(marketplace), "");
+}

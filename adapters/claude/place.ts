@@ -1,0 +1,46 @@
+import type { PlanRequest } from "../../src/model/adapter.ts";
+import type { Package } from "../../src/model/package.ts";
+import { pluginName } from "./names.ts";
+
+/** Where one package goes: into a plugin of its own, or loose into a `.claude` folder. */
+export interface Place {
+  package: Package;
+  /** The plugin's name. Undefined for a loose install. */
+  plugin?: string;
+  /** The folder that holds `skills/`. */
+  folder: string;
+  /** How a body names that folder. */
+  root: string;
+  /** The folder that holds the package's own files. */
+  filesFolder: string;
+  /** How a body or a command names that one. */
+  packageDir: string;
+}
+
+export function isPluginLayout(layout: PlanRequest["layout"]): boolean {
+  return layout !== "project" && layout !== "user";
+}
+
+export function placeOf(one: Package, { layout, isCollection, root: absolute }: PlanRequest): Place {
+  if (!isPluginLayout(layout)) {
+    const root = absolute ?? "${CLAUDE_PROJECT_DIR}/.claude";
+    const filesFolder = `skillc/${one.name}`;
+    return { package: one, folder: "", root, filesFolder, packageDir: `${root}/${filesFolder}` };
+  }
+  const plugin = pluginName(one.name);
+  const folder =
+    layout === "plugin" ? `claude/${plugin}` : layout === "session" || isCollection ? `plugins/${plugin}` : "";
+  return {
+    package: one,
+    plugin,
+    folder,
+    root: "${CLAUDE_PLUGIN_ROOT}",
+    filesFolder: folder,
+    packageDir: "${CLAUDE_PLUGIN_ROOT}",
+  };
+}
+
+/** The name of a skill or a subagent, with its plugin's prefix. */
+export function qualified({ plugin }: Place, name: string): string {
+  return plugin ? `${plugin}:${name}` : name;
+}

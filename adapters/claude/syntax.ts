@@ -1,0 +1,37 @@
+// What Claude Code substitutes in a body, and how to stop it.
+import { type Syntax, snippet } from "../../src/adapt/body.ts";
+import type { Skill } from "../../src/model/package.ts";
+
+/** Invisible. It breaks up a placeholder in the few places where no backslash can. */
+const JOINER = "\u2060";
+
+function escapeText(text: string, names: string[]): string {
+  if (!text.includes("$")) return text;
+  return text.replace(
+    /(?<!\\)(\\*)\$(?=(\w[\w-]*)(\[?))/g,
+    (match, backslashes: string, word: string, bracket: string) => {
+      const isName = names.some((name) => (word === name && !bracket) || word.startsWith(`${name}-`));
+      if (!isName && !/^(\d|ARGUMENTS)/.test(word)) return match;
+      // One backslash escapes, and is removed. A longer run escapes only if it is odd, and then it stays.
+      if (backslashes === "") return "\\$";
+      return backslashes.length > 1 && backslashes.length % 2 === 1 ? match : match + JOINER;
+    },
+  );
+}
+
+export function syntaxFor(skill: Skill, skillDir: string, packageDir: string): Syntax {
+  const folders = { skillDir: { placeholder: skillDir }, packageDir: { placeholder: packageDir } };
+  if (skill.kind === "agent") return folders;
+  return {
+    ...folders,
+    text: (text) => escapeText(text, skill.arguments ?? []),
+    glue: (before, after) =>
+      (/(?<!\\)\\$/.test(before) && /^\$\w/.test(after)) || (before === "$ARGUMENTS" && /^\[\d/.test(after))
+        ? JOINER
+        : "",
+    input: "$ARGUMENTS",
+    argument: ({ index, name }, next) =>
+      (index > 9 && !name) || /^([\w[}]|[.,]\d)/.test(next) ? `$ARGUMENTS[${index}]` : `$${name ?? index}`,
+    shell: snippet,
+  };
+}

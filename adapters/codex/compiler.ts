@@ -1,0 +1,62 @@
+import { Draft } from "../../src/adapt/draft.ts";
+import type { Compiler, PlanRequest } from "../../src/model/adapter.ts";
+import type { Plan } from "../../src/model/plan.ts";
+import { addSkill } from "./skills.ts";
+import { SUPPORT } from "./support.ts";
+
+/** Codex brings these skills itself. When two skills share a name, `$name` calls neither. */
+const BUNDLED = [
+  "create-statusline",
+  "imagegen",
+  "match-settings-to-the-task",
+  "openai-docs",
+  "review-agent",
+  "skill-creator",
+  "skill-installer",
+];
+
+function addSettings(draft: Draft): void {
+  const { layout } = draft.request;
+  const set = (at: string[], value: boolean): void =>
+    void draft.plan.entries.push({ kind: "key", path: "config.toml", at, value, owner: "" });
+  const isOurHome = layout === "build" || layout === "session";
+  const clashes = draft.plan.exposed.filter(({ name, skill }) => skill.kind !== "agent" && BUNDLED.includes(name));
+  for (const { skill } of clashes) {
+    const message = `Codex brings a skill named ${skill.id}`;
+    if (isOurHome)
+      draft.reportOn(skill, "name", "reserved-name", `${message}, so its own skills are turned off in this home.`, {
+        severity: "info",
+      });
+    else
+      draft.reportOn(skill, "name", "reserved-name", `${message}, so $${skill.id} calls neither.`, {
+        hint: "Rename it, or set `enabled = false` under [skills.bundled] in config.toml.",
+      });
+  }
+  if (!isOurHome) {
+    draft.plan.notes.push(
+      "Codex shows the model no descriptions unless config.toml has `omit_skill_descriptions = false` under [features].",
+    );
+    return;
+  }
+  set(["features", "omit_skill_descriptions"], false);
+  // The terminal client would copy 400 MB into the home, and leave a daemon running.
+  set(["features", "daemon_auto_start"], false);
+  if (clashes.length > 0 || layout === "session") set(["skills", "bundled", "enabled"], false);
+}
+
+function plan(request: PlanRequest): Plan {
+  const draft = new Draft("codex", SUPPORT, request);
+  for (const one of request.packages) {
+    for (const skill of one.skills) addSkill(draft, skill, request.layout === "plugin" ? `codex/${one.name}` : "");
+    draft.reportForeign(one);
+  }
+  addSettings(draft);
+  return draft.plan;
+}
+
+export const compiler: Compiler = {
+  support: SUPPORT,
+  isNamespaced: (layout) => layout === "plugin",
+  plan,
+  usage: (root) => ({ env: { CODEX_HOME: root }, command: ["codex"] }),
+};

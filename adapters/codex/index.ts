@@ -1,0 +1,11 @@
+import type { Adapter } from "../../src/model/adapter.ts";
+
+export const codex: Adapter = {
+  id: "codex",
+  title: "Codex",
+  aliases: ["codex-cli", "codex-appserver"],
+  isDefault: true,
+  takesReadyMade: true,
+  compiler: async () => (await import("./compiler.ts")).compiler,
+  client: async () => (await import("./client.ts")).client,
+};

@@ -1,0 +1,40 @@
+// prompts/*.md, which Codex read up to 0.116.
+import { printBody } from "../../src/adapt/body.ts";
+import type { Draft } from "../../src/adapt/draft.ts";
+import { foldersAt } from "../../src/adapt/folder.ts";
+import { printMarkdown } from "../../src/adapt/print.ts";
+import type { Skill } from "../../src/model/package.ts";
+import { oneLine } from "../../src/model/wording.ts";
+
+/** A prompt takes these for placeholders, and has no escape that leaves the text as it was. */
+const PLACEHOLDER = /\$[1-9A-Z]/;
+
+export function addPrompt(draft: Draft, skill: Skill, slash: string): void {
+  const { root } = draft.request;
+  const folder = root
+    ? `\`${root}/skills/${skill.id}\``
+    : `\`skills/${skill.id}\` in the folder that the variable CODEX_HOME names`;
+  let isExpandable = true;
+  const body = printBody(skill, {
+    ...foldersAt(folder),
+    text(text) {
+      isExpandable &&= !PLACEHOLDER.test(text);
+      return text;
+    },
+    glue: (before, after) => (before.endsWith("$") && after.startsWith("$") ? " " : ""),
+    input: "$ARGUMENTS",
+    // Codex counts from one.
+    argument: ({ index }) => (index < 9 ? `$${index + 1}` : undefined),
+    notes: skill.resources.length > 0 ? [`Relative paths start at ${folder}.`] : [],
+  });
+  // Text that a prompt would corrupt reaches the model through the skill, which the prompt then calls.
+  const call = /^[1-9]/.test(skill.id) ? `Follow SKILL.md in ${folder}.` : `$${skill.id}`;
+  // A prompt with no placeholder drops what was typed.
+  const prompt = !isExpandable
+    ? `${call} $ARGUMENTS`
+    : /\$(ARGUMENTS|[1-9])/.test(body) || skill.type === "native"
+      ? body
+      : `${body}\n\n$ARGUMENTS`;
+  const header = { description: oneLine(skill.description), "argument-hint": skill.argumentHint };
+  draft.file(`prompts/${slash.replaceAll(":", "-")}.md`, printMarkdown(header, prompt), skill.file);
+}

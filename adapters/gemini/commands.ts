@@ -1,0 +1,44 @@
+import { printBody, type Syntax } from "../../src/adapt/body.ts";
+import type { Draft } from "../../src/adapt/draft.ts";
+import { foldersAt } from "../../src/adapt/folder.ts";
+import { printToml } from "../../src/adapt/toml.ts";
+import type { Skill } from "../../src/model/package.ts";
+import { oneLine } from "../../src/model/wording.ts";
+import type { Place } from "./place.ts";
+
+/** An empty shell snippet expands to nothing and needs no permission. It is the only way to split a trigger. */
+const NOTHING = "!{}";
+
+const BUILT_IN =
+  "about agents auth bug chat clear commands compress copy corgi directory docs editor extensions footer help hooks ide init mcp memory model permissions plan policies privacy quit resume rewind settings setup-github shortcuts skills stats tasks terminal-setup theme tools upgrade vim voice".split(
+    " ",
+  );
+
+const SYNTAX: Partial<Syntax> = {
+  text: (text) => text.replace(/[!@](?=\{)|\{(?=\{args\}\})/g, `$&${NOTHING}`),
+  glue: (before, after) => (/[!@]$/.test(before) && after.startsWith("{") ? NOTHING : ""),
+  input: "{{args}}",
+  // Gemini quotes the input inside a snippet, which the author's own quotes would undo. So only fixed commands run.
+  shell: ({ parts, example }, command) =>
+    !example && parts.every(({ kind }) => kind === "text") && !/[{}]/.test(command) ? `!{${command}}` : undefined,
+};
+
+export function isBuiltIn(name: string): boolean {
+  return BUILT_IN.includes(name);
+}
+
+/** Returns the command's path. `folder` is the skill's own, as the model is told it. */
+export function addCommand(draft: Draft, skill: Skill, name: string, folder: string, place: Place): string {
+  const path = `${place.prefix}commands/${name.replaceAll(":", "/")}.toml`;
+  const prompt = printBody(skill, {
+    ...SYNTAX,
+    ...foldersAt(folder),
+    notes: skill.resources.length > 0 ? [`Relative paths start at ${folder}.`] : [],
+  });
+  draft.file(
+    path,
+    printToml({ description: oneLine(skill.description), prompt: prompt.endsWith("\n") ? prompt : `${prompt}\n` }),
+    skill.file,
+  );
+  return path;
+}

@@ -1,0 +1,52 @@
+// The block in GEMINI.md.
+import { printBody } from "../../src/adapt/body.ts";
+import type { Draft } from "../../src/adapt/draft.ts";
+import { foldersAt, fullDescription, hasFiles } from "../../src/adapt/folder.ts";
+import type { Skill } from "../../src/model/package.ts";
+import { BLOCK_MARKER } from "../../src/model/plan.ts";
+import { oneLine } from "../../src/model/wording.ts";
+import index from "../../templates/gemini-index.hbs";
+import section from "../../templates/gemini-skill.hbs";
+import type { Place } from "./place.ts";
+
+/** Gemini replaces such a word with the file of that name, or with an error. */
+const IMPORT = /(^|\s)@[A-Za-z./]/;
+
+/** A skill's whole text, in a fence longer than any run of backticks in it. Gemini imports nothing inside a fence. */
+export function inlineText(skill: Skill, folder: string): string {
+  const name = skill.name === skill.id ? skill.id : `${skill.id} (${skill.name})`;
+  const body = printBody(skill, foldersAt(folder));
+  const text = section({
+    name,
+    description: oneLine(fullDescription(skill)),
+    folder: hasFiles(skill) && folder,
+    body,
+  }).trimEnd();
+  const fence = "`".repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), 3));
+  return `${fence}markdown\n${text}\n${fence}`;
+}
+
+function addParagraph(draft: Draft, value: string, owner: string, place: Place): void {
+  draft.plan.entries.push({ kind: "text", path: place.contextFile, value, owner });
+}
+
+/** Returns the file that holds each text. */
+export function addInline(draft: Draft, texts: Map<Skill, string>, place: Place): Map<Skill, string> {
+  if (texts.size > 0) addParagraph(draft, index({ package: draft.request.metadata.name }).trim(), "", place);
+  // Gemini pairs backticks over a whole file, so one stray tick of the user's would undo a fence in GEMINI.md.
+  // Where that matters, each text gets a file of its own, and the block holds no backtick at all.
+  const isImported = [...texts.values()].some((text) => IMPORT.test(text) || text.search(BLOCK_MARKER) >= 0);
+  const paths = new Map<Skill, string>();
+  for (const [skill, text] of texts) {
+    const path = `skillc/context/${skill.id}.md`;
+    if (isImported) draft.file(place.prefix + path, `${text}\n`, skill.file);
+    addParagraph(draft, isImported ? `@${place.importPrefix}${path}` : text, skill.file, place);
+    paths.set(skill, isImported ? place.prefix + path : place.contextFile);
+  }
+  return paths;
+}
+
+export function addIndex(draft: Draft, skills: Skill[], place: Place): void {
+  const names = skills.map(({ id }) => id).join(", ");
+  if (names) addParagraph(draft, index({ package: draft.request.metadata.name, names }).trim(), "", place);
+}

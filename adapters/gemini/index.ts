@@ -1,0 +1,11 @@
+import type { Adapter } from "../../src/model/adapter.ts";
+
+export const gemini: Adapter = {
+  id: "gemini",
+  title: "Gemini CLI",
+  aliases: ["gemini-cli", "gemini-headless"],
+  isDefault: true,
+  options: [{ name: "mode", values: ["auto", "inline", "native"], description: "What the GEMINI.md block holds" }],
+  compiler: async () => (await import("./compiler.ts")).compiler,
+  client: async () => (await import("./client.ts")).client,
+};

@@ -1,0 +1,131 @@
+import { printBody } from "../../src/adapt/body.ts";
+import type { Draft } from "../../src/adapt/draft.ts";
+import { carriedFields, copyFiles, foldersAt, fullDescription, hasFiles } from "../../src/adapt/folder.ts";
+import { printMarkdown } from "../../src/adapt/print.ts";
+import { printToml } from "../../src/adapt/toml.ts";
+import type { Skill } from "../../src/model/package.ts";
+import { segmentsOf } from "../../src/model/segments.ts";
+import { estimateTokens } from "../../src/model/tokens.ts";
+import { count } from "../../src/model/wording.ts";
+import { addCommand, isBuiltIn } from "./commands.ts";
+import { addIndex, addInline, inlineText } from "./context.ts";
+import type { Place } from "./place.ts";
+
+const INLINE_BUDGET = 8000;
+
+function isForModel(skill: Skill): boolean {
+  return skill.kind === "skill" && !skill.disableModelInvocation;
+}
+
+/** Gemini must not find the files of an inlined skill in `skills/`, or it would load the skill twice. */
+function folderOf(skill: Skill, isInline: boolean): string {
+  return `${isInline ? "skillc/" : ""}skills/${skill.id}`;
+}
+
+/** The texts to put into GEMINI.md, or undefined for native skills. */
+function chooseInline(draft: Draft, skills: Skill[], place: Place): Map<Skill, string> | undefined {
+  const { settings, layout } = draft.request;
+  const mode = settings.mode ?? "auto";
+  const note = (text: string): undefined => void draft.plan.notes.push(text);
+  if (mode === "native") return note("Native mode, as asked.");
+  if (mode === "auto" && layout === "plugin")
+    return note("Native mode: an extension can open a skill's files in no other way.");
+  const texts = new Map<Skill, string>();
+  let tokens = 0;
+  for (const skill of skills) {
+    const text = inlineText(skill, `\`${place.shown}${folderOf(skill, true)}\``);
+    tokens += estimateTokens(text);
+    if (mode === "auto" && tokens > INLINE_BUDGET)
+      return note(`Native mode: inline text would add over ${count(INLINE_BUDGET, "token")} to every request.`);
+    texts.set(skill, text);
+  }
+  note(
+    `Inline mode${mode === "auto" ? "" : ", as asked"}: the text adds about ${count(tokens, "token")} to every request.`,
+  );
+  return texts;
+}
+
+/** Without a rule, a run with no terminal lists native skills but cannot activate them. With a terminal, Gemini still asks. */
+function addActivationPolicy(draft: Draft, skills: Skill[], place: Place): void {
+  const rules = skills.map(({ id }) => ({
+    toolName: "activate_skill",
+    argsPattern: `"name":"${id}"`,
+    decision: "allow",
+    priority: 1,
+    interactive: false,
+  }));
+  if (rules.length > 0) draft.file(`${place.prefix}policies/skillc.toml`, printToml({ rule: rules }), "");
+}
+
+/** Gemini reads no file outside its workspace, except those of an activated skill. */
+function openFolder(draft: Draft, skill: Skill, folder: string, place: Place): void {
+  if (place.setting) {
+    draft.plan.entries.push({
+      kind: "item",
+      path: `${place.prefix}settings.json`,
+      at: ["context", "includeDirectories"],
+      value: place.setting + folder,
+      owner: skill.file,
+    });
+  } else if (draft.request.layout === "plugin") {
+    draft.reportOn(
+      skill,
+      "",
+      "not-supported",
+      "An extension cannot open these files to read_file. The model has to use the shell for them.",
+    );
+  }
+}
+
+export function addSkills(draft: Draft, skills: Skill[], place: Place): void {
+  const { layout } = draft.request;
+  const visible = skills.filter(isForModel);
+  const texts = chooseInline(draft, visible, place);
+  const inlined = texts && addInline(draft, texts, place);
+  if (!texts) addIndex(draft, visible, place);
+  if (!texts && (layout === "build" || layout === "session")) addActivationPolicy(draft, visible, place);
+  const siblingLinks = texts
+    ? skills
+        .flatMap(segmentsOf)
+        .flatMap((one) => (one.kind === "text" ? (one.text.match(/(?<=\.\.\/)[a-z0-9-]+/g) ?? []) : []))
+    : [];
+
+  for (const skill of skills) {
+    const { id, slash = id } = skill;
+    const folder = folderOf(skill, texts !== undefined);
+    const isNative = !texts && isForModel(skill);
+    const isLinked = isForModel(skill) && siblingLinks.includes(id);
+    const description = fullDescription(skill);
+    let path = `${place.prefix}${folder}/SKILL.md`;
+    draft.reportFeatures(skill, isNative ? undefined : "modelOnly");
+    if (isNative || isLinked)
+      draft.file(
+        path,
+        printMarkdown({ name: id, description, ...carriedFields(skill) }, printBody(skill, foldersAt())),
+        skill.file,
+      );
+    copyFiles(draft, place.prefix + folder, skill);
+    if (!isNative && (hasFiles(skill) || isLinked)) openFolder(draft, skill, folder, place);
+
+    // A command and a native skill of one name would both lose it.
+    const hasCommand = skill.userInvocable !== false && !(isNative && slash === id);
+    const command = hasCommand ? addCommand(draft, skill, slash, `\`${place.shown}${folder}\``, place) : undefined;
+    if (isBuiltIn(slash) && skill.userInvocable !== false) {
+      draft.reportOn(
+        skill,
+        "name",
+        "reserved-name",
+        `Gemini CLI has its own /${slash}, so this one is typed with a prefix or a number.`,
+      );
+    }
+    if (!isNative) path = command ?? inlined?.get(skill) ?? path;
+    const listing = isNative ? "description" : isForModel(skill) ? "text" : "hidden";
+    draft.expose(skill, {
+      name: isForModel(skill) ? id : slash,
+      path,
+      description,
+      listing,
+      typed: hasCommand && !isBuiltIn(slash) ? `/${slash}` : undefined,
+    });
+  }
+}

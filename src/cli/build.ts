@@ -1,0 +1,59 @@
+import { build } from "../build/index.ts";
+import type { BuildOptions, BuildResult, TargetSummary } from "../build/types.ts";
+import { commandLine, systemShell } from "../model/shell.ts";
+import { count } from "../model/wording.ts";
+import type { Flags } from "./flags.ts";
+import { finish, tally } from "./report.ts";
+import { ProgressLine, paint, shown } from "./terminal.ts";
+
+function describeTarget(summary: TargetSummary, isCheck: boolean): string[] {
+  const { target, skills, commands, agents, filtered, degraded, leftOut, written, removed, notes, usage, path } =
+    summary;
+  const some = (amount: number, text: string): string[] => (amount > 0 ? [text] : []);
+  const built = [
+    count(skills, "skill"),
+    ...some(commands, count(commands, "command")),
+    ...some(agents, count(agents, "subagent")),
+  ];
+  const lost = [
+    ...some(filtered, `${filtered} filtered`),
+    ...some(degraded, `${degraded} degraded`),
+    ...some(leftOut, `${leftOut} left out`),
+  ];
+  const changed = [
+    ...some(written, `${count(written, "file")} ${isCheck ? "to write" : "written"}`),
+    ...some(removed, `${removed} ${isCheck ? "to remove" : "removed"}`),
+  ];
+  const use = usage && !isCheck ? [paint.cyan(commandLine(usage.env, usage.command, systemShell()))] : [];
+  const headline = [built.join(", "), lost.join(", "), changed.join(", ") || "up to date"].filter(Boolean).join("; ");
+  return [
+    `${paint.bold(target.padEnd(8))}${shown(path)}: ${headline}`,
+    ...[...notes.map(paint.dim), ...use].map((line) => `        ${line}`),
+  ];
+}
+
+export function summarize({ targets, diagnostics }: BuildResult, flags: Flags): string {
+  if (targets.length === 0) return "";
+  return [
+    ...targets.flatMap((target) => describeTarget(target, flags.has("check"))),
+    tally(diagnostics, flags.has("verbose")),
+  ]
+    .join("\n")
+    .trimEnd();
+}
+
+export async function run(flags: Flags): Promise<number> {
+  const line = new ProgressLine();
+  const options: BuildOptions = {
+    source: flags.words[0],
+    out: flags.text("out"),
+    ...flags.targets(),
+    check: flags.has("check"),
+    strict: flags.has("strict"),
+    force: flags.has("force"),
+    onProgress: ({ target, done, total }) => line.update(() => `Writing ${target}: ${done} of ${count(total, "file")}`),
+  };
+  const result = await build(options);
+  line.clear();
+  return finish(result, flags, () => summarize(result, flags));
+}

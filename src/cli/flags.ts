@@ -1,0 +1,71 @@
+// What a command is given.
+import { ADAPTERS, adapterFor, type TargetOptions } from "../compile/targets.ts";
+import { fail } from "../model/diagnostic.ts";
+import type { ProviderSettings } from "../model/package.ts";
+import { didYouMean } from "../model/wording.ts";
+
+export class Flags {
+  /** The words that are no options. */
+  readonly words: string[];
+  /** The words after `--`. */
+  readonly rest: string[];
+  private readonly values: Record<string, unknown>;
+
+  constructor(words: string[], rest: string[], values: Record<string, unknown>) {
+    this.words = words;
+    this.rest = rest;
+    this.values = values;
+  }
+
+  /** Every value of an option that may repeat. */
+  all(name: string): string[] {
+    const key = name.replace(/-(\w)/g, (_, letter: string) => letter.toUpperCase());
+    return [this.values[key] ?? []].flat().map(String);
+  }
+
+  /** The same, where a value may also be a comma list. */
+  list(name: string): string[] {
+    return this.all(name)
+      .flatMap((value) => value.split(",").map((one) => one.trim()))
+      .filter(Boolean);
+  }
+
+  text(name: string): string | undefined {
+    return this.all(name).at(-1);
+  }
+
+  has(name: string): boolean {
+    return this.text(name) === "true";
+  }
+
+  number(name: string, least: number, most = Number.MAX_SAFE_INTEGER): number | undefined {
+    const text = this.text(name);
+    if (text === undefined) return undefined;
+    const value = text.trim() === "" ? Number.NaN : Number(text);
+    const range = most === Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`;
+    return value >= least && value <= most
+      ? value
+      : fail("invalid-option", `--${name} takes a number ${range}, not "${text}".`);
+  }
+
+  choice<const T extends string>(name: string, values: readonly T[]): T | undefined {
+    const text = this.text(name);
+    if (text === undefined || values.includes(text as T)) return text as T | undefined;
+    return fail("invalid-option", `--${name} takes ${values.join(", ")}, not "${text}".${didYouMean(text, values)}`);
+  }
+
+  /** `--target`, and each adapter's own options. */
+  targets(): TargetOptions {
+    const providers: Record<string, ProviderSettings> = {};
+    for (const { id, options = [] } of ADAPTERS) {
+      for (const { name, values } of options) {
+        const value = this.choice(`${id}-${name}`, values);
+        if (value) providers[id] = { ...providers[id], [name]: value };
+      }
+    }
+    return { targets: this.list("target").map((name) => adapterFor(name).id), providers };
+  }
+}
+
+/** A command's work. It returns the exit status. */
+export type Action = (flags: Flags) => Promise<number>;

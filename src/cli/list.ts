@@ -1,0 +1,26 @@
+import { type ListResult, list } from "../list/index.ts";
+import { oneLine, shorten } from "../model/wording.ts";
+import type { Flags } from "./flags.ts";
+import { finish } from "./report.ts";
+import { harmless, paint, table } from "./terminal.ts";
+
+function summarize({ skills, agents, hooks, servers }: ListResult): string {
+  const isCollection = new Set([...skills, ...agents, ...hooks, ...servers].map((item) => item.package)).size > 1;
+  const name = (item: { package: string }, id: string): string => harmless(isCollection ? `${item.package}/${id}` : id);
+  const rows = [
+    ...[...skills, ...agents].map((one) => [
+      name(one, one.id),
+      one.kind,
+      one.providers.join(",") || "none",
+      harmless(shorten(oneLine(one.description), 60)),
+    ]),
+    ...hooks.map((hook) => [name(hook, hook.event), "hook", "", harmless(hook.matcher ?? "")]),
+    ...servers.map((server) => [name(server, server.name), "server"]),
+  ];
+  return rows.length === 0 ? "" : table([["NAME", "KIND", "TARGETS", "DESCRIPTION"].map(paint.dim), ...rows]);
+}
+
+export async function run(flags: Flags): Promise<number> {
+  const result = await list({ source: flags.words[0], targets: flags.targets().targets });
+  return finish(result, flags, () => summarize(result));
+}

@@ -1,0 +1,82 @@
+import { cac } from "cac";
+import { version } from "../../package.json";
+import { explain, fail } from "../model/diagnostic.ts";
+import { didYouMean } from "../model/wording.ts";
+import { COMMANDS, GLOBAL_OPTIONS } from "./commands.ts";
+import { Flags } from "./flags.ts";
+import { finish } from "./report.ts";
+
+/** cac turns a value such as 1.10 or 007 into a number. A character that no argument can hold keeps it text. */
+const MARK = "\0";
+
+function marked(word: string): string {
+  const [, flag = "", value = ""] = /^(--[\w-]+=)?(.*)$/s.exec(word) ?? [];
+  return Number.isNaN(Number(value)) ? word : flag + MARK + value;
+}
+
+/** cac does not add up a flag's short and long forms, and lets a switch of two words swallow the next word. */
+function spelledOut(word: string): string {
+  const flag = COMMANDS.flatMap(({ options }) => options).find(
+    ([one]) => one === word || one.startsWith(`${word}, `),
+  )?.[0];
+  if (flag === undefined) return marked(word);
+  return flag === word ? word.replace(/^--\w+-\w+$/, "$&=true") : (flag.split(" ")[1] as string);
+}
+
+function unmarked<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value), (_, inner) => (typeof inner === "string" ? inner.replace(MARK, "") : inner));
+}
+
+async function dispatch(args: string[]): Promise<number> {
+  const cli = cac("skillc");
+  for (const [flag, description] of GLOBAL_OPTIONS) cli.option(flag, description);
+  for (const { usage, description, options } of COMMANDS) {
+    const command = cli.command(usage, description);
+    for (const [flag, help] of options) command.option(flag, help);
+  }
+  cli.help();
+  cli.option("-v", "Show the version (also --version)");
+  if (args.length === 1 && (args[0] === "-v" || args[0] === "--version")) {
+    process.stdout.write(`${version}\n`);
+    return 0;
+  }
+  const end = args.includes("--") ? args.indexOf("--") : args.length;
+  const own = args.slice(0, end).map(spelledOut);
+  const parsed = cli.parse(["", "", ...(args.length === 0 ? ["--help"] : own)], { run: false });
+  if (parsed.options.help) return args.length === 0 ? 2 : 0;
+
+  const words = unmarked([...parsed.args]);
+  const { matchedCommand } = cli;
+  const names = cli.commands.map(({ name }) => name);
+  if (!matchedCommand)
+    fail("invalid-option", `There is no command "${words[0] ?? ""}".${didYouMean(words[0] ?? "", names)}`);
+  const known = [...matchedCommand.options, ...cli.globalCommand.options].flatMap(
+    ({ rawName }) => /--[\w-]+/.exec(rawName) ?? [],
+  );
+  try {
+    matchedCommand.checkUnknownOptions();
+    matchedCommand.checkOptionValue();
+    matchedCommand.checkRequiredArgs();
+    matchedCommand.checkUnusedArgs();
+  } catch (error) {
+    const { message } = error as Error;
+    fail(
+      "invalid-option",
+      `${message.replaceAll(MARK, "")}.${didYouMean(/^Unknown option `(.*)`/.exec(message)?.[1] ?? "", known)}`,
+    );
+  }
+  const { run } = await (COMMANDS[names.indexOf(matchedCommand.name)] as (typeof COMMANDS)[number]).load();
+  return run(new Flags(words, args.slice(end + 1), unmarked(parsed.options)));
+}
+
+/** Returns the exit status: 0 for success, 1 for errors, 2 for wrong usage. */
+export async function main(args: string[]): Promise<number> {
+  try {
+    return await dispatch(args);
+  } catch (error) {
+    const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+    const diagnostics = explain(error);
+    finish({ ok: false, diagnostics }, new Flags([], [], { json: own.includes("--json") }));
+    return diagnostics.some(({ code }) => code === "invalid-option" || code === "unknown-target") ? 2 : 1;
+  }
+}

@@ -1,0 +1,83 @@
+// Prints diagnostics, and ends a command.
+import { resolve } from "node:path";
+import type { Severity } from "../model/catalogue.ts";
+import { groupBy, unique } from "../model/collections.ts";
+import type { Diagnostic, Outcome } from "../model/diagnostic.ts";
+import { count } from "../model/wording.ts";
+import type { Flags } from "./flags.ts";
+import { harmless, paint, paintError, print, printError, shown } from "./terminal.ts";
+
+export type Result = Outcome & { root?: string };
+
+export interface Style {
+  /** Show every diagnostic, notes too. */
+  all?: boolean;
+  /** The diagnostics are the command's result, so they go to stdout. */
+  asResult?: boolean;
+}
+
+/** How many of one code are shown. Every error in a source is, as each needs its own fix. */
+function allowance({ severity, code }: Diagnostic): number {
+  return severity !== "error" ? 2 : code === "out-of-date" || code === "not-ours" || code === "hand-edited" ? 10 : 200;
+}
+
+function describe(same: [Diagnostic, ...Diagnostic[]], root: string, colors: typeof paint): string {
+  const [{ file, line, severity, code, message, excerpt }] = same;
+  const tint = { error: colors.red, warning: colors.yellow, info: colors.cyan }[severity];
+  const targets = unique(same.flatMap(({ target }) => target ?? [])).join(", ");
+  const place = file === undefined ? "" : `${shown(resolve(root, file))}${line ? `:${line}` : ""}  `;
+  const source = excerpt === undefined ? "" : `\n${colors.dim(`  ${line} | ${harmless(excerpt)}`)}`;
+  return `${colors.bold(place)}${tint(severity)}  ${code}${targets && colors.dim(`  ${targets}`)}\n  ${harmless(message)}${source}`;
+}
+
+export function printDiagnostics({ diagnostics, root = "." }: Result, { all, asResult }: Style = {}): void {
+  const [colors, write] = asResult ? [paint, print] : [paintError, printError];
+  const order: Severity[] = all ? ["info", "warning", "error"] : ["warning", "error"];
+  for (const severity of order) {
+    for (const [code, group] of groupBy(
+      diagnostics.filter((found) => found.severity === severity),
+      (found) => found.code,
+    )) {
+      const distinct = [...groupBy(group, ({ file, line, message }) => `${file}:${line}:${message}`).values()];
+      const visible = all ? distinct : distinct.slice(0, allowance(group[0]));
+      for (const [index, same] of visible.entries()) {
+        write(describe(same, root, colors));
+        const { hint } = same[0];
+        if (hint && hint !== visible[index + 1]?.[0].hint) write(colors.dim(`  ${harmless(hint)}`));
+      }
+      if (visible.length < distinct.length)
+        write(colors.dim(`  … and ${distinct.length - visible.length} more of ${code} (--verbose shows them)`));
+    }
+  }
+}
+
+/** "2 errors, 1 warning", or nothing. */
+export function tally(diagnostics: Diagnostic[], isVerbose: boolean): string {
+  const of = (severity: Severity, noun: string): string | [] => {
+    const amount = unique(
+      diagnostics
+        .filter((found) => found.severity === severity)
+        .map(({ file, line, message }) => `${file}:${line}:${message}`),
+    ).length;
+    return amount > 0 ? count(amount, noun) : [];
+  };
+  const notes = of("info", "note");
+  return [
+    of("error", "error"),
+    of("warning", "warning"),
+    notes.length > 0 && !isVerbose ? `${notes} (--verbose shows notes)` : notes,
+  ]
+    .flat()
+    .join(", ");
+}
+
+/** Prints a result as JSON, or as its diagnostics and `summary`. Returns the exit status. */
+export function finish(result: Result, flags: Flags, summary?: () => string): number {
+  if (flags.has("json")) print(JSON.stringify(result, null, 2));
+  else {
+    printDiagnostics(result, { all: flags.has("verbose") });
+    const text = summary?.();
+    if (text) print(text);
+  }
+  return result.ok ? 0 : 1;
+}

@@ -1,0 +1,49 @@
+// Keeps output and source apart.
+import { relative } from "node:path";
+import { fail } from "../model/diagnostic.ts";
+import type { Source } from "../model/package.ts";
+import { child, isWithin, isWithinOnDisk, toSlashes } from "../model/paths.ts";
+import { realPathOf } from "../read/disk.ts";
+import type { Exclusion } from "../read/tree.ts";
+
+const COMPONENT_FOLDERS = ["skills", "commands", "agents", "hooks"];
+
+/** A folder's path from the source's root, if it lies there. */
+function insideOf(root: string, folder: string): string | undefined {
+  const real = realPathOf(folder);
+  return isWithinOnDisk(root, real) ? toSlashes(relative(root, real)) : undefined;
+}
+
+/** Leaves output folders unread. One that lies where skills are looked for is read, so that the guard can refuse it. */
+export function excludeOutputs(root: string, folders: string[]): Exclusion {
+  const paths = folders
+    .flatMap((folder) => insideOf(root, folder) ?? [])
+    .filter(
+      (path) =>
+        path.includes("/") &&
+        !path
+          .split("/")
+          .slice(0, -1)
+          .some((name) => name === "plugins" || COMPONENT_FOLDERS.includes(name)),
+    );
+  const excluded = new Set(paths.map((path) => `${path}/`));
+  return (path) => excluded.has(path);
+}
+
+/** Refuses an output folder that holds source files, or lies among them. */
+export function guardOutput(source: Source, folder: string): void {
+  const inside = insideOf(source.root, folder);
+  const skills = source.packages
+    .flatMap((one) => [...one.skills, ...one.agents])
+    .flatMap((skill) => [skill, ...Object.values(skill.variants)]);
+  const occupied = [
+    ...source.broken.filter(Boolean),
+    ...skills.map((skill) => skill.folder || skill.file),
+    ...source.packages.flatMap((one) => COMPONENT_FOLDERS.map((name) => child(one.folder, name))),
+  ];
+  const clash =
+    inside === undefined ? undefined : occupied.find((path) => isWithin(path, inside) || isWithin(inside, path));
+  if (clash !== undefined || isWithinOnDisk(realPathOf(folder), source.root)) {
+    fail("output-on-source", `The output folder overlaps the source${clash ? `, at ${clash}` : ""}.`, { file: folder });
+  }
+}

@@ -1,0 +1,28 @@
+// Reads and normalizes a source.
+import { attempt, type Diagnostic } from "../model/diagnostic.ts";
+import type { Source } from "../model/package.ts";
+import { normalizeSource } from "../normalize/source.ts";
+import { withReachedFiles } from "../read/reach.ts";
+import { type Location, readSource } from "../read/source.ts";
+import type { Exclusion, SourceTree } from "../read/tree.ts";
+import { ADAPTERS } from "./targets.ts";
+
+export interface Loaded {
+  source: Source;
+  tree: SourceTree;
+  diagnostics: Diagnostic[];
+}
+
+export function load(location: Location, exclusions: Exclusion[] = []): Loaded {
+  const readyMade = ADAPTERS.filter(({ takesReadyMade }) => takesReadyMade).map(({ id }) => id);
+  const read = readSource(location, readyMade, exclusions);
+  const { tree, diagnostics } = read;
+  const source = normalizeSource(read, ADAPTERS, diagnostics);
+  const skillFolders = new Set(source.packages.flatMap(({ skills }) => skills.flatMap(({ folder }) => folder ?? [])));
+  source.packages = source.packages.flatMap((one) => {
+    const reached = attempt(diagnostics, () => withReachedFiles(tree, one, skillFolders));
+    if (!reached) source.broken.push(one.folder);
+    return reached ?? [];
+  });
+  return { source, tree, diagnostics: [...tree.diagnostics, ...diagnostics] };
+}

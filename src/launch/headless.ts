@@ -1,0 +1,42 @@
+// One prompt, run without a terminal. verify, exec and eval all rest on this.
+import type { Client, ClientEvent, Transcript } from "../model/client.ts";
+import { isRecord } from "../model/collections.ts";
+import { type ProcessOptions, runProcess } from "./process.ts";
+
+export interface HeadlessOptions extends Omit<ProcessOptions, "input"> {
+  /** Put before the client's own arguments for a headless run. */
+  args: string[];
+}
+
+function eventsOf(stdout: string): ClientEvent[] {
+  return stdout.split("\n").flatMap((line) => {
+    try {
+      return [JSON.parse(line)].filter(isRecord);
+    } catch {
+      return [];
+    }
+  });
+}
+
+export async function runHeadless(
+  client: Client,
+  prompt: string,
+  { args, ...options }: HeadlessOptions,
+): Promise<Transcript> {
+  const { status, stdout, stderr, stopped } = await runProcess(client.command, [...args, ...client.headless], {
+    ...options,
+    input: prompt,
+  });
+  const transcript = client.transcript(eventsOf(stdout), stderr);
+  if (stopped)
+    return {
+      ...transcript,
+      error:
+        stopped === "timeout" ? `It did not finish in ${(options.timeoutMs ?? 0) / 1000} s.` : "It was interrupted.",
+    };
+  if (status === 0 || transcript.error) return transcript;
+  return {
+    ...transcript,
+    error: stderr.trim().split("\n").slice(-3).join("\n") || `${client.command} ended with status ${status}.`,
+  };
+}

@@ -1,0 +1,95 @@
+// Runs a program to its end, and leaves nothing of it running.
+import { type ChildProcess, spawnSync } from "node:child_process";
+import { delimiter, join } from "node:path";
+import spawn from "cross-spawn";
+import type { Env } from "../model/client.ts";
+import { statIfPresent } from "../read/disk.ts";
+
+export interface ProcessOptions {
+  env?: Env;
+  cwd?: string;
+  input?: string | Uint8Array;
+  signal?: AbortSignal;
+  timeoutMs?: number;
+}
+
+export interface Finished {
+  status: number | null;
+  stdout: string;
+  stderr: string;
+  /** Set when it was we who ended it. */
+  stopped?: "timeout" | "aborted";
+}
+
+const GRACE_MS = 2000;
+
+export function isOnPath(command: string, env: Env): boolean {
+  const isWindows = process.platform === "win32";
+  const endings = isWindows ? (env.PATHEXT ?? ".EXE;.CMD").split(";") : [""];
+  return (env.PATH ?? env.Path ?? "")
+    .split(delimiter)
+    .filter(Boolean)
+    .some((folder) =>
+      endings.some((ending) => {
+        const stats = statIfPresent(join(folder, command + ending));
+        return stats?.isFile() && (isWindows || (stats.mode & 0o111) !== 0);
+      }),
+    );
+}
+
+/** The child leads a process group, so one signal reaches all that it started. */
+function signalGroup({ pid }: ChildProcess, signal: NodeJS.Signals): void {
+  if (pid === undefined) return;
+  try {
+    if (process.platform === "win32") spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
+    else process.kill(-pid, signal);
+  } catch {
+    // The group is already gone.
+  }
+}
+
+export function runProcess(
+  command: string,
+  args: string[],
+  { env, cwd, input, signal, timeoutMs }: ProcessOptions = {},
+): Promise<Finished> {
+  if (signal?.aborted) return Promise.resolve({ status: null, stdout: "", stderr: "", stopped: "aborted" });
+  return new Promise((resolve, reject) => {
+    const child = spawn(command, args, { env, cwd, detached: process.platform !== "win32" });
+    const output = { stdout: "", stderr: "" };
+    const timers: NodeJS.Timeout[] = [];
+    let stopped: Finished["stopped"];
+    const stop = (reason: Finished["stopped"]): void => {
+      stopped ??= reason;
+      signalGroup(child, "SIGTERM");
+      timers.push(setTimeout(signalGroup, GRACE_MS, child, "SIGKILL"));
+    };
+    const abort = (): void => stop("aborted");
+    const release = (): void => {
+      timers.forEach(clearTimeout);
+      signal?.removeEventListener("abort", abort);
+    };
+    signal?.addEventListener("abort", abort);
+    if (timeoutMs) timers.push(setTimeout(stop, Math.min(timeoutMs, 2 ** 31 - 1), "timeout"));
+    for (const name of ["stdout", "stderr"] as const) {
+      child[name]?.setEncoding("utf8").on("data", (text: string) => {
+        output[name] += text;
+      });
+    }
+    // A program may end without reading its input.
+    child.stdin?.on("error", () => {}).end(input);
+    child.on("error", (error) => {
+      release();
+      reject(error);
+    });
+    child.on("exit", () => {
+      if (process.platform !== "win32") signalGroup(child, "SIGKILL");
+      // A process that left the group may still hold the pipes.
+      timers.push(setTimeout(() => [child.stdout, child.stderr].map((stream) => stream?.destroy()), GRACE_MS));
+    });
+    child.on("close", (status) => {
+      release();
+      resolve({ status, ...output, stopped });
+    });
+  });
+}

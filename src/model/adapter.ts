@@ -1,0 +1,60 @@
+import type { Client } from "./client.ts";
+import type { SupportTable } from "./features.ts";
+import type { Metadata, Package, ProviderSettings } from "./package.ts";
+import type { Plan } from "./plan.ts";
+
+/**
+ * What an output is for. A `build`, a `project` install and a published `plugin` can be moved or committed, so they
+ * hold no machine paths. A `session` and a `user` install stay where they are.
+ */
+export type Layout = "build" | "session" | "project" | "user" | "plugin";
+
+export interface PlanRequest {
+  /** Already filtered, named and overridden for this target. */
+  packages: Package[];
+  /** The source as a whole. */
+  metadata: Metadata;
+  isCollection: boolean;
+  settings: ProviderSettings;
+  layout: Layout;
+  /** The absolute path of the output, with forward slashes, in layouts that stay where they are. */
+  root?: string;
+}
+
+/** A choice that the config takes as `providers.<id>.<name>`, and the command line as `--<id>-<name>`. */
+export interface AdapterOption {
+  name: string;
+  values: readonly string[];
+  description: string;
+}
+
+/** Everything known about one client. The record is cheap to load; its heavier parts load on demand. */
+export interface Adapter {
+  id: string;
+  title: string;
+  /** Other names that `compatibleProviders` accepts. */
+  aliases: readonly string[];
+  /** Built when no target is named. */
+  isDefault: boolean;
+  /** A package may hold ready-made skills for it, in a folder named for its id. */
+  takesReadyMade?: boolean;
+  options?: readonly AdapterOption[];
+  compiler(): Promise<Compiler>;
+  /** Absent for a layout that no one program stands behind. */
+  client?(): Promise<Client>;
+}
+
+/** How to use a built output. */
+export interface Usage {
+  env: Record<string, string>;
+  command: string[];
+}
+
+/** Turns the model into a plan, with no I/O. */
+export interface Compiler {
+  support: SupportTable;
+  /** Whether each package has a namespace of its own. */
+  isNamespaced(layout: Layout): boolean;
+  plan(request: PlanRequest): Plan;
+  usage(root: string, isCollection: boolean): Usage | undefined;
+}

@@ -1,0 +1,168 @@
+export type Severity = "error" | "warning" | "info";
+
+type Entry = readonly [severity: Severity, meaning: string, fix: string];
+
+/** Every diagnostic code. It feeds the terminal, the JSON output and docs/diagnostics.md. */
+export const CATALOGUE = {
+  // Reading
+  "source-missing": ["error", "The source does not exist.", "Check the path."],
+  "source-empty": [
+    "error",
+    "The source holds nothing to compile.",
+    "Add skills/<name>/SKILL.md, or name another folder.",
+  ],
+  "unknown-target": ["error", "A target is not one that skillc compiles for.", "Use one of the listed targets."],
+  "invalid-option": ["error", "An option has a value that it does not take.", "See --help."],
+  "invalid-config": ["error", "skillc.yaml or a plugin manifest is malformed.", "Correct the named key."],
+  "newer-format": ["error", "A stored file has a format that this release does not know.", "Upgrade skillc."],
+  "not-utf8": ["error", "A file that skillc has to parse is not UTF-8 text.", "Save it as UTF-8."],
+  "invalid-json": ["error", "A JSON file does not parse.", "Correct the syntax at that line."],
+  "invalid-header": [
+    "error",
+    "The frontmatter cannot be read or repaired.",
+    "Write it as `key: value` lines between two `---` lines.",
+  ],
+  "header-repaired": [
+    "info",
+    "A value is not valid YAML, or YAML would cut it. It was taken as typed.",
+    "Put the value in double quotes, so that other tools read it too.",
+  ],
+  "limit-exceeded": [
+    "error",
+    "The input is past a stated limit.",
+    "Make it smaller, or list it under `ignore` in skillc.yaml.",
+  ],
+  "file-system": [
+    "error",
+    "The system refused to read or write a file.",
+    "Check the permissions and the free space, then run again.",
+  ],
+  "link-skipped": [
+    "warning",
+    "A symbolic link dangles, loops or leaves the source, and is not shipped.",
+    "Replace the link with the file, or remove it.",
+  ],
+  "secret-skipped": [
+    "warning",
+    "An `.env` file or a private key is not shipped.",
+    "Move it out of the source, or list it under `ignore` in skillc.yaml.",
+  ],
+  "unportable-name": ["warning", "A file name cannot exist on Windows.", "Rename the file."],
+  "entry-skipped": [
+    "info",
+    "A marketplace entry is remote, or a skill is listed by no manifest.",
+    "Build a remote entry as a source of its own. List a skill to include it.",
+  ],
+  "path-missing": ["warning", "A manifest names a path that is not in the source.", "Correct the path, or remove it."],
+
+  // Normalizing
+  "invalid-field": ["error", "A field has a value of the wrong form.", "Correct the value."],
+  "conflicting-keys": ["error", "Two spellings of one field have different values.", "Keep one of them."],
+  "unknown-provider": ["error", "A provider name is a near miss of a known one.", "Correct the name."],
+  "invalid-body": [
+    "error",
+    "The body is empty, or its `skillc:only` markers do not pair up.",
+    "Write the instructions, and close each marker with <!-- /skillc:only -->.",
+  ],
+  "invalid-steps": [
+    "error",
+    "The steps of an orchestration do not form a graph that can run.",
+    "Correct `orchestrationConfig`.",
+  ],
+  "generated-id": [
+    "warning",
+    "No name gives a valid id, so one was derived.",
+    "Set `slashCommand` to lower-case ASCII words joined by hyphens.",
+  ],
+  "missing-description": [
+    "warning",
+    "A skill has no description, so the start of its body is used.",
+    "Add a `description` that says what the skill does and when to use it.",
+  ],
+  "long-description": [
+    "warning",
+    "A description is over 1,024 characters, which clients cut.",
+    "Shorten it, with the trigger words first.",
+  ],
+  "duplicate-id": ["error", "Two different items of one package have one name.", "Rename one of them."],
+  "duplicate-skill": [
+    "warning",
+    "One skill is reached twice, and is built once.",
+    "Remove the copy, or list it under `ignore` in skillc.yaml.",
+  ],
+  "command-renamed": [
+    "warning",
+    "A command has the name of a skill, and was renamed.",
+    "Rename one of them to choose the name yourself.",
+  ],
+  "unknown-skill": ["error", "A selected skill or tag is not in the source.", "See `skillc list`."],
+
+  // Adapting
+  "id-prefixed": [
+    "info",
+    "Packages share a name on a target with one namespace, so the package's name is put in front.",
+    "Rename one of them to keep a short name.",
+  ],
+  "reserved-name": ["warning", "The client keeps this name for itself.", "Choose another name."],
+  "not-supported": [
+    "warning",
+    "The target has no form for a feature.",
+    "Limit the item with `compatibleProviders`, or override the field under `providers.<target>`.",
+  ],
+  emulated: [
+    "info",
+    "The target gets the nearest equivalent of a feature.",
+    "Override the field under `providers.<target>` to choose something else.",
+  ],
+  "left-out": [
+    "warning",
+    "The target cannot enforce a restriction, so the restricted item is not built for it.",
+    "To build it without the restriction, list its id under `providers.<target>.unrestricted` in skillc.yaml.",
+  ],
+  "link-unbuilt": [
+    "warning",
+    "A skill links to one that is not built beside it.",
+    "Give both skills the same providers, or put the link in a `skillc:only` block.",
+  ],
+  "resource-renamed": [
+    "warning",
+    "A SKILL.md inside a skill was renamed, as the client would list it as a skill.",
+    "Give the file another name if a script reads it.",
+  ],
+
+  // Writing
+  "path-collision": [
+    "error",
+    "Two outputs have one path, or paths that differ only by letter case.",
+    "Rename one of the sources.",
+  ],
+  "output-on-source": ["error", "The output would land on the source.", "Choose another output folder."],
+  "not-ours": [
+    "error",
+    "Something that skillc did not write is in the way.",
+    "Move it away, or pass --force to replace it.",
+  ],
+  "hand-edited": [
+    "error",
+    "An output was edited by hand after skillc wrote it.",
+    "Move the edit into the source, then pass --force.",
+  ],
+  "invalid-shared-file": [
+    "error",
+    "A file that skillc shares with its user cannot be edited safely.",
+    "Correct the file. It was not changed.",
+  ],
+  "invalid-manifest": [
+    "error",
+    "The ownership manifest or the lock file is damaged.",
+    "Restore it from version control, or delete it and pass --force.",
+  ],
+  busy: ["error", "Another skillc process kept the output locked.", "Wait for it to end, then run again."],
+  "out-of-date": [
+    "error",
+    "With --check: the output differs from what the source gives.",
+    "Run the command without --check, and commit the result.",
+  ],
+} as const satisfies Record<string, Entry>;
+
+export type Code = keyof typeof CATALOGUE;

@@ -1,0 +1,65 @@
+// How to launch and probe a client. Unlike its compiler, this part of an adapter may read the user's files.
+import type { Exposure } from "./plan.ts";
+
+export type Env = Record<string, string | undefined>;
+
+export interface Launch {
+  env: Record<string, string>;
+  args: string[];
+}
+
+export interface ToolCall {
+  name: string;
+  input: unknown;
+  /** For an API that groups its tools. */
+  namespace?: string;
+}
+
+/** What the stand-in model answers: text, or calls to tools. */
+export type Reply = string | ToolCall[];
+
+export interface HttpReply {
+  type: "application/json" | "text/event-stream";
+  body: string;
+}
+
+/** The least of a model API that its client needs. */
+export interface Protocol {
+  isTurn(url: string): boolean;
+  turn(reply: Reply, id: number, request: Record<string, unknown>): HttpReply;
+  /** A side call, such as a token count. Undefined gives a 404. */
+  other?(url: string): HttpReply | undefined;
+}
+
+export interface TokenUsage {
+  input: number;
+  output: number;
+}
+
+/** What a run without a terminal reported about itself. */
+export interface Transcript {
+  answer: string;
+  toolCalls: ToolCall[];
+  usage?: TokenUsage;
+  /** Why the run failed, in the client's words. */
+  error?: string;
+  /** What the client could not load. */
+  problems: string[];
+}
+
+export type ClientEvent = Record<string, unknown>;
+
+export interface Client {
+  command: string;
+  installCommand: string;
+  protocol: Protocol;
+  /** Points the client at a stand-in, with a dummy key and telemetry off. `files` go into a throw-away user's home. */
+  offline(url: string): Launch & { files?: Record<string, string> };
+  /** The arguments for one prompt, read from standard input, with events as JSON lines. */
+  headless: string[];
+  transcript(events: ClientEvent[], stderr: string): Transcript;
+  /** The text that introduces a skill in the model's listing, up to its description. */
+  listed(name: string): string;
+  /** The prompt and the model's calls that load these skills in one run, if the client can. */
+  loadTogether(exposures: Exposure[]): { prompt: string; calls: ToolCall[]; loaded: Exposure[] };
+}

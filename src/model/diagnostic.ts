@@ -1,0 +1,86 @@
+import { CATALOGUE, type Code, type Severity } from "./catalogue.ts";
+
+export interface Place {
+  /** Relative to the source's root, or absolute for a file outside it. */
+  file?: string;
+  line?: number;
+  skill?: string;
+  target?: string;
+}
+
+export interface Diagnostic extends Place {
+  code: Code;
+  severity: Severity;
+  message: string;
+  hint?: string;
+  /** The text of the line. Only `check` looks it up. */
+  excerpt?: string;
+}
+
+/** What every library call returns, beside its own fields. */
+export interface Outcome {
+  ok: boolean;
+  diagnostics: Diagnostic[];
+}
+
+export function diagnostic(code: Code, message: string, details: Partial<Diagnostic> = {}): Diagnostic {
+  const [severity, , hint] = CATALOGUE[code];
+  return { code, severity, message, hint, ...details };
+}
+
+export function isError(found: Diagnostic): boolean {
+  return found.severity === "error";
+}
+
+export function outcome(diagnostics: Diagnostic[], strict = false): Outcome {
+  const ok = !diagnostics.some((found) => isError(found) || (strict && found.severity === "warning"));
+  return { ok, diagnostics };
+}
+
+/** Ends the work on one item, or on a whole call. The nearest boundary turns it back into data. */
+export class SkillcError extends Error {
+  readonly diagnostics: Diagnostic[];
+
+  constructor(diagnostics: Diagnostic[]) {
+    super(
+      diagnostics
+        .filter(isError)
+        .map((found) => found.message)
+        .join("\n"),
+    );
+    this.name = "SkillcError";
+    this.diagnostics = diagnostics;
+  }
+}
+
+export function fail(code: Code, message: string, details?: Partial<Diagnostic>): never {
+  throw new SkillcError([diagnostic(code, message, details)]);
+}
+
+/** The diagnostics behind a refusal of ours or of the system. Anything else is a bug, and is thrown on. */
+export function explain(error: unknown): Diagnostic[] {
+  if (error instanceof SkillcError) return error.diagnostics;
+  if (error instanceof Error && "syscall" in error) {
+    return [diagnostic("file-system", error.message, { file: (error as NodeJS.ErrnoException).path })];
+  }
+  throw error;
+}
+
+/** Runs the work on one item. If it is refused, the reasons are collected and the rest can go on. */
+export function attempt<T>(diagnostics: Diagnostic[], work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    diagnostics.push(...explain(error));
+    return undefined;
+  }
+}
+
+/** The boundary of a library call: a refusal becomes a result with the given empty fields. */
+export async function settle<T extends Outcome>(empty: Omit<T, keyof Outcome>, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    return { ok: false, diagnostics: explain(error), ...empty } as T;
+  }
+}

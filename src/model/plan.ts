@@ -1,0 +1,55 @@
+import type { Diagnostic } from "./diagnostic.ts";
+import type { Resource, Skill } from "./package.ts";
+
+interface Owned {
+  /** Relative to the output's root. */
+  path: string;
+  /** The source file or package folder that it is made from. */
+  owner: string;
+}
+
+/** A file that is wholly ours. */
+export type PlannedFile = Owned & ({ content: string | Uint8Array } | { copy: Resource });
+
+/** Our part of a file that the user and the client also write to. */
+export type Entry = Owned &
+  (
+    | { kind: "key"; at: string[]; value: unknown }
+    | { kind: "item"; at: string[]; value: unknown }
+    /** A paragraph of the one marked block in a text file. */
+    | { kind: "text"; value: string }
+  );
+
+/** How a skill, a command or a subagent appears in a client. */
+export interface Exposure {
+  skill: Skill;
+  /** The name that the client lists it under. */
+  name: string;
+  /** What the model is shown before it is used: a description, the whole text, or nothing. */
+  listing: "description" | "text" | "hidden";
+  description: string;
+  /** What a user types to call it in a run without a terminal, if that works. */
+  typed?: string;
+  /** The file that the client is given when it is used. */
+  path: string;
+}
+
+export interface Plan {
+  exposed: Exposure[];
+  files: PlannedFile[];
+  entries: Entry[];
+  diagnostics: Diagnostic[];
+  /** Lines for the summary. */
+  notes: string[];
+}
+
+export function emptyPlan(): Plan {
+  return { exposed: [], files: [], entries: [], diagnostics: [], notes: [] };
+}
+
+/** Marks a folder as skillc's output, and records what in it is ours. */
+export const MANIFEST_FILE = ".skillc-manifest.json";
+/** Holds locks and staged files while the writer works. */
+export const WORK_FOLDER = ".skillc-work";
+/** The lines that open and close our block. No paragraph of the block may hold one. */
+export const BLOCK_MARKER = /(?<=^\uFEFF?)<!-- skillc:(begin|end)\b.*-->/gm;

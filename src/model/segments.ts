@@ -1,0 +1,49 @@
+import type { Segment, Skill } from "./package.ts";
+
+/** Every segment, with those inside others. */
+export function allSegments(segments: Segment[]): Segment[] {
+  return segments.flatMap((segment) => ("parts" in segment ? [segment, ...allSegments(segment.parts)] : segment));
+}
+
+/** Replaces segments at every depth, and joins the texts that become neighbours. */
+export function mapSegments(segments: Segment[], map: (segment: Segment) => Segment | Segment[]): Segment[] {
+  const result: Segment[] = [];
+  for (const segment of segments) {
+    for (const next of [
+      map("parts" in segment ? { ...segment, parts: mapSegments(segment.parts, map) } : segment),
+    ].flat()) {
+      const last = result.at(-1);
+      if (next.kind === "text" && last?.kind === "text") result[result.length - 1] = text(last.text + next.text);
+      else result.push(next);
+    }
+  }
+  return result;
+}
+
+/** The same for all that a skill says: its body, and the prompts of its steps. */
+export function mapSkillText(skill: Skill, map: (segment: Segment) => Segment | Segment[]): Skill {
+  const { orchestration } = skill;
+  const steps = orchestration?.steps.map((step) => ({ ...step, prompt: mapSegments(step.prompt, map) })) ?? [];
+  return { ...skill, body: mapSegments(skill.body, map), orchestration: orchestration && { ...orchestration, steps } };
+}
+
+export function segmentsOf(skill: Skill): Segment[] {
+  return allSegments([...skill.body, ...(skill.orchestration?.steps.flatMap((step) => step.prompt) ?? [])]);
+}
+
+export function text(value: string): Segment {
+  return { kind: "text", text: value };
+}
+
+/** How commands, server settings and tool scopes name the package's folder. */
+export const PACKAGE_DIR = /\$\{CLAUDE_PLUGIN_ROOT\}|\$CLAUDE_PLUGIN_ROOT\b|\{\{\s*package_dir\s*\}\}/g;
+
+/** The path that follows a folder's placeholder, up to the first character that a path in prose would not hold. */
+export function pathAfter(rest: string): string {
+  return (/^"?[/\\]([\p{L}\p{N}_./\\@+-]*)/u.exec(rest)?.[1] ?? "").replaceAll("\\", "/").replace(/[./]+$/, "");
+}
+
+/** The paths that a command line names in the package's folder. The folder itself is "". */
+export function packagePathsIn(command: string): string[] {
+  return command.split(PACKAGE_DIR).slice(1).map(pathAfter);
+}

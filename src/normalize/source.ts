@@ -1,0 +1,109 @@
+// The second stage: from documents to the model.
+import type { Adapter } from "../model/adapter.ts";
+import { groupBy, uniqueBy } from "../model/collections.ts";
+import { attempt, type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
+import { idOf } from "../model/ids.ts";
+import type { Config, Package, Skill, Source } from "../model/package.ts";
+import { CONFIG_FILE } from "../read/config.ts";
+import type { Document } from "../read/documents.ts";
+import type { PackageDocuments } from "../read/plugin.ts";
+import type { SourceDocuments } from "../read/source.ts";
+import { resolveDuplicates } from "./duplicates.ts";
+import { type ProviderNames, providerNames } from "./providers.ts";
+import { normalizeSkill, type SkillContext } from "./skill.ts";
+
+/** A file that is reached by two paths is read from the one without a link. */
+function withoutAliases(documents: Document[], diagnostics: Diagnostic[]): Document[] {
+  return [...groupBy(documents, ({ file }) => file.real).values()].flatMap((group) => {
+    const { file } = group.find((one) => one.file.real.replaceAll("\\", "/").endsWith(`/${one.file.path}`)) ?? group[0];
+    for (const alias of uniqueBy(group, (one) => one.file.path).filter((one) => one.file.path !== file.path)) {
+      diagnostics.push(
+        diagnostic("duplicate-skill", `This is ${file.path} again, through a link. It is built once.`, {
+          file: alias.file.path,
+        }),
+      );
+    }
+    return group.filter((one) => one.file.path === file.path);
+  });
+}
+
+function normalizePackage(
+  read: PackageDocuments,
+  shared: Omit<SkillContext, "package">,
+  diagnostics: Diagnostic[],
+  broken: string[],
+): Package {
+  const { metadata, hooks, servers, licenses, foreign } = read;
+  const context = { ...shared, package: idOf(metadata.name) };
+  const compiled: Skill[] = [];
+  const readyMade: Skill[] = [];
+  for (const document of withoutAliases(read.documents, diagnostics)) {
+    const skill = attempt(diagnostics, () => normalizeSkill(document, context, diagnostics));
+    if (skill) (document.readyMadeFor ? readyMade : compiled).push(skill);
+    else broken.push(document.file.path);
+  }
+  const skills = resolveDuplicates(
+    compiled.filter(({ kind }) => kind !== "agent"),
+    diagnostics,
+    broken,
+  );
+  for (const skill of readyMade) {
+    const replaced = skills.find(({ id }) => id === skill.id);
+    if (replaced) replaced.variants[skill.providers?.[0] as string] = skill;
+    else skills.push(skill);
+  }
+  const agents = resolveDuplicates(
+    compiled.filter(({ kind }) => kind === "agent"),
+    diagnostics,
+    broken,
+  );
+  return {
+    ...metadata,
+    name: context.package,
+    folder: read.folder.path,
+    skills,
+    agents,
+    hooks,
+    servers,
+    files: [],
+    licenses,
+    foreign,
+  };
+}
+
+function normalizeConfig(config: Config, names: ProviderNames): Config {
+  const providers = Object.entries(config.providers ?? {}).map(([name, settings]) => [
+    names(name, "providers", { file: CONFIG_FILE }),
+    settings,
+  ]);
+  return { ...config, providers: Object.fromEntries(providers) };
+}
+
+export function normalizeSource(
+  read: SourceDocuments,
+  adapters: readonly Adapter[],
+  diagnostics: Diagnostic[],
+): Source {
+  const broken = [...read.broken];
+  const shared = {
+    providerNames: providerNames(adapters),
+    runnable: adapters.filter(({ client }) => client).map(({ id }) => id),
+  };
+  const packages = read.packages.map((one) => normalizePackage(one, shared, diagnostics, broken));
+  for (const [name, [first, second]] of groupBy(packages, (one) => one.name)) {
+    if (second)
+      fail(
+        "duplicate-id",
+        `The packages in ${first.folder || "."} and ${second.folder || "."} are both named "${name}".`,
+      );
+  }
+  const metadata = { ...read.metadata, name: idOf(read.metadata.name) };
+  return {
+    root: read.tree.root.real,
+    metadata,
+    config: normalizeConfig(read.config, shared.providerNames),
+    packages,
+    broken,
+    isCollection: read.isCollection,
+  };
+}

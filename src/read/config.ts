@@ -1,0 +1,58 @@
+import type { ZodMiniType } from "zod/mini";
+import { CATALOGUE, type Code } from "../model/catalogue.ts";
+import { valueAt } from "../model/collections.ts";
+import { fail } from "../model/diagnostic.ts";
+import type { Config } from "../model/package.ts";
+import { child } from "../model/paths.ts";
+import { CONFIG, CONFIG_FORMAT, parseWith, record } from "../model/schemas.ts";
+import { didYouMean } from "../model/wording.ts";
+import type { SourceTree } from "./tree.ts";
+import { parseYaml } from "./yaml.ts";
+
+export const CONFIG_FILE = "skillc.yaml";
+
+/** Reads a YAML file of ours against its schema. `keys` are the names to suggest for a mistyped one. */
+export function parseYamlFile<T>(
+  text: string,
+  file: string,
+  code: Code,
+  format: number,
+  schema: ZodMiniType<T>,
+  keys: string[],
+): T {
+  const parsed = parseYaml(text);
+  if ("problem" in parsed)
+    fail(parsed.isLimit ? "limit-exceeded" : code, `The YAML does not parse. ${parsed.problem}.`, {
+      file,
+      line: parsed.line,
+    });
+  const stated = Number(valueAt(parsed.value, ["format"]));
+  if (stated > format)
+    fail("newer-format", `The file has format ${stated}, and this release reads up to ${format}.`, { file });
+  const result = parseWith(schema, parsed.value ?? {});
+  if ("value" in result) return result.value;
+  const { problem, path, unknownKey } = result;
+  const line = parsed.lines[path[0] ?? unknownKey ?? ""];
+  return fail(code, problem + (unknownKey ? didYouMean(unknownKey, keys) : ""), { file, line });
+}
+
+/** The skillc.yaml of a folder, if it has one. */
+export function readConfig(tree: SourceTree, folder: string): Config | undefined {
+  const node = tree.find(child(folder, CONFIG_FILE)) ?? tree.find(child(folder, "skillc.yml"));
+  if (!node) return undefined;
+  const file = node.path;
+  const config = parseYamlFile(
+    tree.text(node),
+    file,
+    "invalid-config",
+    CONFIG_FORMAT,
+    record(CONFIG),
+    Object.keys(CONFIG),
+  );
+  const unknown = Object.keys(config.severity ?? {}).find((code) => !Object.hasOwn(CATALOGUE, code));
+  if (unknown)
+    fail("invalid-config", `severity: there is no code "${unknown}".${didYouMean(unknown, Object.keys(CATALOGUE))}`, {
+      file,
+    });
+  return config;
+}

@@ -1,0 +1,69 @@
+// Reading single files. Both ends of the pipeline use it.
+import { createHash } from "node:crypto";
+import { closeSync, openSync, readFileSync, readSync, realpathSync, type Stats, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { fail } from "../model/diagnostic.ts";
+
+const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+/** The exact text of a file, with its byte-order mark. */
+export function decode(bytes: Uint8Array, file: string): string {
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    const lossy = Buffer.from(bytes).toString();
+    return fail("not-utf8", "The file is not UTF-8 text.", { file, line: lineAt(lossy, lossy.indexOf("\uFFFD")) });
+  }
+}
+
+/** The same text whichever system saved it. */
+export function cleanText(text: string): string {
+  const unmarked = text.startsWith("\uFEFF") ? text.slice(1) : text;
+  return unmarked.includes("\r") ? unmarked.replace(/\r+\n|\r/g, "\n") : unmarked;
+}
+
+export function lineAt(text: string, offset: number): number {
+  let line = 1;
+  for (let at = text.indexOf("\n"); at >= 0 && at < offset; at = text.indexOf("\n", at + 1)) line++;
+  return line;
+}
+
+/** Follows links. Undefined if nothing is there. */
+export function statIfPresent(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if (["ENOTDIR", "ELOOP"].includes((error as NodeJS.ErrnoException).code ?? "")) return undefined;
+    throw error;
+  }
+}
+
+export function readIfPresent(path: string): string | undefined {
+  return statIfPresent(path) && decode(readFileSync(path), path);
+}
+
+/** Resolves the links of an absolute path whose end need not exist yet. */
+export function realPathOf(path: string): string {
+  if (statIfPresent(path) || dirname(path) === path) return realpathSync.native(path);
+  return join(realPathOf(dirname(path)), basename(path));
+}
+
+let chunk: Buffer | undefined;
+
+/** Passes a file of any size through one reused buffer. */
+export function eachChunk(path: string, take: (bytes: Buffer) => void): void {
+  chunk ??= Buffer.allocUnsafe(1024 * 1024);
+  const descriptor = openSync(path, "r");
+  try {
+    for (let size = readSync(descriptor, chunk); size > 0; size = readSync(descriptor, chunk))
+      take(chunk.subarray(0, size));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export function hashFile(path: string): string {
+  const hash = createHash("sha256");
+  eachChunk(path, (bytes) => hash.update(bytes));
+  return hash.digest("hex");
+}

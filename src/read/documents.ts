@@ -1,0 +1,57 @@
+import { isRecord } from "../model/collections.ts";
+import { fail } from "../model/diagnostic.ts";
+import type { Resource, Skill } from "../model/package.ts";
+import { fieldOf } from "../model/schemas.ts";
+import { lineAt } from "./disk.ts";
+import { type Frontmatter, parseFrontmatter } from "./frontmatter.ts";
+import { dataOf, type JsonNode, parseJsonTree } from "./json.ts";
+import type { Node, SourceTree } from "./tree.ts";
+
+/** Where discovery found a skill, a command or a subagent. */
+export interface Found {
+  kind: Skill["kind"];
+  file: Node;
+  /** A skill's own folder. */
+  folder?: Node;
+  /** The name that its place gives it. The folders of a command are joined by colons. */
+  stem: string;
+  /** The provider that it is ready-made for. */
+  readyMadeFor?: string;
+}
+
+/** One skill as it was written. */
+export interface Document extends Frontmatter, Found {
+  resources: Resource[];
+}
+
+/** Eval cases and the package's own manifests are for the author, and do not ship with a skill. */
+function isAuthorsOwn(node: Node, folder: Node): boolean {
+  const name = node.path.slice(folder.path ? folder.path.length + 1 : 0);
+  return /^(evals|skillc\.(ya?ml|lock)|\.(claude|codex|gemini|agents|github|[a-z]+-plugin))$/.test(name);
+}
+
+function jsonDocument(node: JsonNode, text: string, file: string): Frontmatter {
+  const bodyLine = lineAt(text, node.offset);
+  const data = dataOf(node);
+  if (!isRecord(data))
+    fail("invalid-json", "A JSON skill is an object with a promptTemplate.", { file, line: bodyLine });
+  const lines: Record<string, number> = {};
+  for (const [key, value] of (node.children ?? []).map((property) => property.children as [JsonNode, JsonNode])) {
+    lines[key.value] = bodyLine + lineAt(text.slice(node.offset, key.offset), key.offset) - 1;
+    if (value.type === "number" && fieldOf(key.value) === "version")
+      data[key.value] = text.slice(value.offset, value.offset + value.length);
+  }
+  return { data, lines, repairs: [], body: "", bodyLine };
+}
+
+export function readDocuments(tree: SourceTree, found: Found): Document[] {
+  const { file, folder } = found;
+  const text = tree.text(file);
+  const files = folder ? tree.files(folder, (node) => node.path !== file.path && !isAuthorsOwn(node, folder)) : [];
+  const resources = tree.ship(files, folder?.path ?? "");
+  if (!/\.json$/i.test(file.name)) return [{ ...found, ...parseFrontmatter(text, file.path), resources }];
+  const root = parseJsonTree(text, file.path);
+  // The skills of a list cannot all be named for the file.
+  const [nodes, stem] = root.type === "array" ? [root.children ?? [], ""] : [[root], found.stem];
+  return nodes.map((node) => ({ ...found, stem, ...jsonDocument(node, text, file.path), resources }));
+}

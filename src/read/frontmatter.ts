@@ -1,0 +1,45 @@
+import matter from "gray-matter";
+import { fail } from "../model/diagnostic.ts";
+import { LIMITS } from "../model/limits.ts";
+import { lineAt } from "./disk.ts";
+import { type Header, parseHeader } from "./header.ts";
+
+export interface Frontmatter extends Header {
+  body: string;
+  /** The line of the file at which the body starts. */
+  bodyLine: number;
+}
+
+// Passing options turns gray-matter's cache off. The engine does nothing, as parseHeader needs the raw text.
+const SPLIT_ONLY = { engines: { yaml: (): object => ({}) } };
+
+function withoutBlankLines(text: string): string {
+  const start = text.search(/\S/);
+  return start < 0 ? "" : text.slice(text.lastIndexOf("\n", start) + 1);
+}
+
+/** Splits a Markdown file, given as clean text, into its header and its body. */
+export function parseFrontmatter(text: string, file: string): Frontmatter {
+  const start = text.trimStart();
+  const line = lineAt(text, text.length - start.length);
+  const [opening, language = ""] = /^---[ \t]*([A-Za-z]*)[ \t]*(?=\n|$)/.exec(start) ?? [];
+  let header: Header = { data: {}, lines: {}, repairs: [] };
+  let rest = text;
+  if (opening) {
+    if (!/^(ya?ml)?$/i.test(language))
+      fail("invalid-header", `The header is written in "${language}". Only YAML is read, and nothing is evaluated.`, {
+        file,
+        line,
+      });
+    const fenced = `---${start.slice(opening.length)}`;
+    if (!fenced.includes("\n---")) fail("invalid-header", "The header has no closing `---` line.", { file, line });
+    const parts = matter(fenced, SPLIT_ONLY);
+    if (parts.matter.length > LIMITS.headerBytes)
+      fail("limit-exceeded", `The header is over the limit of ${LIMITS.headerBytes / 1024} KB.`, { file, line });
+    header = parseHeader(parts.matter.slice(1), file, line + 1);
+    // A closing line of more than three dashes leaves the surplus behind.
+    rest = fenced[parts.matter.length + 7] === "-" ? parts.content.replace(/^-+/, "") : parts.content;
+  }
+  const body = withoutBlankLines(rest);
+  return { ...header, body: body.trimEnd(), bodyLine: lineAt(text, text.length - body.length) };
+}

@@ -1,0 +1,55 @@
+// Plugin and marketplace manifests, and the metadata that they give a package.
+import { posix } from "node:path";
+import * as z from "zod/mini";
+import { defined, isRecord } from "../model/collections.ts";
+import { type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
+import type { Metadata } from "../model/package.ts";
+import { child } from "../model/paths.ts";
+import { METADATA, parseWith } from "../model/schemas.ts";
+import { parseJson } from "./json.ts";
+import type { Node, SourceTree } from "./tree.ts";
+
+export interface Manifest {
+  file: string;
+  data: Record<string, unknown>;
+}
+
+export const PLUGIN_MANIFESTS = [".claude-plugin/plugin.json", "plugin.json"];
+export const MARKETPLACE_MANIFEST = ".claude-plugin/marketplace.json";
+
+/** The first of the named JSON files that a folder holds. */
+export function readManifest(tree: SourceTree, folder: string, names: string[]): Manifest | undefined {
+  const node = names.map((name) => tree.find(child(folder, name))).find((found) => found && !found.isFolder);
+  if (!node) return undefined;
+  const data = parseJson(tree.text(node), node.path);
+  if (!isRecord(data)) fail("invalid-config", "The file must hold a JSON object.", { file: node.path });
+  return { file: node.path, data };
+}
+
+export function metadataOf(manifest: Manifest | undefined): Partial<Metadata> {
+  if (!manifest) return {};
+  const given = Object.entries(manifest.data).filter(
+    ([key, value]) => key in METADATA && value !== null && value !== "",
+  );
+  const parsed = parseWith(z.object(METADATA), Object.fromEntries(given));
+  return "value" in parsed ? defined(parsed.value) : fail("invalid-config", parsed.problem, { file: manifest.file });
+}
+
+/** What a path in a manifest leads to. It cannot leave the source. */
+export function follow(
+  tree: SourceTree,
+  folder: string,
+  path: string,
+  file: string,
+  diagnostics: Diagnostic[],
+): Node | undefined {
+  const joined = posix.join(folder, path.replaceAll("\\", "/")).replace(/\/$/, "");
+  const node = tree.find(joined === "." ? "" : joined);
+  if (!node) diagnostics.push(diagnostic("path-missing", `"${path}" is not in the source.`, { file }));
+  return node;
+}
+
+/** The values of a key that takes one value or a list. */
+export function valuesOf(manifest: Manifest | undefined, key: string): unknown[] {
+  return [manifest?.data[key] ?? []].flat();
+}

@@ -1,0 +1,136 @@
+// The first stage: from a path to documents.
+import { readdirSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import ignore from "ignore";
+import { attempt, type Diagnostic, diagnostic, fail, SkillcError } from "../model/diagnostic.ts";
+import type { Config, Metadata } from "../model/package.ts";
+import { isWithin } from "../model/paths.ts";
+import { didYouMean } from "../model/wording.ts";
+import { readConfig } from "./config.ts";
+import { findSkills, stemOf } from "./discover.ts";
+import { realPathOf, statIfPresent } from "./disk.ts";
+import { metadataOf } from "./manifests.ts";
+import { findPackages } from "./marketplace.ts";
+import { type PackageDocuments, type PackagePlace, type Reading, readPackage } from "./plugin.ts";
+import { type Exclusion, SourceTree } from "./tree.ts";
+
+export interface SourceDocuments {
+  tree: SourceTree;
+  config: Config;
+  metadata: Metadata;
+  packages: PackageDocuments[];
+  isCollection: boolean;
+  diagnostics: Diagnostic[];
+  broken: string[];
+}
+
+export interface Location {
+  /** The source's folder: absolute, with links resolved. */
+  root: string;
+  /** Set when the source is one file in that folder. */
+  file?: string;
+}
+
+/** A project's own skills are its private helpers. They count when named, or when there is nothing else. */
+const PROJECT_FOLDERS = [".claude", ".agents"];
+
+export function locate(source: string): Location {
+  const path = resolve(source);
+  const stats = statIfPresent(path);
+  if (!stats) {
+    const siblings = statIfPresent(dirname(path))?.isDirectory() ? readdirSync(dirname(path)) : [];
+    fail("source-missing", `There is no file or folder at ${source}.${didYouMean(basename(path), siblings)}`);
+  }
+  const real = realPathOf(path);
+  if (stats.isDirectory()) return { root: real };
+  if (!/\.(md|json)$/i.test(real)) fail("source-missing", `${source} is not a folder, a .md skill or a .json skill.`);
+  return { root: dirname(real), file: /^skill\.md$/i.test(basename(real)) ? undefined : basename(real) };
+}
+
+function hasContent({ documents, hooks, servers, foreign }: PackageDocuments): boolean {
+  return documents.length + hooks.length + servers.length + Object.keys(foreign.fields).length > 0;
+}
+
+function readPackages(reading: Reading, places: PackagePlace[], rootConfig: Config): PackageDocuments[] {
+  const packages = places.flatMap((place) => {
+    const read = attempt(reading.diagnostics, () => {
+      const config =
+        places.length === 1 ? rootConfig : place.folder.path ? readConfig(reading.tree, place.folder.path) : undefined;
+      return readPackage(reading, { ...place, config });
+    });
+    if (!read) reading.broken.push(place.folder.path);
+    return read ?? [];
+  });
+  // A package at the root also finds what belongs to the packages below it.
+  for (const outer of packages.filter(({ folder }) => folder.path === "")) {
+    const inner = places.map(({ folder }) => folder.path).filter(Boolean);
+    outer.documents = outer.documents.filter(({ file }) => !inner.some((folder) => isWithin(folder, file.path)));
+  }
+  return packages;
+}
+
+function noteUnlisted(reading: Reading, packages: PackageDocuments[]): void {
+  const { tree } = reading;
+  const documents = packages.flatMap((one) => one.documents);
+  const known = new Set(documents.map(({ file }) => file.real));
+  const skipped = new Set(documents.flatMap(({ folder }) => folder?.path ?? []));
+  for (const { file, folder } of findSkills(
+    { tree, home: tree.root, skipped, diagnostics: [], broken: [] },
+    tree.root,
+  )) {
+    if (!folder || known.has(file.real) || reading.broken.some((path) => isWithin(path, file.path))) continue;
+    reading.diagnostics.push(
+      diagnostic("entry-skipped", "No manifest lists this skill, so it is skipped.", { file: file.path }),
+    );
+  }
+}
+
+function placeOfFile(tree: SourceTree, name: string): PackagePlace {
+  const file = tree.find(name) ?? fail("source-empty", `${name} is left out of every build.`);
+  return {
+    folder: tree.root,
+    only: { kind: tree.root.name === "commands" ? "command" : "skill", file, stem: stemOf(name) },
+  };
+}
+
+export function readSource(
+  { root, file }: Location,
+  readyMade: string[],
+  exclusions: Exclusion[] = [],
+): SourceDocuments {
+  const tree = new SourceTree(root, exclusions);
+  const config = (file ? undefined : readConfig(tree, "")) ?? {};
+  if (config.ignore) {
+    const rules = ignore({ allowRelativePaths: true }).add(config.ignore);
+    tree.exclude((path) => rules.ignores(path));
+  }
+  const reading: Reading = { tree, readyMade, diagnostics: [], broken: [] };
+  const { places, marketplace } = file ? { places: [placeOfFile(tree, file)] } : findPackages(reading);
+  let packages = readPackages(reading, places, config);
+  const isEmpty = (): boolean => !packages.some(hasContent) && reading.broken.length === 0;
+  for (const name of PROJECT_FOLDERS) {
+    const folder = isEmpty() ? tree.find(name) : undefined;
+    if (folder?.isFolder) packages = readPackages(reading, [{ folder }], config);
+  }
+  if (isEmpty()) {
+    const message = `Found nothing to compile in ${root}. Looked for SKILL.md at any depth, lone .md and .json skills, commands/, agents/, hooks/hooks.json, .mcp.json, plugins/ and .claude/.`;
+    throw new SkillcError([...tree.diagnostics, ...reading.diagnostics, diagnostic("source-empty", message)]);
+  }
+  // A client's folder is no name for a package. The project around it has one.
+  for (const { metadata, folder } of packages) {
+    if (metadata.name === folder.name && /^(\.\w+|plugin|skills)$/.test(folder.name))
+      metadata.name = basename(dirname(folder.real));
+  }
+  if (!file) noteUnlisted(reading, packages);
+  const own = places.length === 1 ? packages[0]?.metadata : undefined;
+  const metadata = { name: tree.root.name, ...own, ...marketplace, ...metadataOf({ file: "", data: { ...config } }) };
+  return {
+    tree,
+    config,
+    metadata,
+    packages,
+    isCollection: places.length > 1,
+    diagnostics: reading.diagnostics,
+    broken: reading.broken,
+  };
+}

@@ -1,0 +1,215 @@
+import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { basename, join, relative, sep } from "node:path";
+import { byText } from "../model/collections.ts";
+import { type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
+import { sha256 } from "../model/hash.ts";
+import { LIMITS } from "../model/limits.ts";
+import type { Resource } from "../model/package.ts";
+import { below, child, isPortableName, isWithinOnDisk, nameOf, parentOf, toSlashes } from "../model/paths.ts";
+import { MANIFEST_FILE, WORK_FOLDER } from "../model/plan.ts";
+import { count } from "../model/wording.ts";
+import { cleanText, decode, hashFile, statIfPresent } from "./disk.ts";
+import { hasSecretName, holdsPrivateKey } from "./secrets.ts";
+
+export interface Node {
+  name: string;
+  /** From the source's root. */
+  path: string;
+  /** Absolute, with links resolved. */
+  real: string;
+  isFolder: boolean;
+}
+
+export interface Listing {
+  nodes: Map<string, Node>;
+  diagnostics: Diagnostic[];
+  /** It holds a manifest, so it is skillc's own output. */
+  isOutput: boolean;
+}
+
+/** Says whether a path is left out. A folder's path ends in a slash. */
+export type Exclusion = (path: string) => boolean;
+
+const NEVER_READ = new Set([
+  ".git",
+  "node_modules",
+  "__pycache__",
+  ".DS_Store",
+  "Thumbs.db",
+  "__MACOSX",
+  WORK_FOLDER,
+  MANIFEST_FILE,
+]);
+const SMALL_FILE = 256 * 1024;
+const MEMORY_FOR_FILES = 32 * 1024 * 1024;
+
+/** The view of a source that the rest of skillc gets: sorted, and without what must not ship. */
+export class SourceTree {
+  readonly root: Node;
+  readonly diagnostics: Diagnostic[] = [];
+  private readonly exclusions: Exclusion[];
+  private readonly listings = new Map<string, Listing>();
+  private readonly resources = new Map<string, Resource | undefined>();
+  private entries = 0;
+  private held = 0;
+
+  constructor(realRoot: string, exclusions: Exclusion[] = []) {
+    this.root = { name: basename(realRoot), path: "", real: realRoot, isFolder: true };
+    this.exclusions = [...exclusions];
+  }
+
+  exclude(exclusion: Exclusion): void {
+    this.exclusions.push(exclusion);
+    this.listings.clear();
+    this.diagnostics.length = 0;
+  }
+
+  find(path: string): Node | undefined {
+    if (path === "") return this.root;
+    const parent = this.find(parentOf(path));
+    return parent?.isFolder ? this.listing(parent).nodes.get(nameOf(path)) : undefined;
+  }
+
+  list(folder: Node): Node[] {
+    const listing = this.listing(folder);
+    return listing.isOutput && folder !== this.root ? [] : [...listing.nodes.values()];
+  }
+
+  /** Every file at or below a node. */
+  files(node: Node, keep: (node: Node) => boolean = () => true): Node[] {
+    const found: Node[] = [];
+    const visit = (next: Node): void => {
+      if (next.isFolder) for (const entry of this.list(next).filter(keep)) visit(entry);
+      else if (found.push(next) > LIMITS.filesPerSkill) {
+        fail("limit-exceeded", `The folder holds more than ${count(LIMITS.filesPerSkill, "file")}.`, {
+          file: node.path,
+        });
+      }
+    };
+    visit(node);
+    return found;
+  }
+
+  text(file: Node): string {
+    this.measure(file, LIMITS.documentBytes);
+    const text = cleanText(decode(readFileSync(file.real), file.path));
+    if (text.includes("\0"))
+      fail("not-utf8", "The file holds NUL bytes, so it is not UTF-8 text.", { file: file.path, line: 1 });
+    return text;
+  }
+
+  /** The files as resources of `folder`, without those that hold secrets. */
+  ship(files: Node[], folder: string): Resource[] {
+    return files.flatMap((file) => {
+      if (!this.resources.has(file.path)) this.resources.set(file.path, this.resource(file));
+      const resource = this.resources.get(file.path);
+      return resource ? { ...resource, path: below(folder, file.path) } : [];
+    });
+  }
+
+  private resource(file: Node): Resource | undefined {
+    const { size, mode } = this.measure(file, LIMITS.fileBytes);
+    const bytes = size <= SMALL_FILE ? readFileSync(file.real) : undefined;
+    if (hasSecretName(file.name) || hasSecretName(basename(file.real)) || (bytes && holdsPrivateKey(bytes))) {
+      this.diagnostics.push(
+        diagnostic("secret-skipped", `${file.name} may hold a secret, and is not shipped.`, { file: file.path }),
+      );
+      return undefined;
+    }
+    if (!file.path.split("/").every(isPortableName)) {
+      this.diagnostics.push(
+        diagnostic("unportable-name", "Windows cannot store a file under this path.", { file: file.path }),
+      );
+    }
+    this.held += bytes?.length ?? 0;
+    // Later stages read Markdown and YAML, so those are always at hand.
+    const isHeld = this.held < MEMORY_FOR_FILES || /\.(md|yaml)$/i.test(file.name);
+    const hash = bytes ? sha256(bytes) : hashFile(file.real);
+    return {
+      path: file.path,
+      from: file.real,
+      executable: (mode & 0o100) !== 0,
+      size,
+      hash,
+      bytes: isHeld ? bytes : undefined,
+    };
+  }
+
+  private measure(file: Node, limit: number): Stats {
+    const stats = statSync(file.real);
+    if (stats.size > limit)
+      fail("limit-exceeded", `The file is over the limit of ${limit / 1024 / 1024} MB.`, { file: file.path });
+    return stats;
+  }
+
+  private listing(folder: Node): Listing {
+    let listing = this.listings.get(folder.path);
+    if (!listing) {
+      listing = this.readFolder(folder);
+      this.listings.set(folder.path, listing);
+      if (!listing.isOutput || folder === this.root) this.diagnostics.push(...listing.diagnostics);
+    }
+    return listing;
+  }
+
+  private readFolder(folder: Node): Listing {
+    if (folder.path.split("/").length > LIMITS.depth) {
+      fail("limit-exceeded", `Folders are nested more than ${LIMITS.depth} deep.`, { file: folder.path });
+    }
+    const dirents = readdirSync(folder.real, { withFileTypes: true }).sort((a, b) => byText(a.name, b.name));
+    this.entries += dirents.length;
+    if (this.entries > LIMITS.entriesPerSource) {
+      fail("limit-exceeded", `The source holds more than ${count(LIMITS.entriesPerSource, "file")}.`, {
+        file: folder.path,
+      });
+    }
+    const listing: Listing = {
+      nodes: new Map(),
+      diagnostics: [],
+      isOutput: dirents.some(({ name }) => name === MANIFEST_FILE),
+    };
+    for (const dirent of dirents) {
+      const node = this.toNode(folder, dirent, listing.diagnostics);
+      if (node) listing.nodes.set(node.name, node);
+    }
+    return listing;
+  }
+
+  private isExcluded(path: string, isFolder: boolean): boolean {
+    return this.exclusions.some((excludes) => excludes(isFolder ? `${path}/` : path));
+  }
+
+  private toNode(folder: Node, dirent: Dirent, diagnostics: Diagnostic[]): Node | undefined {
+    const { name } = dirent;
+    const node = {
+      name,
+      path: child(folder.path, name),
+      real: folder.real + sep + name,
+      isFolder: dirent.isDirectory(),
+    };
+    if (NEVER_READ.has(name) || name.startsWith("._") || this.isExcluded(node.path, node.isFolder)) return undefined;
+    if (!dirent.isSymbolicLink()) return node.isFolder || dirent.isFile() ? node : undefined;
+    const followed = this.follow(node);
+    if (typeof followed !== "string") return this.isExcluded(node.path, followed.isFolder) ? undefined : followed;
+    diagnostics.push(
+      diagnostic("link-skipped", `The link ${name} ${followed}, and is not shipped.`, { file: node.path }),
+    );
+    return undefined;
+  }
+
+  /** What a link leads to, or why it is not followed. */
+  private follow(link: Node): Node | string {
+    const stats = statIfPresent(link.real);
+    if (!stats?.isFile() && !stats?.isDirectory()) return "leads to no file";
+    const real = realpathSync.native(link.real);
+    if (!isWithinOnDisk(this.root.real, real)) return "leaves the source";
+    for (let path = link.path; path !== ""; ) {
+      path = parentOf(path);
+      if (isWithinOnDisk(real, this.find(path)?.real ?? join(this.root.real, path))) return "loops";
+    }
+    const inside = toSlashes(relative(this.root.real, real));
+    const isLeftOut =
+      inside.split("/").some((name) => NEVER_READ.has(name)) || this.isExcluded(inside, stats.isDirectory());
+    return isLeftOut ? "leads to something that is left out" : { ...link, real, isFolder: stats.isDirectory() };
+  }
+}

@@ -1,0 +1,211 @@
+// Compares a plan with what is on disk, and decides what to change. It writes nothing.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { groupBy, unique } from "../model/collections.ts";
+import { attempt, type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
+import { sha256 } from "../model/hash.ts";
+import { nameOf } from "../model/paths.ts";
+import { type Entry, MANIFEST_FILE, type Plan, type PlannedFile } from "../model/plan.ts";
+import { readIfPresent } from "../read/disk.ts";
+import { canonical } from "./editor.ts";
+import { emptyManifest, JOURNAL, type Manifest, parseManifest, printManifest, readRecords } from "./manifest.ts";
+import { type Ground, hasHash, Output } from "./output.ts";
+import { editShared, holdsExactly, slotOf } from "./shared.ts";
+
+export interface Job extends Ground {
+  plan: Pick<Plan, "files" | "entries">;
+  /** Says whose earlier output stays although the plan lacks it. */
+  keeps?: (owner: string) => boolean;
+  force?: boolean;
+}
+
+export interface Changes {
+  root: string;
+  writes: PlannedFile[];
+  /** The new text of shared files. Undefined removes one that we created. */
+  edits: { path: string; text: string | undefined }[];
+  removals: string[];
+  unchanged: number;
+  /** What was ours at the start, with the work of an interrupted run. */
+  before: Manifest;
+  after: Manifest;
+  /** The text of `after`. Undefined when nothing is ours any more. */
+  manifestText: string | undefined;
+  records: ReturnType<typeof readRecords>;
+  diagnostics: Diagnostic[];
+}
+
+export function hashOf(file: PlannedFile): string {
+  return "copy" in file ? file.copy.hash : sha256(file.content);
+}
+
+/** What an interrupted run got onto the disk is ours too. */
+function recover(manifest: Manifest, journal: Manifest, output: Output): Manifest {
+  for (const [path, owned] of journal.files) {
+    const stats = manifest.files.get(path)?.hash === owned.hash ? undefined : output.file(path);
+    if (stats && hasHash(output.absolute(path), stats, [owned.hash])) manifest.files.set(path, owned);
+  }
+  for (const [path, next] of journal.shared) {
+    const file = output.absolute(path);
+    if (
+      attempt([], () => holdsExactly(readIfPresent(file), next.entries, manifest.shared.get(path)?.entries ?? [], file))
+    )
+      manifest.shared.set(path, next);
+  }
+  return { ...manifest, keptFolders: unique([...manifest.keptFolders, ...journal.keptFolders]) };
+}
+
+/** Two paths that differ only by case are one file on Windows and macOS. */
+function withoutCollisions(files: PlannedFile[], diagnostics: Diagnostic[]): PlannedFile[] {
+  return [...groupBy(files, ({ path }) => path.toLowerCase().normalize()).values()].map(([first, ...others]) => {
+    for (const other of others.filter((one) => one.path !== first.path || hashOf(one) !== hashOf(first))) {
+      const message =
+        first.path === other.path
+          ? `${first.owner} and ${other.owner} both give ${first.path}.`
+          : `${first.path} and ${other.path} differ only by letter case.`;
+      diagnostics.push(diagnostic("path-collision", message, { file: other.owner }));
+    }
+    return first;
+  });
+}
+
+function decideRemovals({ keeps, force }: Job, planned: Set<string>, changes: Changes, output: Output): void {
+  for (const [path, owned] of changes.before.files) {
+    if (planned.has(path)) continue;
+    changes.after.files.set(path, owned);
+    if (keeps?.(owned.owner)) continue;
+    attempt(changes.diagnostics, () => {
+      const file = output.absolute(path);
+      const stats = output.file(path);
+      if (stats && !stats.isDirectory() && !force && !hasHash(file, stats, [owned.hash])) {
+        fail("hand-edited", `${nameOf(path)} is no longer built, but it was edited by hand, so it was not removed.`, {
+          file,
+        });
+      }
+      if (!stats?.isDirectory()) changes.removals.push(path);
+      changes.after.files.delete(path);
+    });
+  }
+}
+
+function decideFile(
+  planned: PlannedFile,
+  { force }: Job,
+  removed: Set<string>,
+  changes: Changes,
+  output: Output,
+): void {
+  const { path, owner } = planned;
+  const owned = changes.before.files.get(path);
+  if (owned) changes.after.files.set(path, owned);
+  const hash = hashOf(planned);
+  // On a case-blind disk, a file that was renamed by case alone is found under its new name too.
+  const stats = !owned && removed.has(path.toLowerCase()) ? undefined : output.file(path);
+  const isGoing = (other: string): boolean => removed.has(other.toLowerCase());
+  if (!stats) {
+    const anchor = output.anchorOf(path);
+    if (anchor !== undefined && !output.folder(anchor)?.isDirectory() && !isGoing(anchor)) {
+      fail("not-ours", "A file is where a folder has to be.", { file: output.absolute(anchor), hint: "Move it away." });
+    }
+  } else if (stats.isDirectory()) {
+    const inside = output.filesIn(path);
+    if (inside.length === 0 || !inside.every(isGoing))
+      fail("not-ours", "A folder is where a file has to be.", { file: output.absolute(path), hint: "Move it away." });
+  } else {
+    const file = output.absolute(path);
+    const found = hasHash(file, stats, [hash, owned?.hash]);
+    const hasMode =
+      process.platform === "win32" || ((stats.mode & 0o100) !== 0) === ("copy" in planned && planned.copy.executable);
+    if (found === hash && (hasMode || (!owned && !force))) {
+      // The user's own file is not adopted for being equal, or we would remove it later.
+      if (owned || force) changes.after.files.set(path, { hash, owner });
+      changes.unchanged++;
+      return;
+    }
+    if (!found && !force) {
+      if (owned) fail("hand-edited", `${nameOf(path)} was edited by hand, so it was not overwritten.`, { file });
+      fail("not-ours", `${nameOf(path)} is already there, and skillc did not write it.`, { file });
+    }
+  }
+  changes.writes.push(planned);
+  changes.after.files.set(path, { hash, owner });
+}
+
+function decideShared(path: string, planned: Entry[], job: Job, changes: Changes, output: Output): void {
+  const before = changes.before.shared.get(path);
+  if (before) changes.after.shared.set(path, before);
+  const file = output.absolute(path);
+  const wanted = [
+    ...(before?.entries.filter(({ owner }) => job.keeps?.(owner) && !planned.some((entry) => entry.owner === owner)) ??
+      []),
+    ...planned,
+  ];
+  for (const [first, ...others] of groupBy(wanted, slotOf).values()) {
+    const rival = others.find((other) => canonical(other.value) !== canonical(first.value));
+    if (rival && rival.kind !== "text")
+      fail("path-collision", `${first.owner} and ${rival.owner} both set ${rival.at.join(".")}.`, { file });
+  }
+  // What stays keeps its place, so that an unchanged set of entries is no change.
+  const isSameSet =
+    before?.entries.length === wanted.length &&
+    wanted.length > planned.length &&
+    wanted.every((entry) => before.entries.some((old) => canonical(old) === canonical(entry)));
+  output.guard(path);
+  const current = readIfPresent(file);
+  const { text, record } = editShared(current, before, isSameSet ? before.entries : wanted, file, job.force ?? false);
+  if (text === current) changes.unchanged++;
+  else changes.edits.push({ path, text });
+  if (record.entries.length > 0) changes.after.shared.set(path, record);
+  else changes.after.shared.delete(path);
+}
+
+export function decideChanges(job: Job): Changes {
+  const { root, plan } = job;
+  const output = new Output(job);
+  const records = readRecords(root);
+  const stored =
+    records.manifest === undefined ? emptyManifest() : parseManifest(records.manifest, join(root, MANIFEST_FILE));
+  const before =
+    records.journal === undefined
+      ? stored
+      : recover(stored, parseManifest(records.journal, join(root, JOURNAL)), output);
+  const after = emptyManifest();
+  const changes: Changes = {
+    root,
+    writes: [],
+    edits: [],
+    removals: [],
+    unchanged: 0,
+    before,
+    after,
+    manifestText: undefined,
+    records,
+    diagnostics: [],
+  };
+
+  const files = withoutCollisions(plan.files, changes.diagnostics);
+  decideRemovals(job, new Set(files.map(({ path }) => path)), changes, output);
+  const removed = new Set(changes.removals.map((path) => path.toLowerCase()));
+  for (const file of files) attempt(changes.diagnostics, () => decideFile(file, job, removed, changes, output));
+  const entries = groupBy(plan.entries, ({ path }) => path);
+  for (const path of unique([...entries.keys(), ...before.shared.keys()])) {
+    attempt(changes.diagnostics, () => decideShared(path, entries.get(path) ?? [], job, changes, output));
+  }
+
+  const anchors = unique(
+    [...changes.writes, ...changes.edits].flatMap(({ path }) => attempt([], () => output.anchorOf(path)) ?? []),
+  );
+  const isEmpty = (folder: string): boolean =>
+    output.folder(folder)?.isDirectory() === true && readdirSync(output.absolute(folder)).length === 0;
+  after.keptFolders = unique([...before.keptFolders, ...(records.journal ? [] : anchors.filter(isEmpty))]).sort();
+  if (after.files.size + after.shared.size > 0) changes.manifestText = printManifest(after);
+  return changes;
+}
+
+export function isUpToDate({ writes, edits, removals, records, manifestText }: Changes): boolean {
+  return (
+    writes.length + edits.length + removals.length === 0 &&
+    records.manifest === manifestText &&
+    records.journal === undefined
+  );
+}

@@ -1,0 +1,72 @@
+// Keeps two processes from writing to one folder. A lock names its process, so one that was killed blocks nobody.
+import { randomUUID } from "node:crypto";
+import { hostname } from "node:os";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import fs from "fs-extra";
+import { fail } from "../model/diagnostic.ts";
+import { sha256 } from "../model/hash.ts";
+import { isWithinOnDisk } from "../model/paths.ts";
+import { WORK_FOLDER } from "../model/plan.ts";
+import { statIfPresent } from "../read/disk.ts";
+import { removeIfEmpty } from "./atomic.ts";
+
+const PATIENCE_MS = 120_000;
+/** A process on another machine cannot be asked whether it lives. Its lock is honoured this long. */
+const FOREIGN_MS = 60_000;
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+}
+
+/** Each contender leaves its name, then looks for others. Two that meet both step back. */
+function tryLock(folder: string, mine: string, machine: string): boolean {
+  try {
+    fs.outputFileSync(join(folder, mine), "");
+  } catch (error) {
+    // The last holder was just clearing the folder away.
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return false;
+    throw error;
+  }
+  const others = fs.readdirSync(folder).filter((name) => {
+    const [kind, host, pid] = name.split(".");
+    if (kind !== "lock" || name === mine) return false;
+    const isHeld =
+      host === machine
+        ? isAlive(Number(pid))
+        : Date.now() - (statIfPresent(join(folder, name))?.mtimeMs ?? 0) < FOREIGN_MS;
+    if (!isHeld) fs.rmSync(join(folder, name), { force: true });
+    return isHeld;
+  });
+  if (others.length > 0) fs.rmSync(join(folder, mine));
+  return others.length === 0;
+}
+
+/** Runs `work` while holding the lock of each folder. A folder that the lock alone created goes with it. */
+export async function withLocks<T>(roots: string[], work: () => T | Promise<T>): Promise<T> {
+  const [root, ...rest] = roots.toSorted();
+  if (root === undefined) return work();
+  const folder = join(root, WORK_FOLDER);
+  const machine = sha256(hostname()).slice(0, 8);
+  const mine = `lock.${machine}.${process.pid}.${randomUUID()}`;
+  const created = fs.mkdirSync(root, { recursive: true });
+  for (
+    const deadline = Date.now() + PATIENCE_MS;
+    !tryLock(folder, mine, machine);
+    await sleep(10 + Math.random() * 50)
+  ) {
+    if (Date.now() > deadline)
+      fail("busy", "Another skillc process has held this folder for two minutes.", { file: folder });
+  }
+  try {
+    return await withLocks(rest, work);
+  } finally {
+    fs.rmSync(join(folder, mine), { force: true });
+    removeIfEmpty(folder);
+    for (let made = root; created && isWithinOnDisk(created, made) && removeIfEmpty(made); ) made = dirname(made);
+  }
+}

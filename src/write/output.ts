@@ -1,0 +1,80 @@
+// What is on disk where we want to write.
+import { lstatSync, readdirSync, readFileSync, type Stats } from "node:fs";
+import { join } from "node:path";
+import { fail } from "../model/diagnostic.ts";
+import { sha256 } from "../model/hash.ts";
+import { LIMITS } from "../model/limits.ts";
+import { isWithinOnDisk, lineage, parentOf } from "../model/paths.ts";
+import { hashFile, realPathOf, statIfPresent } from "../read/disk.ts";
+
+export interface Ground {
+  /** Absolute. */
+  root: string;
+  /** Says whether a real path belongs to the source. */
+  isSource?: (path: string) => boolean;
+}
+
+/** Which of the hashes a file has. Git may have given a committed output other line ends, and that is no edit. */
+export function hasHash(path: string, stats: Stats, hashes: (string | undefined)[]): string | undefined {
+  if (!stats.isFile()) return undefined;
+  if (stats.size > LIMITS.documentBytes) return [hashFile(path)].find((hash) => hashes.includes(hash));
+  const bytes = readFileSync(path);
+  const exact = sha256(bytes);
+  if (hashes.includes(exact)) return exact;
+  return [sha256(Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1"))].find((hash) =>
+    hashes.includes(hash),
+  );
+}
+
+/** The output's folders and files, each folder looked at once. */
+export class Output {
+  private readonly job: Ground;
+  private readonly folders = new Map<string, Stats | undefined>();
+
+  constructor(job: Ground) {
+    this.job = job;
+  }
+
+  absolute(path: string): string {
+    return join(this.job.root, path);
+  }
+
+  /** Refuses a path that a link leads into the source. */
+  guard(path: string): void {
+    const file = this.absolute(path);
+    const real = realPathOf(file);
+    if (!isWithinOnDisk(realPathOf(this.job.root), real) && this.job.isSource?.(real)) {
+      fail("output-on-source", `A link leads this output into the source, to ${real}.`, { file });
+    }
+  }
+
+  folder(path: string): Stats | undefined {
+    if (!this.folders.has(path)) {
+      let stats = path === "" ? statIfPresent(this.job.root) : this.file(path);
+      if (stats?.isSymbolicLink()) {
+        this.guard(path);
+        stats = statIfPresent(this.absolute(path)) ?? stats;
+      }
+      this.folders.set(path, stats);
+    }
+    return this.folders.get(path);
+  }
+
+  file(path: string): Stats | undefined {
+    return this.folder(parentOf(path))?.isDirectory()
+      ? lstatSync(this.absolute(path), { throwIfNoEntry: false })
+      : undefined;
+  }
+
+  /** The nearest path above this one that exists. */
+  anchorOf(path: string): string | undefined {
+    return lineage(parentOf(path)).find((folder) => this.folder(folder));
+  }
+
+  /** The files below a folder, if it is one. */
+  filesIn(path: string): string[] {
+    return this.file(path)?.isDirectory()
+      ? readdirSync(this.absolute(path)).flatMap((name) => this.filesIn(`${path}/${name}`))
+      : [path];
+  }
+}

@@ -1,0 +1,60 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { defineConfig, type Plugin } from "rolldown";
+import { scripts, templates } from "./plugins.ts";
+
+/** gray-matter is given our own YAML engine, so its default one need not be loaded. */
+const withoutJsYaml: Plugin = {
+  name: "without-js-yaml",
+  resolveId: (id) => (id === "js-yaml" ? "\0js-yaml" : null),
+  load: (id) => (id === "\0js-yaml" ? "exports.safeLoad = exports.safeDump = () => {};" : null),
+};
+
+/** Bundled packages keep their licence texts. */
+const notices: Plugin = {
+  name: "notices",
+  generateBundle() {
+    const folders = [...this.getModuleIds()].flatMap(
+      (id) => /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(id)?.[0] ?? [],
+    );
+    const texts = [...new Set(folders)].sort().map((folder) => {
+      const { name, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+      const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+      return `## ${name} (${license})\n\n${file ? readFileSync(join(folder, file), "utf8") : ""}`;
+    });
+    this.emitFile({ type: "asset", fileName: "THIRD-PARTY-LICENSES.md", source: texts.join("\n") });
+  },
+};
+
+const shared = {
+  platform: "node",
+  // The ES module builds of these packages let the bundler drop what is not used.
+  resolve: {
+    mainFields: ["module", "main"],
+    alias: { yaml: join(process.cwd(), "node_modules/yaml/browser/index.js") },
+  },
+  checks: { eval: false },
+} as const;
+const plugins = [templates, scripts, withoutJsYaml];
+
+export default defineConfig([
+  {
+    ...shared,
+    input: "src/index.ts",
+    plugins: [...plugins, notices],
+    output: { dir: "lib", cleanDir: true, comments: false },
+  },
+  {
+    ...shared,
+    input: { skillc: "src/cli/skillc.ts" },
+    plugins,
+    // CommonJS starts faster than ES modules.
+    output: {
+      dir: "lib/cli",
+      format: "cjs",
+      entryFileNames: "[name].cjs",
+      chunkFileNames: "[name]-[hash].cjs",
+      comments: false,
+    },
+  },
+]);
