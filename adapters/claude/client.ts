@@ -2,6 +2,7 @@ import { usageOf } from "../../src/adapt/events.ts";
 import type { Client, ClientEvent, Transcript } from "../../src/model/client.ts";
 import { valueAt } from "../../src/model/collections.ts";
 import { protocol } from "./protocol.ts";
+import { session } from "./session.ts";
 
 function transcript(events: ClientEvent[]): Transcript {
   const result = events.findLast(({ type }) => type === "result");
@@ -36,16 +37,17 @@ export const client: Client = {
       DISABLE_AUTOUPDATER: "1",
     },
   }),
+  session,
   headless: ["-p", "--output-format", "stream-json", "--verbose"],
   transcript,
   listed: (name) => `\n- ${name}`,
-  loadTogether(exposures) {
+  loadTogether(exposures, args) {
     const loaded = exposures.filter(
       ({ listing, skill }) => listing === "description" && skill.context !== "fork" && !skill.disallowedTools,
     );
     return {
       prompt: "Load the skills.",
-      calls: loaded.map(({ name }) => ({ name: "Skill", input: { skill: name } })),
+      calls: loaded.map(({ name }) => ({ name: "Skill", input: { skill: name, args } })),
       loaded,
     };
   },

@@ -20,7 +20,7 @@ function escapeText(text: string, names: string[]): string {
 }
 
 export function syntaxFor(skill: Skill, skillDir: string, packageDir: string): Syntax {
-  const folders = { skillDir: { placeholder: skillDir }, packageDir: { placeholder: packageDir } };
+  const folders = { skillDir: { placeholder: skillDir }, packageDir: { placeholder: packageDir }, fillsContext: true };
   if (skill.kind === "agent") return folders;
   return {
     ...folders,

@@ -2,6 +2,7 @@ import { usageOf } from "../../src/adapt/events.ts";
 import type { Client, ClientEvent, Transcript } from "../../src/model/client.ts";
 import { valueAt } from "../../src/model/collections.ts";
 import { protocol } from "./protocol.ts";
+import { session } from "./session.ts";
 
 const NOT_A_CALL = ["agent_message", "reasoning", "error"];
 
@@ -44,6 +45,7 @@ export const client: Client = {
     env: { SKILLC_DUMMY_KEY: "dummy" },
     args: offlineSettings(url).flatMap((setting) => ["-c", setting]),
   }),
+  session,
   headless: ["exec", "--skip-git-repo-check", "--json", "-"],
   transcript,
   listed: (name) => `\n- ${name}`,

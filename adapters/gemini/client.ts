@@ -2,6 +2,7 @@ import { usageOf } from "../../src/adapt/events.ts";
 import type { Client, ClientEvent, Transcript } from "../../src/model/client.ts";
 import { valueAt } from "../../src/model/collections.ts";
 import { protocol } from "./protocol.ts";
+import { session } from "./session.ts";
 
 function transcript(events: ClientEvent[], stderr: string): Transcript {
   const result = events.findLast(({ type }) => type === "result");
@@ -43,6 +44,7 @@ export const client: Client = {
     },
     files: { ".gemini/settings.json": JSON.stringify(OFFLINE_SETTINGS) },
   }),
+  session,
   headless: ["--output-format", "stream-json"],
   transcript,
   listed: (name) => `<name>${name}</name>`,

@@ -16,6 +16,7 @@ export interface Syntax {
   /** What to put between two pieces that would be misread side by side. */
   glue?(before: string, after: string): string;
   input?: string;
+  fillsContext?: boolean;
   argument?(segment: SegmentOf<"argument">, next: string): string | undefined;
   shell?(segment: SegmentOf<"shell">, command: string): string | undefined;
   skillDir: Folder;
@@ -64,6 +65,8 @@ class Printer {
       case "text":
       case "link":
         return this.text(segment.text);
+      case "context":
+        return syntax.fillsContext ? segment.text : this.inWords(segment, this.text(segment.text));
       case "only":
         return this.print(segment.parts);
       case "input":
@@ -143,6 +146,10 @@ export function printBody(skill: Skill, syntax: Syntax): string {
     })),
     skillDir: phraseOf("skillDir"),
     packageDir: phraseOf("packageDir"),
+    values: uniqueBy(
+      worded.filter((segment) => segment.kind === "context"),
+      ({ text }) => text,
+    ),
     shell: uses("shell"),
     notes: syntax.notes,
   });

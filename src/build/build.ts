@@ -73,7 +73,7 @@ async function buildTarget(
 }
 
 export function outputFolder(options: BuildOptions): string {
-  return resolve(options.out ?? "dist");
+  return resolve(options.cwd ?? ".", options.out ?? "dist");
 }
 
 export function loadForBuild(location: Location, options: BuildOptions): Loaded {

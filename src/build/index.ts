@@ -1,11 +1,11 @@
+import { findSource } from "../compile/open.ts";
 import { settle } from "../model/diagnostic.ts";
-import { locate } from "../read/source.ts";
 import { buildLoaded, loadForBuild } from "./build.ts";
 import type { BuildOptions, BuildResult } from "./types.ts";
 
 /** Compiles a source for each target. */
 export function build(options: BuildOptions = {}): Promise<BuildResult> {
   return settle<BuildResult>({ targets: [] }, async () =>
-    buildLoaded(loadForBuild(locate(options.source ?? "."), options), options),
+    buildLoaded(loadForBuild(await findSource(options), options), options),
   );
 }

@@ -1,10 +1,9 @@
+import type { SourceOptions } from "../compile/open.ts";
 import type { TargetOptions } from "../compile/targets.ts";
 import type { Usage } from "../model/adapter.ts";
 import type { Outcome } from "../model/diagnostic.ts";
 
-export interface BuildOptions extends TargetOptions {
-  /** Defaults to the current folder. */
-  source?: string;
+export interface BuildOptions extends SourceOptions, TargetOptions {
   /** Each target is written to a folder of its name in here. Defaults to `dist`. */
   out?: string;
   /** Write nothing, and report each difference as an error. */

@@ -26,6 +26,11 @@ const TARGETS: Option[] = [
 const STRICT: Option = ["--strict", "Fail on warnings too"];
 const FORCE: Option = ["--force", "Replace files that skillc did not write, or that were edited by hand"];
 
+const SELECTION: Option[] = [
+  ["--skill <id>", "Only these skills. Repeat it, or give a comma list"],
+  ["--tag <tag>", "Only skills with one of these tags"],
+];
+
 export const GLOBAL_OPTIONS: Option[] = [
   ["--json", "Print one JSON object"],
   ["--verbose", "Show notes, and every repeat of a diagnostic"],
@@ -49,5 +54,29 @@ export const COMMANDS: Command[] = [
     description: "Show what a source holds, and for which targets",
     options: [TARGET],
     load: () => import("./list.ts"),
+  },
+  {
+    usage: "home [...sources]",
+    description: "Make an isolated home for one session, and print how to use it",
+    options: [
+      ...TARGETS,
+      ...SELECTION,
+      ["--shell <shell>", "posix or powershell"],
+      ["--prune", "Clear the homes that nothing uses any more"],
+      ["--remove <path>", "Clear this home"],
+    ],
+    load: () => import("./home.ts"),
+  },
+  {
+    usage: "run [...sources]",
+    description: "Run a client in an isolated home. Its own arguments follow --",
+    options: [...TARGETS, ...SELECTION],
+    load: () => import("./run.ts"),
+  },
+  {
+    usage: "verify [source]",
+    description: "Ask the real clients what they load. It needs no account",
+    options: [...TARGETS, ...SELECTION],
+    load: () => import("./verify.ts"),
   },
 ];

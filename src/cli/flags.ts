@@ -1,4 +1,5 @@
 // What a command is given.
+import type { Selection } from "../compile/select.ts";
 import { ADAPTERS, adapterFor, type TargetOptions } from "../compile/targets.ts";
 import { fail } from "../model/diagnostic.ts";
 import type { ProviderSettings } from "../model/package.ts";
@@ -52,6 +53,19 @@ export class Flags {
     const text = this.text(name);
     if (text === undefined || values.includes(text as T)) return text as T | undefined;
     return fail("invalid-option", `--${name} takes ${values.join(", ")}, not "${text}".${didYouMean(text, values)}`);
+  }
+
+  selection(): Selection {
+    return { skills: this.list("skill"), tags: this.list("tag") };
+  }
+
+  /** For a command that works with one client. */
+  oneTarget(): { target: string; providers: TargetOptions["providers"] } {
+    const { targets = [], providers } = this.targets();
+    const [target] = targets;
+    return target && targets.length === 1
+      ? { target, providers }
+      : fail("invalid-option", "Name one client with --target.");
   }
 
   /** `--target`, and each adapter's own options. */

@@ -1,5 +1,6 @@
 import { ADAPTERS } from "../../adapters/index.ts";
 import type { Adapter } from "../model/adapter.ts";
+import type { Client } from "../model/client.ts";
 import { unique } from "../model/collections.ts";
 import { fail } from "../model/diagnostic.ts";
 import type { Config, ProviderSettings } from "../model/package.ts";
@@ -23,6 +24,14 @@ export function adapterFor(name: string): Adapter {
     fail("unknown-target", `There is no target "${name}".${didYouMean(typed, ids)}`, {
       hint: `The targets are ${ids.join(", ")}.`,
     })
+  );
+}
+
+export async function clientOf({ id, client }: Adapter): Promise<Client> {
+  const ids = ADAPTERS.filter((adapter) => adapter.client).map((adapter) => adapter.id);
+  return (
+    (await client?.()) ??
+    fail("unknown-target", `The target "${id}" is a layout, and no program to run.`, { hint: `Use ${ids.join(", ")}.` })
   );
 }
 

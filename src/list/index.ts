@@ -1,13 +1,11 @@
-import { load } from "../compile/load.ts";
+import { openSource, type SourceOptions } from "../compile/open.ts";
 import { chooseTargets } from "../compile/targets.ts";
 import { verdict } from "../compile/verdict.ts";
 import { type Outcome, settle } from "../model/diagnostic.ts";
 import type { Skill } from "../model/package.ts";
 import { variantFor } from "../normalize/target.ts";
-import { locate } from "../read/source.ts";
 
-export interface ListOptions {
-  source?: string;
+export interface ListOptions extends SourceOptions {
   /** Only what is built for one of these. */
   targets?: string[];
 }
@@ -35,7 +33,7 @@ export interface ListResult extends Outcome {
 /** Says what a source holds, and for which targets. */
 export function list(options: ListOptions = {}): Promise<ListResult> {
   return settle<ListResult>({ skills: [], agents: [], hooks: [], servers: [] }, async () => {
-    const { source, diagnostics } = load(locate(options.source ?? "."));
+    const { source, diagnostics } = await openSource(options);
     const { packages } = source;
     const targets = chooseTargets(options, source.config).map(({ id }) => id);
     const describe = (skill: Skill): ListedSkill | [] => {

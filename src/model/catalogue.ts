@@ -130,6 +130,34 @@ export const CATALOGUE = {
     "Give the file another name if a script reads it.",
   ],
 
+  // Sessions
+  "client-missing": ["error", "The client's program is not on PATH.", "Install it."],
+  "not-carried": [
+    "warning",
+    "A login or a setting of the user's cannot be carried into a session.",
+    "The message gives the fix.",
+  ],
+  "client-failed": [
+    "error",
+    "A client ended with an error, or could not load something.",
+    "The message gives the client's own words.",
+  ],
+  mismatch: [
+    "error",
+    "A client did not load, list or pass on a skill as it was compiled.",
+    "Compare the client's version with the tested one, and report the case.",
+  ],
+  "description-cut": [
+    "warning",
+    "A client's listing is over its budget, so the model gets descriptions cut or not at all.",
+    "Shorten the descriptions, or give a session fewer skills with --skill or --tag.",
+  ],
+  "not-checked": [
+    "info",
+    "Checking this would run code of the package, or needs a terminal.",
+    "Try it with `skillc run`.",
+  ],
+
   // Writing
   "path-collision": [
     "error",

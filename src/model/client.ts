@@ -1,5 +1,6 @@
 // How to launch and probe a client. Unlike its compiler, this part of an adapter may read the user's files.
-import type { Exposure } from "./plan.ts";
+import type { Diagnostic } from "./diagnostic.ts";
+import type { Entry, Exposure, Plan } from "./plan.ts";
 
 export type Env = Record<string, string | undefined>;
 
@@ -49,17 +50,45 @@ export interface Transcript {
 
 export type ClientEvent = Record<string, unknown>;
 
+/** Whose settings and login a command works with. */
+export interface User {
+  home: string;
+  env: Env;
+  cwd: string;
+}
+
+/** A file or a folder of the user's, and its path in a session's home. */
+export interface Carried {
+  from: string;
+  to: string;
+}
+
+/** What a session's home needs beside the compiled skills. */
+export interface SessionSetup extends Launch {
+  /** Written first. The plan's entries are then added to them. */
+  seeds: Record<string, string>;
+  /** Copied if they exist, so that the session cannot change them. */
+  copies: Carried[];
+  /** Linked, so that what the session writes outlasts it. If the client replaces a link, the file is copied back. */
+  kept: (Carried & { kind: "file" | "log" | "folder" })[];
+  entries?: Entry[];
+  /** Absolute paths, for an SDK that takes plugins. */
+  plugins?: string[];
+  diagnostics: Diagnostic[];
+}
+
 export interface Client {
   command: string;
   installCommand: string;
   protocol: Protocol;
   /** Points the client at a stand-in, with a dummy key and telemetry off. `files` go into a throw-away user's home. */
   offline(url: string): Launch & { files?: Record<string, string> };
+  session(home: string, user: User, plan: Plan): SessionSetup;
   /** The arguments for one prompt, read from standard input, with events as JSON lines. */
   headless: string[];
   transcript(events: ClientEvent[], stderr: string): Transcript;
   /** The text that introduces a skill in the model's listing, up to its description. */
   listed(name: string): string;
   /** The prompt and the model's calls that load these skills in one run, if the client can. */
-  loadTogether(exposures: Exposure[]): { prompt: string; calls: ToolCall[]; loaded: Exposure[] };
+  loadTogether(exposures: Exposure[], input: string): { prompt: string; calls: ToolCall[]; loaded: Exposure[] };
 }

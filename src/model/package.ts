@@ -9,6 +9,8 @@ export type Segment =
   | { kind: "variable"; name: string }
   /** `path` is what the text after the placeholder names in that folder, if anything. */
   | { kind: "skillDir" | "packageDir"; path: string }
+  /** A value that the source format's own client fills in, such as the project's folder. `text` is its placeholder. */
+  | { kind: "context"; text: string; meaning: string }
   /** A relative link that leaves the skill's folder. `path` starts at the source's root. */
   | { kind: "link"; path: string; text: string }
   /** `example` is true inside a code block. `fenced` is the form of several lines. */

@@ -20,11 +20,18 @@ export interface BodyContext {
   providerNames: ProviderNames;
 }
 
+const CONTEXT_VALUES: Record<string, string> = {
+  "${CLAUDE_PROJECT_DIR}": "the project's root folder",
+  "${CLAUDE_PLUGIN_DATA}": "a lasting folder for this package's data, which the user may have to name",
+  "${CLAUDE_SESSION_ID}": "an id for this session",
+  "${CLAUDE_EFFORT}": "your reasoning effort",
+};
+
 const ONLY_MARKER = /<!--\s*(?:skillc:only\s+([^<>]{1,200}?)|\/\s*skillc:only)\s*-->/g;
 const SHELL = /```![ \t]*\n([\s\S]*?)\n?[ \t]*```|```!([^`]+)```|(?<=^|\s)!`([^`]+)`/g;
 export const RELATIVE_LINK = /(?<![\w./-])(?:\.\/)?(?:\.\.\/)+[\p{L}\p{N}_./%@+-]*[\p{L}\p{N}_/]/gu;
 const PLACEHOLDER = new RegExp(
-  `\\$\\{CLAUDE_(?:SKILL_DIR|PLUGIN_ROOT)\\}|\\$(?:ARGUMENTS\\[\\d+\\]|\\w[\\w-]*)|\\{\\{[ \\t]*[\\p{L}\\p{N}_.-][\\p{L}\\p{N}_ .-]{0,100}\\}\\}|${RELATIVE_LINK.source}`,
+  `\\$\\{CLAUDE_(?:SKILL_DIR|PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR|SESSION_ID|EFFORT)\\}|\\$(?:ARGUMENTS\\[\\d+\\]|\\w[\\w-]*)|\\{\\{[ \\t]*[\\p{L}\\p{N}_.-][\\p{L}\\p{N}_ .-]{0,100}\\}\\}|${RELATIVE_LINK.source}`,
   "gu",
 );
 
@@ -83,6 +90,8 @@ function parsePlaceholders(source: string, context: BodyContext): Segment[] {
     if (index < done) continue;
     if (token.startsWith(".")) {
       put(index, end, { kind: "link", path: linkTarget(context.base, token), text: token });
+    } else if (CONTEXT_VALUES[token]) {
+      put(index, end, { kind: "context", text: token, meaning: CONTEXT_VALUES[token] });
     } else if (token.endsWith("}")) {
       const name =
         { "${CLAUDE_SKILL_DIR}": "skill_dir", "${CLAUDE_PLUGIN_ROOT}": "package_dir" }[token] ??

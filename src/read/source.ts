@@ -34,8 +34,8 @@ export interface Location {
 /** A project's own skills are its private helpers. They count when named, or when there is nothing else. */
 const PROJECT_FOLDERS = [".claude", ".agents"];
 
-export function locate(source: string): Location {
-  const path = resolve(source);
+export function locate(source: string, cwd: string): Location {
+  const path = resolve(cwd, source);
   const stats = statIfPresent(path);
   if (!stats) {
     const siblings = statIfPresent(dirname(path))?.isDirectory() ? readdirSync(dirname(path)) : [];

@@ -23,6 +23,10 @@ export function isAlive(pid: number): boolean {
   }
 }
 
+export function machineId(): string {
+  return sha256(hostname()).slice(0, 6);
+}
+
 /** Each contender leaves its name, then looks for others. Two that meet both step back. */
 function tryLock(folder: string, mine: string, machine: string): boolean {
   try {
@@ -51,7 +55,7 @@ export async function withLocks<T>(roots: string[], work: () => T | Promise<T>):
   const [root, ...rest] = roots.toSorted();
   if (root === undefined) return work();
   const folder = join(root, WORK_FOLDER);
-  const machine = sha256(hostname()).slice(0, 8);
+  const machine = machineId();
   const mine = `lock.${machine}.${process.pid}.${randomUUID()}`;
   const created = fs.mkdirSync(root, { recursive: true });
   for (

@@ -1,6 +1,6 @@
 // Drives the pinned clients, and no others, against a loopback stand-in.
 import { execFileSync } from "node:child_process";
-import { existsSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync, readlinkSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { adapterFor } from "../../src/compile/targets.ts";
@@ -106,7 +106,9 @@ export function terminal(command, env, cwd) {
     "50",
     "-c",
     cwd,
-    `${words.map((word) => quote(word, "posix")).join(" ")}; echo "ended with $?"; sleep 200`,
+    "sh",
+    "-c",
+    `trap : INT; ${words.map((word) => quote(word, "posix")).join(" ")}; echo "ended with $?"; cd /; while :; do sleep 5; done`,
   );
   onTestFinished(() => void tmux("kill-server"));
   const screen = () => tmux("capture-pane", "-p");
@@ -115,7 +117,14 @@ export function terminal(command, env, cwd) {
   return {
     screen,
     shows,
-    press: (...keys) => tmux("send-keys", ...keys),
+    /** Presses Ctrl-C until the command has ended. */
+    async interrupt() {
+      for (let tries = 0; tries < 100 && !screen().includes("ended with"); tries++) {
+        tmux("send-keys", "C-c");
+        await pause();
+      }
+      await shows(/ended with/);
+    },
     async type(text) {
       await pause();
       tmux("send-keys", "-l", text);
@@ -124,4 +133,15 @@ export function terminal(command, env, cwd) {
       tmux("send-keys", "Enter");
     },
   };
+}
+
+/** The processes that work in a folder, or below it. */
+export function processesIn(root) {
+  return readdirSync("/proc").filter((pid) => {
+    try {
+      return /^\d+$/.test(pid) && readlinkSync(`/proc/${pid}/cwd`).startsWith(root);
+    } catch {
+      return false;
+    }
+  });
 }

@@ -1,0 +1,137 @@
+import { dirname, join, resolve } from "node:path";
+import { stringify } from "smol-toml";
+import {
+  carry,
+  keep,
+  listOf,
+  mentionedIn,
+  namesIn,
+  pluginsOff,
+  type Settings,
+  skillFilesIn,
+  tableOf,
+} from "../../src/adapt/user-files.ts";
+import type { SessionSetup, User } from "../../src/model/client.ts";
+import { isRecord, mapValues, unique } from "../../src/model/collections.ts";
+import { diagnostic } from "../../src/model/diagnostic.ts";
+import { nameOf, toSlashes } from "../../src/model/paths.ts";
+import type { Plan } from "../../src/model/plan.ts";
+import { readIfPresent, realPathOf, statIfPresent } from "../../src/read/disk.ts";
+import { parseToml } from "../../src/write/toml.ts";
+import { userFolder } from "./folders.ts";
+
+const COPIED = ["AGENTS.md", "AGENTS.override.md", "hooks.json", "rules", "agents", ".env", "version.json"];
+const NEVER_COPIED = [
+  "config.toml",
+  "auth.json",
+  "skills",
+  "prompts",
+  "plugins",
+  "packages",
+  "sessions",
+  "worktrees",
+  "tmp",
+  "log",
+  "cache",
+];
+
+/** A relative path in the config starts at the config's folder, which is now another. */
+function anchored(table: Settings, folder: string): Settings {
+  return mapValues(table, (value, key) => {
+    if (isRecord(value) && !(value instanceof Date)) return key === "env" ? value : anchored(value, folder);
+    return typeof value === "string" && /_(file|json)$/.test(key) && !value.startsWith("~")
+      ? resolve(folder, value)
+      : value;
+  });
+}
+
+/** Trust in a hook is stored under the path of its file. */
+function retrusted(hooks: unknown, folder: string, home: string): Settings {
+  const moved = (key: string): string =>
+    [folder, realPathOf(folder)].reduce(
+      (result, from) => (result.startsWith(from) ? home + result.slice(from.length) : result),
+      key,
+    );
+  const state = Object.entries(tableOf(tableOf(hooks).state)).map(([key, trust]) => [
+    /[\\/](hooks\.json|config\.toml):/.test(key) ? moved(key) : key,
+    trust,
+  ]);
+  return { ...tableOf(hooks), state: Object.fromEntries(state) };
+}
+
+function projectFolders(cwd: string): string[] {
+  return dirname(cwd) === cwd || statIfPresent(join(cwd, ".git")) ? [cwd] : [cwd, ...projectFolders(dirname(cwd))];
+}
+
+/** Codex reads ~/.agents/skills whatever its home is. A project's skill is hidden only if it would break a `$name` of ours. */
+function leakedSkills(user: User, plan: Plan): string[] {
+  const names = new Set(plan.exposed.map(({ name }) => name));
+  const inProject = projectFolders(user.cwd).flatMap((folder) =>
+    [".agents", ".codex"].flatMap((name) => skillFilesIn(join(folder, name, "skills"), 1)),
+  );
+  const own = [join(user.home, ".agents"), join(user.home, ".codex")].flatMap((folder) =>
+    skillFilesIn(join(folder, "skills")),
+  );
+  return unique(
+    [...own, ...inProject.filter((file) => names.has(nameOf(toSlashes(dirname(file)))))].flatMap((file) => [
+      file,
+      realPathOf(file),
+    ]),
+  );
+}
+
+export function session(home: string, user: User, plan: Plan): SessionSetup {
+  const folder = userFolder(user);
+  const file = join(folder, "config.toml");
+  const text = readIfPresent(file) ?? "";
+  const { plugins, marketplaces, ...config } = anchored(parseToml(text, file), folder);
+  const skills = tableOf(config.skills);
+  const names = new Set(plan.exposed.map(({ name }) => name));
+  const hidden = [
+    ...listOf<Settings>(skills.config).filter(({ name }) => !names.has(String(name))),
+    ...leakedSkills(user, plan).map((path) => ({ path, enabled: false })),
+  ];
+
+  const enabled = Object.entries(tableOf(plugins)).flatMap(([name, plugin]) =>
+    tableOf(plugin).enabled === false ? [] : name,
+  );
+  const diagnostics = pluginsOff(enabled);
+  if (
+    ["keyring", "auto"].includes(String(config.cli_auth_credentials_store)) &&
+    !statIfPresent(join(folder, "auth.json"))
+  ) {
+    const hint = 'Set cli_auth_credentials_store = "file" in config.toml, and run `codex login` once.';
+    diagnostics.push(
+      diagnostic(
+        "not-carried",
+        "Codex keeps your login in the keyring, under the path of its home, so this session is logged out.",
+        { file, hint },
+      ),
+    );
+  }
+
+  const profiles = namesIn(folder).filter((name) => name.endsWith(".config.toml"));
+  const commands = [text, readIfPresent(join(folder, "hooks.json")) ?? ""]
+    .flatMap((one) => one.split("\n"))
+    .filter((line) => line.includes("CODEX_HOME"));
+  return {
+    env: { CODEX_HOME: home },
+    args: [],
+    // The config is a copy, because Codex would write through a link into the user's.
+    seeds: {
+      "config.toml": `${stringify({ ...config, hooks: retrusted(config.hooks, folder, home), skills: { ...skills, config: hidden } })}\n`,
+    },
+    copies: carry(
+      folder,
+      "",
+      unique([...COPIED, ...profiles, ...mentionedIn(folder, commands.join("\n"), NEVER_COPIED)]),
+    ),
+    kept: [
+      // A refresh token works once, so a copied login would log the user out.
+      ...keep("file", folder, "", ["auth.json", ".credentials.json"]),
+      ...keep("log", folder, "", ["history.jsonl", "session_index.jsonl"]),
+      ...keep("folder", folder, "", ["sessions", "archived_sessions"]),
+    ],
+    diagnostics,
+  };
+}

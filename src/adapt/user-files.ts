@@ -1,0 +1,66 @@
+// Reading a user's client folder, for the adapters' sessions.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Carried, SessionSetup } from "../model/client.ts";
+import { isRecord } from "../model/collections.ts";
+import { type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
+import { readIfPresent, statIfPresent } from "../read/disk.ts";
+import { parseJson } from "../read/json.ts";
+
+export type Settings = Record<string, unknown>;
+
+export function tableOf(value: unknown): Settings {
+  return isRecord(value) ? value : {};
+}
+
+export function listOf<T = string>(value: unknown): T[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/** A file that does not parse stops the session, as its deny rules would otherwise be lost in silence. */
+export function readSettings(file: string): Settings {
+  const text = readIfPresent(file);
+  const settings = text?.trim() ? parseJson(text, file, "invalid-shared-file") : {};
+  return isRecord(settings) ? settings : fail("invalid-shared-file", "The file must hold a JSON object.", { file });
+}
+
+export function namesIn(folder: string): string[] {
+  return statIfPresent(folder)?.isDirectory() ? readdirSync(folder) : [];
+}
+
+/** The SKILL.md files at or below a folder. */
+export function skillFilesIn(folder: string, depth = 6): string[] {
+  return namesIn(folder).flatMap((name) => {
+    if (name === "SKILL.md") return join(folder, name);
+    return depth > 0 && !name.startsWith(".") ? skillFilesIn(join(folder, name), depth - 1) : [];
+  });
+}
+
+export function carry(from: string, to: string, names: string[]): Carried[] {
+  return names.map((name) => ({ from: join(from, name), to: join(to, name) }));
+}
+
+/** The entries of a folder that a text names as a path, such as the script of a hook or an imported file. */
+export function mentionedIn(folder: string, text: string, except: string[]): string[] {
+  const words = new Set(text.split(/[\s"'/\\@]+/));
+  return namesIn(folder).filter(
+    (name) => words.has(name) && !except.includes(name) && (name.includes(".") || text.includes(`${name}/`)),
+  );
+}
+
+/** A plugin brings skills, so it is off in a session. Its guard hooks go with it, which the user should know. */
+export function pluginsOff(names: string[]): Diagnostic[] {
+  const message = `These plugins are off in this session, with their hooks and servers: ${names.join(", ")}.`;
+  return names.length > 0
+    ? [diagnostic("not-carried", message, { hint: "Name a plugin's folder as another source to keep it." })]
+    : [];
+}
+
+export function keep(
+  kind: SessionSetup["kept"][number]["kind"],
+  from: string,
+  to: string,
+  names: string[],
+): SessionSetup["kept"] {
+  return carry(from, to, names).map((one) => ({ ...one, kind }));
+}

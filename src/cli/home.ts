@@ -1,0 +1,41 @@
+import { assignment, commandLine, type Shell, systemShell } from "../model/shell.ts";
+import { count } from "../model/wording.ts";
+import { createSession, type Session } from "../session/index.ts";
+import { pruneSessions, removeSession } from "../session/prune.ts";
+import type { Flags } from "./flags.ts";
+import { finish } from "./report.ts";
+
+/** Lines for a shell to evaluate. A client that needs arguments gets a function of its name that adds them. */
+function script({ env, args, command, path }: Session, shell: Shell): string {
+  const exports = Object.entries({ SKILLC_HOME: path, ...env }).map(
+    ([name, value]) => `${shell === "posix" ? "export " : ""}${assignment(name, value, shell)}`,
+  );
+  if (args.length === 0) return exports.join("\n");
+  const words = commandLine({}, args, shell);
+  const wrapper =
+    shell === "posix"
+      ? `${command}() { command ${command} ${words} "$@"; }`
+      : `function ${command} { & (Get-Command ${command} -CommandType Application)[0] ${words} @args }`;
+  return [...exports, wrapper].join("\n");
+}
+
+export async function run(flags: Flags): Promise<number> {
+  const path = flags.text("remove");
+  if (path !== undefined || flags.has("prune")) {
+    const result = await (path === undefined ? pruneSessions() : removeSession(path));
+    return finish(
+      result,
+      flags,
+      () =>
+        `Removed ${count(result.removed.length, "home")}${result.kept.length > 0 ? `; ${result.kept.length} still in use` : ""}.`,
+    );
+  }
+  const shell = flags.choice("shell", ["posix", "powershell"]) ?? systemShell();
+  const session = await createSession({
+    source: flags.words,
+    ...flags.oneTarget(),
+    ...flags.selection(),
+    detached: true,
+  });
+  return finish(session, flags, () => script(session, shell));
+}

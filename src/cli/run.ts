@@ -1,0 +1,34 @@
+import { run as runClient } from "../session/run.ts";
+import type { Flags } from "./flags.ts";
+import { finish, printDiagnostics } from "./report.ts";
+import { onSignals } from "./signals.ts";
+
+export async function run(flags: Flags): Promise<number> {
+  let pid: number | undefined;
+  let pending: NodeJS.Signals | undefined;
+  const forward = (): void => {
+    try {
+      if (pid && pending) process.kill(pid, pending);
+    } catch {
+      // The client has already ended.
+    }
+  };
+  const result = await runClient({
+    source: flags.words,
+    ...flags.oneTarget(),
+    ...flags.selection(),
+    args: flags.rest,
+    onSession(session) {
+      onSignals((signal) => {
+        pending = signal;
+        forward();
+      });
+      printDiagnostics(session, { all: flags.has("verbose") });
+    },
+    onStart(started) {
+      pid = started;
+      forward();
+    },
+  });
+  return result.status ?? finish(result, flags);
+}

@@ -1,0 +1,71 @@
+import { groupBy } from "../model/collections.ts";
+import { count } from "../model/wording.ts";
+import { type VerifyResult, verify } from "../verify/index.ts";
+import type { Finding } from "../verify/probe.ts";
+import type { Flags } from "./flags.ts";
+import { finish } from "./report.ts";
+import { interruptible } from "./signals.ts";
+import { ProgressLine, paint, table } from "./terminal.ts";
+
+function mark(value: boolean | null): string {
+  return value === null ? paint.dim("?") : value ? paint.green("✓") : paint.red("✗");
+}
+
+function cell({ loaded, description, invocable, intact }: Finding): string {
+  const tint =
+    description === "leaked" ? paint.red : description === "cut" || description === "missing" ? paint.yellow : String;
+  return `${mark(loaded)} ${tint(description.padEnd(7))} ${mark(invocable)} ${mark(intact)}`;
+}
+
+function summarize({ clients, diagnostics }: VerifyResult): string {
+  if (clients.length === 0) return "";
+  const all = clients.flatMap(({ target, skills }) => skills.map((finding) => ({ target, finding })));
+  // A target may have put its package's name before an id.
+  const bySkill = groupBy(all, ({ finding }) => `${finding.path} ${finding.id.replace(`${finding.package}-`, "")}`);
+  const rows = [...bySkill.values()].map((group) => [
+    group[0].finding.id,
+    ...clients.map(
+      ({ target, status }) =>
+        group.filter((one) => one.target === target).map(({ finding }) => cell(finding))[0] ??
+        paint.dim(status === "skipped" ? "skipped" : "not built"),
+    ),
+  ]);
+  const unchecked = diagnostics.filter(
+    ({ code, target, severity }) => code === "not-checked" && !target && severity === "info",
+  );
+  return [
+    ...(rows.length > 0
+      ? [
+          table([["SKILL", ...clients.map(({ target }) => target.toUpperCase())].map(paint.dim), ...rows]),
+          paint.dim("Each cell: loaded, description, invocable, text intact. ? is not checked."),
+        ]
+      : []),
+    ...(unchecked.length > 0
+      ? [
+          `Not checked: the hooks, servers or snippets of ${count(groupBy(unchecked, ({ file }) => file).size, "file")} (--verbose names them).`,
+        ]
+      : []),
+    clients
+      .map(
+        ({ target, status, skills }) =>
+          `${target} ${status}${skills.length > 0 ? ` (${count(skills.length, "skill")})` : ""}`,
+      )
+      .join(", "),
+  ].join("\n");
+}
+
+export function run(flags: Flags): Promise<number> {
+  return interruptible(async (signal) => {
+    const line = new ProgressLine();
+    const onProgress = (checked: number): void => line.update(() => `Asking the clients: ${checked} checked`);
+    const result = await verify({
+      source: flags.words[0],
+      ...flags.targets(),
+      ...flags.selection(),
+      signal,
+      onProgress,
+    });
+    line.clear();
+    return signal.aborted ? 1 : finish(result, flags, () => summarize(result));
+  });
+}

@@ -1,0 +1,42 @@
+// From what a user names to one loaded source.
+import { resolve } from "node:path";
+import { groupBy, uniqueBy } from "../model/collections.ts";
+import { fail } from "../model/diagnostic.ts";
+import { type UserOptions, userOf } from "../model/user.ts";
+import { type Location, locate } from "../read/source.ts";
+import { type Loaded, load } from "./load.ts";
+import { type Selection, select } from "./select.ts";
+
+export interface SourceOptions extends UserOptions {
+  /** A folder or a skill file. Defaults to the current folder. */
+  source?: string;
+}
+
+export async function findSource(options: SourceOptions): Promise<Location> {
+  return locate(options.source ?? ".", userOf(options).cwd);
+}
+
+export async function openSource(options: SourceOptions & Selection): Promise<Loaded> {
+  const loaded = load(await findSource(options));
+  return { ...loaded, source: select(loaded.source, options) };
+}
+
+/** Several sources as one. The first gives the name and the config. */
+export async function openSources(sources: string[], options: UserOptions & Selection): Promise<Loaded> {
+  const locations = await Promise.all(sources.map((source) => findSource({ ...options, source })));
+  const all = uniqueBy(locations, ({ root, file = "" }) => resolve(root, file)).map((location) => load(location));
+  const [first] = all as [Loaded];
+  const packages = all.flatMap(({ source }) => source.packages);
+  for (const [name, group] of groupBy(packages, (one) => one.name)) {
+    if (group.length > 1)
+      fail("duplicate-id", `Two sources have a package named "${name}".`, {
+        hint: "Set another `name` in the skillc.yaml of one.",
+      });
+  }
+  const diagnostics = all.flatMap((one) =>
+    one.diagnostics.map((found) =>
+      one === first || !found.file ? found : { ...found, file: resolve(one.source.root, found.file) },
+    ),
+  );
+  return { ...first, diagnostics, source: select({ ...first.source, packages }, options) };
+}

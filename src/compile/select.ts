@@ -1,0 +1,40 @@
+import { fail } from "../model/diagnostic.ts";
+import type { Skill, Source } from "../model/package.ts";
+import { didYouMean } from "../model/wording.ts";
+
+export interface Selection {
+  /** Ids, or `package/id`. */
+  skills?: string[];
+  /** A skill is chosen if it has one of these as a tag or as its category. */
+  tags?: string[];
+}
+
+export function namesFor({ id, package: owner, slash, name }: Skill): string[] {
+  return [id, `${owner}/${id}`, `${owner}:${id}`, slash ?? id, name];
+}
+
+function tagsOf({ tags = [], category }: Skill): string[] {
+  return [...tags, ...(category ? [category] : [])].map((tag) => tag.toLowerCase());
+}
+
+/** Keeps the chosen skills. A package that has one keeps its hooks, servers and subagents too. */
+export function select(source: Source, { skills = [], tags = [] }: Selection): Source {
+  if (skills.length + tags.length === 0) return source;
+  const all = source.packages.flatMap((one) => one.skills).filter(({ enabled }) => enabled);
+  const matching = (wanted: string, noun: string, labelsOf: (skill: Skill) => string[]): Skill[] => {
+    const found = all.filter((skill) => labelsOf(skill).includes(wanted));
+    const hint =
+      source.broken.length > 0
+        ? "Some files of the source have errors. `skillc list` shows them."
+        : "See `skillc list`.";
+    return found.length > 0
+      ? found
+      : fail("unknown-skill", `There is no ${noun} "${wanted}".${didYouMean(wanted, all.flatMap(labelsOf))}`, { hint });
+  };
+  const chosen = new Set([
+    ...skills.flatMap((name) => matching(name.replace(/^[/$]/, ""), "skill", namesFor)),
+    ...tags.flatMap((tag) => matching(tag.toLowerCase(), "tag", tagsOf)),
+  ]);
+  const packages = source.packages.map((one) => ({ ...one, skills: one.skills.filter((skill) => chosen.has(skill)) }));
+  return { ...source, packages: packages.filter((one) => one.skills.length > 0) };
+}

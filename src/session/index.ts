@@ -1,0 +1,64 @@
+import { openSources } from "../compile/open.ts";
+import type { Selection } from "../compile/select.ts";
+import { adapterFor, type TargetOptions } from "../compile/targets.ts";
+import { verdict } from "../compile/verdict.ts";
+import { explain, type Outcome, SkillcError } from "../model/diagnostic.ts";
+import { type UserOptions, userOf } from "../model/user.ts";
+import { openSession } from "./open.ts";
+
+export interface SessionOptions extends UserOptions, Selection, Pick<TargetOptions, "providers"> {
+  target: string;
+  /** One source, or several. Defaults to the current folder. */
+  source?: string | string[];
+  /** Let the home outlive this process. Only `dispose`, `removeSession` and `pruneSessions` then clear it. */
+  detached?: boolean;
+}
+
+/** `ok` is false if some skills have errors. The session then holds the others. */
+export interface Session extends Outcome, AsyncDisposable {
+  path: string;
+  /** The folder that the diagnostics' paths start from. */
+  root: string;
+  /** The client's program. */
+  command: string;
+  /** To add to the client's environment. */
+  env: Record<string, string>;
+  /** To put before the client's own arguments. */
+  args: string[];
+  /** For the `plugins` option of an agent SDK. Empty for a client that takes none. */
+  plugins: { type: "local"; path: string }[];
+  /** Keeps a refreshed login, and removes the home. */
+  dispose(): Promise<void>;
+}
+
+/** Makes a home in which a client has exactly the chosen skills, and the user's login. Throws a SkillcError if it cannot. */
+export async function createSession(options: SessionOptions): Promise<Session> {
+  try {
+    const adapter = adapterFor(options.target);
+    const named = [options.source ?? []].flat();
+    const { source, diagnostics } = await openSources(named.length > 0 ? named : ["."], options);
+    const {
+      path,
+      env,
+      args,
+      plugins,
+      client,
+      dispose,
+      diagnostics: more,
+    } = await openSession(source, adapter, userOf(options), options);
+    const judged = verdict(source, [...diagnostics, ...more]);
+    return {
+      ...judged,
+      root: source.root,
+      path,
+      command: client.command,
+      env,
+      args,
+      plugins: plugins.map((one) => ({ type: "local", path: one })),
+      dispose,
+      [Symbol.asyncDispose]: dispose,
+    };
+  } catch (error) {
+    throw new SkillcError(explain(error));
+  }
+}

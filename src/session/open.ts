@@ -1,0 +1,56 @@
+import { planFor } from "../compile/plan.ts";
+import { clientOf, type TargetOptions } from "../compile/targets.ts";
+import type { Adapter } from "../model/adapter.ts";
+import type { Client, Launch, User } from "../model/client.ts";
+import { type Diagnostic, SkillcError } from "../model/diagnostic.ts";
+import type { Source } from "../model/package.ts";
+import type { Plan } from "../model/plan.ts";
+import { write } from "../write/writer.ts";
+import { clearHome, fillHome, makeHome } from "./homes.ts";
+import { sweep } from "./prune.ts";
+
+/** A session with all that skillc's own commands need of it. */
+export interface OpenSession extends Launch {
+  path: string;
+  client: Client;
+  plan: Plan;
+  plugins: string[];
+  diagnostics: Diagnostic[];
+  dispose(): Promise<void>;
+}
+
+export async function openSession(
+  source: Source,
+  adapter: Adapter,
+  user: User,
+  options: TargetOptions & { detached?: boolean },
+): Promise<OpenSession> {
+  const client = await clientOf(adapter);
+  await sweep(user, false);
+  const path = makeHome(user, adapter.id);
+  const dispose = (): Promise<void> => clearHome(path);
+  try {
+    const plan = await planFor(source, adapter, { layout: "session", root: path }, options);
+    const setup = client.session(path, user, plan);
+    fillHome(path, setup, options.detached ?? false);
+    // Whatever is in the way is a copy, so the chosen skills win.
+    const written = await write([
+      { root: path, plan: { files: plan.files, entries: [...plan.entries, ...(setup.entries ?? [])] }, force: true },
+    ]);
+    if (written.diagnostics.length > 0) throw new SkillcError(written.diagnostics);
+    const { env, args, plugins = [] } = setup;
+    return {
+      path,
+      env,
+      args,
+      plugins,
+      client,
+      plan,
+      diagnostics: [...plan.diagnostics, ...setup.diagnostics],
+      dispose,
+    };
+  } catch (error) {
+    await dispose();
+    throw error;
+  }
+}
