@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { defineConfig, type Plugin } from "rolldown";
 import { scripts, templates } from "./plugins.ts";
@@ -47,7 +47,7 @@ export default defineConfig([
   {
     ...shared,
     input: { skillc: "src/cli/skillc.ts" },
-    plugins,
+    plugins: [...plugins, { name: "executable", writeBundle: () => chmodSync("lib/cli/skillc.cjs", 0o755) }],
     // CommonJS starts faster than ES modules.
     output: {
       dir: "lib/cli",
@@ -56,5 +56,10 @@ export default defineConfig([
       chunkFileNames: "[name]-[hash].cjs",
       comments: false,
     },
+  },
+  {
+    input: "examples/guarded-repo/server/source.mjs",
+    platform: "node",
+    output: { file: "examples/guarded-repo/server/todos.mjs", minify: true },
   },
 ]);

@@ -1,12 +1,15 @@
 import { join } from "node:path";
+import { Bridge } from "../../src/adapt/bridge.ts";
 import { Draft } from "../../src/adapt/draft.ts";
 import type { Compiler, PlanRequest } from "../../src/model/adapter.ts";
 import { uniqueBy } from "../../src/model/collections.ts";
 import { child } from "../../src/model/paths.ts";
 import type { Plan } from "../../src/model/plan.ts";
+import script from "./bridge.ts?bundle";
 import { addMarketplace, addPluginManifest } from "./manifests.ts";
 import { isPluginLayout, type Place, placeOf } from "./place.ts";
-import { addSkill } from "./skills.ts";
+import { addPrograms } from "./programs.ts";
+import { addAgent, addSkill } from "./skills.ts";
 import { SUPPORT } from "./support.ts";
 
 /** A plugin loads these by their place, so only the compiled ones may be there. */
@@ -28,7 +31,11 @@ function plan(request: PlanRequest): Plan {
   const places = request.packages.map((one) => placeOf(one, request));
   for (const place of places) {
     const start = draft.plan.files.length;
-    for (const skill of place.package.skills) addSkill(draft, skill, place);
+    const bridge = new Bridge(place.package);
+    for (const skill of place.package.skills) addSkill(draft, skill, place, bridge);
+    for (const agent of place.package.agents) addAgent(draft, agent, place, bridge);
+    addPrograms(draft, place, bridge);
+    bridge.ship(draft, "", script);
     if (place.plugin) addPluginManifest(draft, place);
     else draft.reportForeign(place.package);
     addPackageFiles(draft, place, new Set(draft.plan.files.slice(start).map(({ path }) => path)));

@@ -24,7 +24,7 @@ export function isPluginLayout(layout: PlanRequest["layout"]): boolean {
 export function placeOf(one: Package, { layout, isCollection, root: absolute }: PlanRequest): Place {
   if (!isPluginLayout(layout)) {
     const root = absolute ?? "${CLAUDE_PROJECT_DIR}/.claude";
-    const filesFolder = `skillc/${one.name}`;
+    const filesFolder = `skillc/${one.name}/package`;
     return { package: one, folder: "", root, filesFolder, packageDir: `${root}/${filesFolder}` };
   }
   const plugin = pluginName(one.name);

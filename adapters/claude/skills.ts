@@ -1,13 +1,19 @@
 import { printBody } from "../../src/adapt/body.ts";
+import type { Bridge } from "../../src/adapt/bridge.ts";
 import type { Draft } from "../../src/adapt/draft.ts";
 import { carriedFields } from "../../src/adapt/folder.ts";
+import { hooksObject } from "../../src/adapt/hooks.ts";
 import { printMarkdown } from "../../src/adapt/print.ts";
 import type { Skill } from "../../src/model/package.ts";
 import { child } from "../../src/model/paths.ts";
 import { type Place, qualified } from "./place.ts";
+import { hookGroups, inPlace } from "./programs.ts";
 import { syntaxFor } from "./syntax.ts";
 
-function headerOf(skill: Skill): Record<string, unknown> {
+function headerOf(draft: Draft, skill: Skill, place: Place, bridge: Bridge): Record<string, unknown> {
+  const tools = (list: string[] | undefined): string[] | undefined => list?.map((entry) => inPlace(entry, place));
+  // A bare name would fall back to the general subagent without a word.
+  const agent = place.package.agents.find(({ id }) => [id, `${place.package.name}:${id}`].includes(skill.agent ?? ""));
   const variables = skill.inputVariables
     ?.map(({ name, options }) => `[--${name}=${options?.join("|") ?? "…"}]`)
     .join(" ");
@@ -18,21 +24,34 @@ function headerOf(skill: Skill): Record<string, unknown> {
     arguments: skill.arguments,
     "disable-model-invocation": skill.disableModelInvocation,
     "user-invocable": skill.userInvocable,
-    "allowed-tools": skill.allowedTools,
-    "disallowed-tools": skill.disallowedTools,
-    tools: skill.tools,
+    "allowed-tools": tools(skill.allowedTools),
+    [skill.kind === "agent" ? "disallowedTools" : "disallowed-tools"]: tools(skill.disallowedTools),
+    tools: skill.tools?.includes("*") ? undefined : tools(skill.tools),
     context: skill.context,
-    agent: skill.agent,
+    agent: agent ? qualified(place, agent.id) : skill.agent,
     model: skill.model,
     effort: skill.effort,
     paths: skill.paths,
+    hooks: skill.hooks.length > 0 ? hooksObject(hookGroups(draft, skill.hooks, place, bridge)) : undefined,
     ...carriedFields(skill),
   };
 }
 
-export function addSkill(draft: Draft, skill: Skill, place: Place): void {
+export function addAgent(draft: Draft, agent: Skill, place: Place, bridge: Bridge): void {
+  const path = child(place.folder, `agents/${agent.id}.md`);
+  const body = printBody(agent, syntaxFor(agent, place.packageDir, place.packageDir));
+  draft.file(path, printMarkdown({ name: agent.id, ...headerOf(draft, agent, place, bridge) }, body), agent.file);
+  draft.expose(agent, {
+    name: qualified(place, agent.id),
+    path,
+    description: agent.description,
+    listing: "description",
+  });
+}
+
+export function addSkill(draft: Draft, skill: Skill, place: Place, bridge: Bridge): void {
   const { id, slash, file } = skill;
-  const header = headerOf(skill);
+  const header = headerOf(draft, skill, place, bridge);
   const folder = `skills/${id}`;
   const commandPath = child(place.folder, `commands/${slash?.replaceAll(":", "/")}.md`);
   const path = skill.kind === "skill" ? child(place.folder, `${folder}/SKILL.md`) : commandPath;

@@ -1,8 +1,12 @@
 import { Draft } from "../../src/adapt/draft.ts";
+import { applyRestrictions } from "../../src/adapt/restrictions.ts";
 import type { Compiler, PlanRequest } from "../../src/model/adapter.ts";
 import type { Plan } from "../../src/model/plan.ts";
+import { homeOf } from "./place.ts";
+import { addPrograms } from "./programs.ts";
 import { addSkill } from "./skills.ts";
 import { SUPPORT } from "./support.ts";
+import { HOOKS } from "./tools.ts";
 
 /** Codex brings these skills itself. When two skills share a name, `$name` calls neither. */
 const BUNDLED = [
@@ -46,9 +50,18 @@ function addSettings(draft: Draft): void {
 
 function plan(request: PlanRequest): Plan {
   const draft = new Draft("codex", SUPPORT, request);
-  for (const one of request.packages) {
-    for (const skill of one.skills) addSkill(draft, skill, request.layout === "plugin" ? `codex/${one.name}` : "");
+  let hasHooks = false;
+  for (const given of request.packages) {
+    const one = applyRestrictions(draft, given, { agents: request.layout !== "plugin", hooks: HOOKS, userOnly: true });
+    for (const skill of one.skills) addSkill(draft, skill, homeOf(request, one));
+    hasHooks = addPrograms(draft, one) || hasHooks;
     draft.reportForeign(one);
+  }
+  if (hasHooks && request.layout !== "session") {
+    draft.report(
+      "needs-trust",
+      "Until its user trusts the hooks, Codex runs none: no guard blocks, and no subagent's tool list holds. `codex exec` does not ask.",
+    );
   }
   addSettings(draft);
   return draft.plan;

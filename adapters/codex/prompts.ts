@@ -5,15 +5,13 @@ import { foldersAt } from "../../src/adapt/folder.ts";
 import { printMarkdown } from "../../src/adapt/print.ts";
 import type { Skill } from "../../src/model/package.ts";
 import { oneLine } from "../../src/model/wording.ts";
+import { phraseFor } from "./place.ts";
 
 /** A prompt takes these for placeholders, and has no escape that leaves the text as it was. */
 const PLACEHOLDER = /\$[1-9A-Z]/;
 
 export function addPrompt(draft: Draft, skill: Skill, slash: string): void {
-  const { root } = draft.request;
-  const folder = root
-    ? `\`${root}/skills/${skill.id}\``
-    : `\`skills/${skill.id}\` in the folder that the variable CODEX_HOME names`;
+  const folder = phraseFor(draft.request, `skills/${skill.id}`);
   let isExpandable = true;
   const body = printBody(skill, {
     ...foldersAt(folder),

@@ -7,6 +7,7 @@ import {
   mentionedIn,
   namesIn,
   pluginsOff,
+  readSettings,
   type Settings,
   skillFilesIn,
   tableOf,
@@ -19,6 +20,7 @@ import type { Plan } from "../../src/model/plan.ts";
 import { readIfPresent, realPathOf, statIfPresent } from "../../src/read/disk.ts";
 import { parseToml } from "../../src/write/toml.ts";
 import { userFolder } from "./folders.ts";
+import { trustEntries } from "./trust.ts";
 
 const COPIED = ["AGENTS.md", "AGENTS.override.md", "hooks.json", "rules", "agents", ".env", "version.json"];
 const NEVER_COPIED = [
@@ -132,6 +134,7 @@ export function session(home: string, user: User, plan: Plan): SessionSetup {
       ...keep("log", folder, "", ["history.jsonl", "session_index.jsonl"]),
       ...keep("folder", folder, "", ["sessions", "archived_sessions"]),
     ],
+    entries: trustEntries(home, plan, readSettings(join(folder, "hooks.json"))),
     diagnostics,
   };
 }

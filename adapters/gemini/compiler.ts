@@ -1,19 +1,54 @@
 import { Draft } from "../../src/adapt/draft.ts";
+import { addHookEntries, hooksObject } from "../../src/adapt/hooks.ts";
+import { printJson } from "../../src/adapt/print.ts";
+import { applyRestrictions } from "../../src/adapt/restrictions.ts";
 import type { Compiler, PlanRequest } from "../../src/model/adapter.ts";
 import type { Plan } from "../../src/model/plan.ts";
+import { addAgent } from "./agents.ts";
 import { placeOf } from "./place.ts";
+import { programsOf } from "./programs.ts";
 import { addSkills } from "./skills.ts";
 import { SUPPORT } from "./support.ts";
+import { HOOKS } from "./tools.ts";
+
+/** An extension is one folder, so all packages share its manifest and its hooks file. */
+function addExtension(draft: Draft, programs: ReturnType<typeof programsOf>[]): void {
+  const { name, version, description } = draft.request.metadata;
+  const groups = programs.flatMap((one) => one.groups);
+  const servers = programs.flatMap((one) => one.servers);
+  draft.file(
+    "gemini-extension.json",
+    printJson({ name, version, description, mcpServers: servers.length > 0 ? Object.fromEntries(servers) : undefined }),
+    "",
+  );
+  if (groups.length > 0) draft.file("hooks/hooks.json", printJson({ hooks: hooksObject(groups) }), "");
+}
 
 function plan(request: PlanRequest): Plan {
   const draft = new Draft("gemini", SUPPORT, request);
   const place = placeOf(request);
+  const packages = request.packages.map((one) =>
+    applyRestrictions(draft, one, { agents: true, hooks: HOOKS, userOnly: true }),
+  );
   addSkills(
     draft,
-    request.packages.flatMap((one) => one.skills),
+    packages.flatMap((one) => one.skills),
     place,
   );
-  for (const one of request.packages) draft.reportForeign(one);
+  const programs = packages.map((one) => {
+    for (const agent of one.agents) addAgent(draft, agent, one, place);
+    draft.reportForeign(one);
+    return { ...programsOf(draft, one, place), owner: one.folder };
+  });
+  const path = `${place.prefix}settings.json`;
+  if (request.layout === "plugin") addExtension(draft, programs);
+  else {
+    for (const { groups, servers, owner } of programs) {
+      addHookEntries(draft, path, groups, owner);
+      for (const [name, value] of servers)
+        draft.plan.entries.push({ kind: "key", path, at: ["mcpServers", name], value, owner });
+    }
+  }
   return draft.plan;
 }
 

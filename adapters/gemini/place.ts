@@ -1,4 +1,7 @@
+import type { Anchor } from "../../src/adapt/bridge.ts";
+import type { Draft } from "../../src/adapt/draft.ts";
 import type { PlanRequest } from "../../src/model/adapter.ts";
+import type { Skill } from "../../src/model/package.ts";
 
 /** Where things go in one layout, and how text and settings name them. */
 export interface Place {
@@ -12,10 +15,12 @@ export interface Place {
   shown: string;
   /** Put before a path, gives a name that settings.json can use. Undefined where no folder needs opening. */
   setting?: string;
+  anchor: Anchor;
 }
 
 export function placeOf({ layout, root, metadata }: PlanRequest): Place {
-  const loose = { prefix: "", contextFile: "GEMINI.md", importPrefix: "./" };
+  const anchor = { expression: "(process.env.GEMINI_CLI_HOME||os.homedir())+'/.gemini'" };
+  const loose = { anchor, prefix: "", contextFile: "GEMINI.md", importPrefix: "./" };
   const home = { ...loose, prefix: ".gemini/", contextFile: ".gemini/GEMINI.md" };
   switch (layout) {
     case "build":
@@ -25,8 +30,34 @@ export function placeOf({ layout, root, metadata }: PlanRequest): Place {
     case "user":
       return { ...loose, shown: `${root}/`, setting: `${root}/` };
     case "project":
-      return { ...loose, contextFile: "../GEMINI.md", importPrefix: "./.gemini/", shown: ".gemini/" };
+      return {
+        ...loose,
+        contextFile: "../GEMINI.md",
+        importPrefix: "./.gemini/",
+        shown: ".gemini/",
+        anchor: { above: ".gemini" },
+      };
     case "plugin":
-      return { ...loose, shown: `~/.gemini/extensions/${metadata.name}/` };
+      return { ...loose, shown: `~/.gemini/extensions/${metadata.name}/`, anchor: { path: "${extensionPath}" } };
+  }
+}
+
+/** Gemini reads no file outside its workspace, except those of an activated skill. */
+export function openFolder(draft: Draft, skill: Skill, folder: string, place: Place): void {
+  if (place.setting) {
+    draft.plan.entries.push({
+      kind: "item",
+      path: `${place.prefix}settings.json`,
+      at: ["context", "includeDirectories"],
+      value: place.setting + folder,
+      owner: skill.file,
+    });
+  } else if (draft.request.layout === "plugin") {
+    draft.reportOn(
+      skill,
+      "",
+      "not-supported",
+      "An extension cannot open these files to read_file. The model has to use the shell for them.",
+    );
   }
 }

@@ -9,7 +9,7 @@ import { estimateTokens } from "../../src/model/tokens.ts";
 import { count } from "../../src/model/wording.ts";
 import { addCommand, isBuiltIn } from "./commands.ts";
 import { addIndex, addInline, inlineText } from "./context.ts";
-import type { Place } from "./place.ts";
+import { openFolder, type Place } from "./place.ts";
 
 const INLINE_BUDGET = 8000;
 
@@ -55,26 +55,6 @@ function addActivationPolicy(draft: Draft, skills: Skill[], place: Place): void 
     interactive: false,
   }));
   if (rules.length > 0) draft.file(`${place.prefix}policies/skillc.toml`, printToml({ rule: rules }), "");
-}
-
-/** Gemini reads no file outside its workspace, except those of an activated skill. */
-function openFolder(draft: Draft, skill: Skill, folder: string, place: Place): void {
-  if (place.setting) {
-    draft.plan.entries.push({
-      kind: "item",
-      path: `${place.prefix}settings.json`,
-      at: ["context", "includeDirectories"],
-      value: place.setting + folder,
-      owner: skill.file,
-    });
-  } else if (draft.request.layout === "plugin") {
-    draft.reportOn(
-      skill,
-      "",
-      "not-supported",
-      "An extension cannot open these files to read_file. The model has to use the shell for them.",
-    );
-  }
 }
 
 export function addSkills(draft: Draft, skills: Skill[], place: Place): void {

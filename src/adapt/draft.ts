@@ -75,10 +75,16 @@ export class Draft {
       });
   }
 
+  isWaived(skill: Skill): boolean {
+    return (
+      this.request.settings.unrestricted?.some((id) => id === skill.id || `${skill.package}-${id}` === skill.id) ??
+      false
+    );
+  }
+
   /** For a restriction that the target cannot enforce. Says whether the user has chosen to build the item anyway. */
   waives(skill: Skill, field: string, reason: string): boolean {
-    const chosen = this.request.settings.unrestricted ?? [];
-    const isWaived = chosen.some((id) => id === skill.id || `${skill.package}-${id}` === skill.id);
+    const isWaived = this.isWaived(skill);
     if (isWaived)
       this.reportOn(
         skill,

@@ -1,6 +1,7 @@
 // Reads and normalizes a source.
 import { attempt, type Diagnostic } from "../model/diagnostic.ts";
 import type { Source } from "../model/package.ts";
+import { missingServers, withoutUnrunnable } from "../normalize/runnable.ts";
 import { normalizeSource } from "../normalize/source.ts";
 import { withReachedFiles } from "../read/reach.ts";
 import { type Location, readSource } from "../read/source.ts";
@@ -20,9 +21,11 @@ export function load(location: Location, exclusions: Exclusion[] = []): Loaded {
   const source = normalizeSource(read, ADAPTERS, diagnostics);
   const skillFolders = new Set(source.packages.flatMap(({ skills }) => skills.flatMap(({ folder }) => folder ?? [])));
   source.packages = source.packages.flatMap((one) => {
-    const reached = attempt(diagnostics, () => withReachedFiles(tree, one, skillFolders));
+    const reached = attempt(diagnostics, () =>
+      withoutUnrunnable(withReachedFiles(tree, one, skillFolders), diagnostics),
+    );
     if (!reached) source.broken.push(one.folder);
     return reached ?? [];
   });
-  return { source, tree, diagnostics: [...tree.diagnostics, ...diagnostics] };
+  return { source, tree, diagnostics: [...tree.diagnostics, ...diagnostics, ...missingServers(source.packages)] };
 }

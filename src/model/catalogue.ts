@@ -95,6 +95,16 @@ export const CATALOGUE = {
     "A command has the name of a skill, and was renamed.",
     "Rename one of them to choose the name yourself.",
   ],
+  "script-missing": [
+    "warning",
+    "A hook, a server or a body names a script that is not in the package.",
+    "Add the file, or correct the path. An ignored file does not ship.",
+  ],
+  "server-missing": [
+    "warning",
+    "`requiredMcps` names a server that the source does not provide.",
+    "Add it to .mcp.json, or tell users to set it up.",
+  ],
   "unknown-skill": ["error", "A selected skill or tag is not in the source.", "See `skillc list`."],
 
   // Adapting
@@ -123,6 +133,11 @@ export const CATALOGUE = {
     "warning",
     "A skill links to one that is not built beside it.",
     "Give both skills the same providers, or put the link in a `skillc:only` block.",
+  ],
+  "needs-trust": [
+    "warning",
+    "The client runs no hook until its user has reviewed it.",
+    "Review the hooks when the client asks. `skillc run` trusts them for its session.",
   ],
   "resource-renamed": [
     "warning",

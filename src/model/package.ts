@@ -84,6 +84,8 @@ export interface ServerConfig {
 
 export interface Server {
   name: string;
+  /** Its name in the output. It differs where packages share one. */
+  id: string;
   config: ServerConfig;
   file: string;
 }
@@ -138,6 +140,10 @@ export interface Skill extends Traits {
   extras: Record<string, unknown>;
   /** The skill as it is for one provider, where that differs. */
   variants: Record<string, Skill>;
+  /** The fields that such a variant sets itself. */
+  overrides: string[];
+  /** For a subagent that skillc made: the id of the skill that it carries out. */
+  runs?: string;
   resources: Resource[];
   /** The files of the package that its text points at. */
   reached: Resource[];

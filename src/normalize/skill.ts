@@ -11,6 +11,7 @@ import { parseFrontmatter } from "../read/frontmatter.ts";
 import { type BodyContext, parseBody } from "./body.ts";
 import { type SortedFields, sortFields } from "./fields.ts";
 import { describe, nameSkill } from "./names.ts";
+import { normalizeHook, withPackageDir } from "./programs.ts";
 import type { ProviderNames } from "./providers.ts";
 import { normalizeSteps } from "./steps.ts";
 
@@ -92,6 +93,7 @@ function compose(
 
   return {
     ...traits,
+    allowedTools: traits.allowedTools?.map(withPackageDir),
     ...names,
     kind,
     type,
@@ -111,9 +113,10 @@ function compose(
       type === "orchestration" && orchestrationConfig
         ? normalizeSteps(orchestrationConfig, bodyContext(at("orchestrationConfig")), context.runnable)
         : undefined,
-    hooks: hooks ? flattenHooks(hooks, file) : [],
+    hooks: hooks ? flattenHooks(hooks, file).map(normalizeHook) : [],
     extras,
     variants: {},
+    overrides: [],
     resources: document.resources,
     reached: [],
     file,
@@ -168,7 +171,10 @@ export function normalizeSkill(document: Document, context: SkillContext, diagno
     const merged = merge(sorted, over);
     // An override can change what is shown and typed. The id stays, so that links and selections hold.
     const renamed = { ...nameSkill(document, merged.fields, place, []), id: names.id };
-    skill.variants[provider] ??= compose(document, merged, renamed, context, []);
+    skill.variants[provider] ??= {
+      ...compose(document, merged, renamed, context, []),
+      overrides: Object.keys(over.fields),
+    };
   }
   return skill;
 }

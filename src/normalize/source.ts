@@ -9,6 +9,7 @@ import type { Document } from "../read/documents.ts";
 import type { PackageDocuments } from "../read/plugin.ts";
 import type { SourceDocuments } from "../read/source.ts";
 import { resolveDuplicates } from "./duplicates.ts";
+import { normalizeHook, normalizeServer } from "./programs.ts";
 import { type ProviderNames, providerNames } from "./providers.ts";
 import { normalizeSkill, type SkillContext } from "./skill.ts";
 
@@ -33,7 +34,9 @@ function normalizePackage(
   diagnostics: Diagnostic[],
   broken: string[],
 ): Package {
-  const { metadata, hooks, servers, licenses, foreign } = read;
+  const { metadata, licenses, foreign } = read;
+  const hooks = read.hooks.map(normalizeHook);
+  const servers = read.servers.map(normalizeServer);
   const context = { ...shared, package: idOf(metadata.name) };
   const compiled: Skill[] = [];
   const readyMade: Skill[] = [];
@@ -89,7 +92,11 @@ export function normalizeSource(
     providerNames: providerNames(adapters),
     runnable: adapters.filter(({ client }) => client).map(({ id }) => id),
   };
-  const packages = read.packages.map((one) => normalizePackage(one, shared, diagnostics, broken));
+  const packages = read.packages.flatMap((one) => {
+    const normalized = attempt(diagnostics, () => normalizePackage(one, shared, diagnostics, broken));
+    if (!normalized) broken.push(one.folder.path);
+    return normalized ?? [];
+  });
   for (const [name, [first, second]] of groupBy(packages, (one) => one.name)) {
     if (second)
       fail(

@@ -131,11 +131,27 @@ export function packagesFor(
       (skill) => skill.package,
     );
   const [ownSkills, ownAgents] = [byPackage(skills), byPackage(choose("agents"))];
+  const serverNames = groupBy(
+    packages.flatMap(({ servers }) => servers),
+    ({ name }) => name,
+  );
   return packages.map((one) => {
+    const servers = one.servers.map((server) => {
+      if (isNamespaced || serverNames.get(server.name)?.length === 1) return server;
+      const id = `${one.name}-${server.name}`;
+      diagnostics.push(
+        diagnostic("id-prefixed", `Another package also has the server "${server.name}", so this one is "${id}".`, {
+          file: server.file,
+          target,
+        }),
+      );
+      return { ...server, id };
+    });
     const pruned = (skill: Skill): Skill =>
       skill.reached.length > 0 ? { ...skill, reached: withoutUnbuilt(skill.reached, one, target) } : skill;
     return {
       ...one,
+      servers,
       skills: (ownSkills.get(one.name) ?? []).map(pruned),
       agents: (ownAgents.get(one.name) ?? []).map(pruned),
       files: withoutUnbuilt(one.files, one, target),

@@ -57,7 +57,7 @@ export function readServers(
     ({ file, data }) => {
       const parsed = parseWith(serversSchema, data);
       if (!("value" in parsed)) fail("invalid-config", parsed.problem, { file });
-      return Object.entries(parsed.value).map(([name, config]) => ({ name, config, file }));
+      return Object.entries(parsed.value).map(([name, config]) => ({ name, id: name, config, file }));
     },
   );
   return uniqueBy(servers, (server) => server.name);

@@ -5,8 +5,9 @@ import { hookHash } from "../../adapters/codex/trust.ts";
 import { createSession } from "../../src/index.ts";
 import { BINARY, skillc, start } from "../support/compile.ts";
 import { EXAMPLE, folder, put, REPO, read, skill, snapshot } from "../support/files.ts";
+import { shell } from "./calls.ts";
 import { inTurn, processesIn, TARGETS, terminal } from "./harness.ts";
-import { json, madeUpUser, prompting, shell } from "./users.ts";
+import { json, madeUpUser, prompting } from "./users.ts";
 
 const run = (user, target, args, source = EXAMPLE, flags = []) =>
   skillc(["run", source, "--target", target, ...flags, "--", ...args], user);

@@ -9,19 +9,15 @@ import { PATH } from "./harness.ts";
 
 export const json = (value) => JSON.stringify(value, null, 2);
 
-/** A call to each client's shell tool. */
-export const shell = {
-  claude: (command) => ({ name: "Bash", input: { command } }),
-  codex: (cmd) => ({ name: "exec_command", input: { cmd } }),
-  gemini: (command) => ({ name: "run_shell_command", input: { command } }),
-};
-
 const SETUPS = {
   claude: (url, cwd) => ({
     files: {
       ".claude/settings.json": json({
         env: { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: "users-secret-key" },
-        permissions: { allow: ["Bash", "Write"], deny: ["Bash(touch denied*)"] },
+        permissions: {
+          allow: ["Bash", "Write", "mcp__plugin_guarded-repo_todos", "mcp__plugin_pack_probe", "mcp__todos"],
+          deny: ["Bash(touch denied*)"],
+        },
       }),
       ".claude.json": json({
         hasCompletedOnboarding: true,
@@ -73,7 +69,7 @@ trust_level = "trusted"
       })}\n`,
       ".gemini/.env": "GEMINI_API_KEY=users-secret-key\n",
       ".gemini/trustedFolders.json": json({ [cwd]: "TRUST_FOLDER" }),
-      ".gemini/policies/mine.toml": `[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "touch denied"\ndecision = "deny"\npriority = 200\n\n[[rule]]\ntoolName = ["run_shell_command", "write_file", "replace"]\ndecision = "allow"\npriority = 100\n`,
+      ".gemini/policies/mine.toml": `[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "touch denied"\ndecision = "deny"\npriority = 200\n\n[[rule]]\ntoolName = ["run_shell_command", "write_file", "replace", "mcp_todos_find", "mcp_probe_tell"]\ndecision = "allow"\npriority = 100\n`,
       ".gemini/GEMINI.md": "USER-INSTRUCTIONS\n@./notes.md\n",
       ".gemini/notes.md": "USER-IMPORT",
       ".gemini/skills/users-own/SKILL.md": skill("users-own"),

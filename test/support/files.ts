@@ -4,6 +4,7 @@ import fs from "fs-extra";
 import { parse } from "yaml";
 
 export const REPO = resolve(import.meta.dirname, "../..");
+export const PLUGIN = join(REPO, "examples/guarded-repo");
 export const EXAMPLE = join(REPO, "examples/team-skills");
 
 /** Writes files, given as path to text. `{ link }` is a symbolic link, and `{ text, mode }` sets the mode. */

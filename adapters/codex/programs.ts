@@ -1,0 +1,53 @@
+// Hooks, MCP servers and subagents of one package.
+import { Bridge } from "../../src/adapt/bridge.ts";
+import type { Draft } from "../../src/adapt/draft.ts";
+import { addHookEntries, bridgeHooks, type HookGroup, hooksObject } from "../../src/adapt/hooks.ts";
+import { printJson } from "../../src/adapt/print.ts";
+import type { Program } from "../../src/bridge/types.ts";
+import { defined } from "../../src/model/collections.ts";
+import type { Package } from "../../src/model/package.ts";
+import { addAgent } from "./agents.ts";
+import script from "./bridge.ts?bundle";
+import { anchorOf, homeOf } from "./place.ts";
+import { serverTables } from "./servers.ts";
+import { HOOKS } from "./tools.ts";
+
+/** Returns whether the package has hooks. */
+export function addPrograms(draft: Draft, one: Package): boolean {
+  const { request } = draft;
+  const home = homeOf(request, one);
+  const bridge = new Bridge(one);
+  const group = (event: string, matcher: string | undefined, program: Program, timeout: number): HookGroup => {
+    // Codex takes whole seconds, and at most three for the end of a session.
+    const seconds = Math.min(Math.ceil(timeout), event === "SessionEnd" ? 3 : Number.POSITIVE_INFINITY);
+    return {
+      event,
+      group: defined({
+        matcher,
+        hooks: [{ type: "command", command: bridge.command(program, anchorOf(request)), timeout: seconds }],
+      }),
+    };
+  };
+  const groups = bridgeHooks(draft, one.hooks, HOOKS).map(({ event, matcher, program }) =>
+    group(event, matcher, program, program.timeout),
+  );
+  const limits = one.agents.flatMap((agent) =>
+    [addAgent(draft, agent) ?? []].flat().map((limit) => [agent.id, limit] as const),
+  );
+  if (limits.length > 0)
+    groups.push(group("PreToolUse", undefined, { kind: "limits", agents: Object.fromEntries(limits) }, 600));
+  const servers = serverTables(draft, one.servers, bridge);
+
+  if (request.layout === "plugin") {
+    if (groups.length > 0)
+      draft.file(`${home}/hooks/hooks.json`, printJson({ hooks: hooksObject(groups) }), one.folder);
+    if (servers.length > 0)
+      draft.file(`${home}/.mcp.json`, printJson({ mcpServers: Object.fromEntries(servers) }), one.folder);
+  } else {
+    addHookEntries(draft, "hooks.json", groups, one.folder);
+    for (const [id, value] of servers)
+      draft.plan.entries.push({ kind: "key", path: "config.toml", at: ["mcp_servers", id], value, owner: one.folder });
+  }
+  bridge.ship(draft, home, script);
+  return groups.length > 0;
+}

@@ -1,0 +1,64 @@
+import type { Bridge } from "../../src/adapt/bridge.ts";
+import type { Draft } from "../../src/adapt/draft.ts";
+import { reportServerExtras, serverProgram, textsOf, variablesIn } from "../../src/adapt/servers.ts";
+import { defined } from "../../src/model/collections.ts";
+import type { Server } from "../../src/model/package.ts";
+import { anchorOf } from "./place.ts";
+
+type Table = Record<string, unknown>;
+
+function tableOf(entries: [string, string][]): Table | undefined {
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+/** Codex expands nothing. It can take a variable by name for a bearer token, or for a whole header. */
+function remote({ config: { type, url = "", headers = {} } }: Server): Table | string {
+  if (type !== "http") return `Codex has no ${type} transport`;
+  if (url.includes("${")) return "Codex fills no variable into a URL";
+  const [literal, byName]: [[string, string][], [string, string][]] = [[], []];
+  let bearer: string | undefined;
+  for (const [header, value] of Object.entries(headers)) {
+    const [, scheme, name] = /^(Bearer )?\$\{(\w+)(?::-)?\}$/.exec(value) ?? [];
+    if (!value.includes("${")) literal.push([header, value]);
+    else if (name && !scheme) byName.push([header, name]);
+    else if (name && header.toLowerCase() === "authorization") bearer = name;
+    else return `Codex fills no variable into a part of the header ${header}`;
+  }
+  return { url, bearer_token_env_var: bearer, http_headers: tableOf(literal), env_http_headers: tableOf(byName) };
+}
+
+function local(draft: Draft, server: Server, bridge: Bridge): Table {
+  const { command, args, env = {} } = server.config;
+  const literal = Object.entries(env).filter(([name, value]) => value !== `\${${name}}`);
+  const names = variablesIn(textsOf(server));
+  if (![command, ...(args ?? []), ...literal.flat()].some((text) => text?.includes("${"))) {
+    return { command, args, env: tableOf(literal), env_vars: names.length > 0 ? names : undefined };
+  }
+  // The bridge fills in the rest. A server gets only the variables that are named here.
+  const program = serverProgram(server);
+  if (draft.request.layout !== "plugin")
+    return { command: "node", args: bridge.args(program, anchorOf(draft.request)), env_vars: [...names, "CODEX_HOME"] };
+  // A plugin's server can only find its files by starting among them.
+  return {
+    command: "node",
+    args: bridge.args({ ...program, folderVariable: "PWD" }, { path: "." }),
+    cwd: ".",
+    env_vars: [...names, "PWD"],
+  };
+}
+
+/** Each server's table, by its name. */
+export function serverTables(draft: Draft, servers: Server[], bridge: Bridge): [string, Table][] {
+  return servers.flatMap((server): [string, Table][] => {
+    const table = server.config.command ? local(draft, server, bridge) : remote(server);
+    if (typeof table === "string") {
+      draft.report("not-supported", `${table}, so the server ${server.name} is left out.`, {
+        file: server.file,
+        hint: "Add it with `codex mcp add`.",
+      });
+      return [];
+    }
+    reportServerExtras(draft, server);
+    return [[server.id, defined(table)]];
+  });
+}

@@ -1,0 +1,29 @@
+import type { HookTables } from "../../src/adapt/hooks.ts";
+
+const EVENTS = [
+  "SessionStart",
+  "SessionEnd",
+  "UserPromptSubmit",
+  "PreToolUse",
+  "PostToolUse",
+  "PermissionRequest",
+  "Stop",
+  "PreCompact",
+  "PostCompact",
+  "SubagentStart",
+  "SubagentStop",
+];
+
+export const WRITING = ["Edit", "Write", "MultiEdit"];
+
+export const HOOKS: HookTables = {
+  events: Object.fromEntries(EVENTS.map((event) => [event, event])),
+  // The shell takes a patch too.
+  tools: {
+    Bash: ["Bash", ...WRITING],
+    apply_patch: WRITING,
+    spawn_agent: ["Agent", "Task"],
+    update_plan: ["TodoWrite"],
+  },
+  serverTools: "mcp__.*",
+};

@@ -1,0 +1,63 @@
+import { printBody } from "../../src/adapt/body.ts";
+import type { Draft } from "../../src/adapt/draft.ts";
+import { copyFiles, foldersAt, fullDescription, hasFiles } from "../../src/adapt/folder.ts";
+import { printMarkdown } from "../../src/adapt/print.ts";
+import { modelFor, reportAgentLosses, toolLimitOf } from "../../src/adapt/restrictions.ts";
+import { renameServerTools } from "../../src/adapt/servers.ts";
+import { permits } from "../../src/bridge/match.ts";
+import type { ToolLimit } from "../../src/bridge/types.ts";
+import type { Package, Skill } from "../../src/model/package.ts";
+import { segmentsOf } from "../../src/model/segments.ts";
+import { openFolder, type Place } from "./place.ts";
+import { HOOKS, serverName } from "./tools.ts";
+
+/** Gemini takes this for an input of the subagent, and fails the call if there is none of that name. */
+const TEMPLATE = /\$(?=\{\w+\})/g;
+
+function toolsFor(draft: Draft, agent: Skill, limit: ToolLimit, one: Package): string[] {
+  // A subagent cannot start another.
+  const own = Object.keys(HOOKS.tools).filter(
+    (tool) => tool !== "invoke_agent" && permits(limit, HOOKS.tools[tool] ?? []),
+  );
+  const deniesServers = limit.deny.some((name) => name.startsWith("mcp"));
+  const named = (limit.allow ?? []).flatMap((name) => {
+    const [, server, tool = "*"] =
+      /^mcp__([\w-]+?)(?:__([\w-]+|\*))?$/.exec(renameServerTools(name, one, ({ id }) => id)) ?? [];
+    return server && !deniesServers ? `mcp_${serverName(server)}_${tool}` : [];
+  });
+  const known = Object.values(HOOKS.tools).flat();
+  const absent = (limit.allow ?? []).filter((name) => !known.includes(name) && !name.startsWith("mcp__"));
+  if (absent.length > 0)
+    draft.reportOn(agent, "tools", "not-supported", `There is no tool like ${absent.join(", ")} here.`, {
+      severity: "info",
+    });
+  return [...own, ...(limit.allow || deniesServers ? named : ["mcp_*"])];
+}
+
+export function addAgent(draft: Draft, agent: Skill, one: Package, place: Place): void {
+  const limit = toolLimitOf(agent);
+  const path = `${place.prefix}agents/${agent.id}.md`;
+  const folder = `skillc/agents/${agent.id}`;
+  const description = fullDescription(agent);
+  // Any key beyond these makes Gemini refuse the file.
+  const header = {
+    name: agent.id,
+    description,
+    display_name: agent.name === agent.id ? undefined : agent.name,
+    tools: limit && toolsFor(draft, agent, limit, one),
+    model: modelFor(draft, agent),
+    max_turns:
+      Number.isInteger(agent.extras.maxTurns) && Number(agent.extras.maxTurns) > 0 ? agent.extras.maxTurns : undefined,
+  };
+  const hasTemplate = segmentsOf(agent).some((segment) => "text" in segment && segment.text.search(TEMPLATE) >= 0);
+  const body = printBody(agent, {
+    ...foldersAt(agent.runs ? "the skill's folder that your task names" : `\`${place.shown}${folder}\``),
+    text: (text) => text.replace(TEMPLATE, "$\\"),
+    notes: hasTemplate ? ["Read `$\\{` as `${`."] : [],
+  });
+  draft.file(path, printMarkdown(header, body || description), agent.file);
+  copyFiles(draft, place.prefix + folder, agent);
+  if (hasFiles(agent)) openFolder(draft, agent, folder, place);
+  reportAgentLosses(draft, agent, ["maxTurns"]);
+  draft.expose(agent, { name: agent.id, path, description, listing: "description" });
+}

@@ -1,0 +1,58 @@
+// The commands of hooks and servers.
+import { matches } from "../bridge/match.ts";
+import { mapValues } from "../model/collections.ts";
+import { fail } from "../model/diagnostic.ts";
+import type { Hook, Server } from "../model/package.ts";
+import { PACKAGE_DIR } from "../model/segments.ts";
+
+export function withPackageDir(text: string): string {
+  return text.replace(PACKAGE_DIR, () => "${CLAUDE_PLUGIN_ROOT}");
+}
+
+/** Puts each folder variable in double quotes, so that the command also works from a path with a space. */
+function withQuotedFolders(command: string): string {
+  let open = "";
+  return command.replace(
+    /\$\{CLAUDE_(PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR)\}|\$CLAUDE_PROJECT_DIR\b|\\.|["']/g,
+    (token) => {
+      if (token.startsWith("$"))
+        return open === '"' ? token : open === "" ? `"${token}"` : token.endsWith("}") ? `'"${token}"'` : token;
+      if (token === open) open = "";
+      else if (open === "" && token.length === 1) open = token;
+      return token;
+    },
+  );
+}
+
+export function normalizeHook(hook: Hook): Hook {
+  const { matcher, handler, file } = hook;
+  try {
+    matches(matcher, "");
+  } catch {
+    fail("invalid-field", `The matcher "${matcher}" is not a regular expression.`, { file });
+  }
+  if (handler.command === undefined) return hook;
+  const command = withPackageDir(handler.command);
+  const isForShell = !handler.args && handler.shell !== "powershell";
+  return {
+    ...hook,
+    handler: {
+      ...handler,
+      command: isForShell ? withQuotedFolders(command) : command,
+      args: handler.args?.map(withPackageDir),
+    },
+  };
+}
+
+export function normalizeServer(server: Server): Server {
+  const { type, command, args, env, url } = server.config;
+  const local = {
+    command: command && withPackageDir(command),
+    args: args?.map(withPackageDir),
+    env: env && mapValues(env, withPackageDir),
+  };
+  return {
+    ...server,
+    config: { ...server.config, ...local, type: url && (!type || /^streamable/.test(type)) ? "http" : type },
+  };
+}

@@ -1,0 +1,35 @@
+// Two pages are made from the code's own tables. `npm test -- -u` writes them again.
+import { expect, test } from "vitest";
+import { ADAPTERS } from "../src/compile/targets.ts";
+import { CATALOGUE } from "../src/model/catalogue.ts";
+import { FEATURES } from "../src/model/features.ts";
+
+const LEVELS = { native: "native", emulated: "emulated", none: "not available" };
+const row = (cells) => `| ${cells.join(" | ")} |`;
+
+async function supportTable(cell) {
+  const tables = await Promise.all(ADAPTERS.map(async (adapter) => (await adapter.compiler()).support));
+  const rows = Object.entries(FEATURES).map(([feature, title]) =>
+    row([title, ...tables.map((table) => cell(table[feature]))]),
+  );
+  return [
+    row(["Feature", ...ADAPTERS.map(({ id }) => `\`${id}\``)]),
+    `|${"---|".repeat(ADAPTERS.length + 1)}`,
+    ...rows,
+  ].join("\n");
+}
+
+test("docs/support.md", async () => {
+  const table = await supportTable(({ level, note }) => (note ? `**${LEVELS[level]}**: ${note}` : LEVELS[level]));
+  const page = `# What each target supports\n\nThis page is generated from the adapters' own tables. [Targets](targets.md) and [Plugins](plugins.md) explain each form.\n\n${table}\n`;
+  await expect(page).toMatchFileSnapshot("../docs/support.md");
+});
+
+test("docs/diagnostics.md", async () => {
+  const entries = Object.entries(CATALOGUE).map(
+    ([code, [severity, meaning, fix]]) =>
+      `## ${code}\n\nUsually ${severity === "info" ? "a note" : severity === "error" ? "an error" : "a warning"}. ${meaning} ${fix.replace(/<!--.*-->/, "`$&`")}\n`,
+  );
+  const page = `# Diagnostics\n\nThis page is generated from the catalogue of codes. [Check](check.md#severities) says how to change a severity.\n\n${entries.sort().join("\n")}`;
+  await expect(page).toMatchFileSnapshot("../docs/diagnostics.md");
+});

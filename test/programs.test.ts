@@ -1,0 +1,246 @@
+// What hooks, servers and subagents compile to, and the bridge on its own.
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { parse as parseToml } from "smol-toml";
+import { describe, expect, test } from "vitest";
+import { callsOfPatch } from "../adapters/codex/patch.ts";
+import { onlyReads } from "../adapters/codex/reading.ts";
+import { compile } from "./support/compile.ts";
+import { skill, split } from "./support/files.ts";
+
+const json = JSON.stringify;
+const hook = (event, matcher, handler) => ({
+  "hooks/hooks.json": json({ hooks: { [event]: [{ matcher, hooks: [{ type: "command", ...handler }] }] } }),
+});
+const messages = ({ diagnostics }, code, target?) =>
+  diagnostics.filter((found) => found.code === code && found.target === target).map(({ message }) => message);
+
+describe("hooks", () => {
+  test("get each client's event, matcher and unit of time, with no machine path", async () => {
+    const { files, out, source } = await compile({
+      ...hook("PreToolUse", "Bash|Read", { command: "sh {{package_dir}}/g.sh", timeout: 5 }),
+      "g.sh": "",
+      "lib/x": "x",
+    });
+    expect(JSON.parse(files["claude/hooks/hooks.json"]).hooks.PreToolUse[0].hooks[0].command).toBe(
+      'sh "${CLAUDE_PLUGIN_ROOT}"/g.sh',
+    );
+    expect(JSON.parse(files["codex/hooks.json"]).hooks.PreToolUse).toMatchObject([
+      { matcher: "^(Bash)$", hooks: [{ timeout: 5 }] },
+    ]);
+    expect(JSON.parse(files["gemini/.gemini/settings.json"]).hooks.BeforeTool).toMatchObject([
+      { matcher: "^(run_shell_command|read_file|read_many_files)$", hooks: [{ timeout: 5000 }] },
+    ]);
+    expect([files["claude/lib/x"], files["codex/skillc/pack/package/lib/x"]]).toEqual(["x", "x"]);
+    for (const path of [out, source]) expect(json(files)).not.toContain(path);
+  });
+
+  test.each([
+    [hook("PreToolUse", "Read", { command: "x" }), "codex", /no tool like Read/],
+    [
+      hook("PreToolUse", "Bash|WebFetch", { command: "x" }),
+      "codex",
+      /WebFetch here, so this PreToolUse hook does not see/,
+    ],
+    [hook("SubagentStop", undefined, { command: "x" }), "gemini", /no event like SubagentStop/],
+    [hook("Stop", undefined, { type: "prompt", prompt: "x" }), "gemini", /type "prompt"/],
+  ])("that cannot fire are reported: %#", async (files, target, message) => {
+    expect(messages(await compile(files), "not-supported", target)).toEqual([expect.stringMatching(message)]);
+  });
+
+  test("whose script is missing are left out", async () => {
+    const result = await compile({
+      ...hook("Stop", undefined, { command: 'python3 "${CLAUDE_PLUGIN_ROOT}/gone.py"' }),
+      "skills/a.md": "# A",
+    });
+    expect(messages(result, "script-missing")).toHaveLength(1);
+    expect(json(result.files)).not.toMatch(/gone\.py|AfterAgent/);
+  });
+
+  test("that are malformed keep the whole package from shipping without its guard", async () => {
+    for (const files of [hook("PreToolUse", "(", { command: "x" }), hook("PreToolUse", "Bash", {})]) {
+      expect(await compile({ ...files, "skills/a.md": "# A" }, { targets: ["claude"] })).toMatchObject({
+        ok: false,
+        targets: [{ skills: 0 }],
+      });
+    }
+  });
+});
+
+describe("the bridge", () => {
+  async function call(target, handler, payload) {
+    const { out, files } = await compile(hook("PreToolUse", "Bash|Write", handler));
+    const { hooks } = JSON.parse(files[target === "codex" ? "codex/hooks.json" : "gemini/.gemini/settings.json"]);
+    const env = { PATH: process.env.PATH, CODEX_HOME: join(out, "codex"), GEMINI_CLI_HOME: join(out, "gemini") };
+    return spawnSync(Object.values(hooks)[0][0].hooks[0].command, {
+      shell: true,
+      env,
+      encoding: "utf8",
+      input: json({ cwd: "/", ...payload }),
+    });
+  }
+  const command = (text) => ({ tool_name: "run_shell_command", tool_input: { command: text } });
+
+  test("never passes an approval on", async () => {
+    const { status, stdout } = await call(
+      "gemini",
+      { command: `echo '{"decision":"approve","hookSpecificOutput":{"permissionDecision":"allow"}}'` },
+      command("ls"),
+    );
+    expect([status, stdout]).toEqual([0, ""]);
+  });
+
+  test("lets a call through when its script fails, as the source's client does", async () => {
+    expect(JSON.parse((await call("gemini", { command: "no-such-program" }, command("ls"))).stdout)).toEqual({
+      systemMessage: expect.stringContaining("127"),
+    });
+  });
+
+  test("honours a hook's condition", async () => {
+    const handler = { command: "exit 2", if: "Bash(git commit:*)" };
+    expect((await call("gemini", handler, command("git status"))).stdout).toBe("");
+    expect((await call("gemini", handler, command("cd x && git commit -m y"))).stdout).toContain("deny");
+  });
+
+  test("refuses a patch that it could not check in time", async () => {
+    const patch = Array.from({ length: 40 }, (_, index) => `*** Add File: ${index}\n+x\n`).join("");
+    expect(
+      await call(
+        "codex",
+        { command: "sleep 0.2", timeout: 1 },
+        { tool_name: "apply_patch", tool_input: { command: patch } },
+      ),
+    ).toMatchObject({ status: 2 });
+  });
+
+  test("sees every path of a patch", () => {
+    const patch =
+      "*** Begin Patch\r\n*** Update File: a\r\n*** Move to: b\r\n@@\r\n same\r\n-old\r\n+new\r\n  *** Delete File: ../c \r\n*** End Patch";
+    expect(callsOfPatch(patch, "/p/q").map(({ input }) => [input.file_path, input.new_string])).toEqual([
+      ["/p/q/a", "same\nnew"],
+      ["/p/q/b", "same\nnew"],
+      ["/p/c", ""],
+    ]);
+  });
+
+  test.each([
+    "cat a.js | head -n 5",
+    "rg -n 'a|b$' src 2>/dev/null",
+    "cd src && ls *.ts",
+    "sed -n '1,20p' a",
+    'find . -name "*.md"',
+  ])("a reader may run %s", (line) => {
+    expect(onlyReads(line)).toBe(true);
+  });
+
+  test.each([
+    "cat a > b",
+    "cat $(rm a)",
+    "ls; rm a",
+    "ls\nrm a",
+    "ls & rm a",
+    "cat <(rm a)",
+    "sed -i s/a/b/ c",
+    "sed -n 1p a -i",
+    "sed -n 'w b' a",
+    "find . -de'lete'",
+    "find *",
+    "rg --pre=rm x",
+    "X=1 ls",
+    'cat "`rm a`"',
+    "git diff --output=a",
+  ])("a reader may not run %j", (line) => {
+    expect(onlyReads(line)).toBe(false);
+  });
+});
+
+test("servers take each client's form, and no variable is resolved", async () => {
+  process.env.SKILLC_TEST_TOKEN = "resolved";
+  const result = await compile({
+    ".mcp.json": json({
+      my_api: {
+        url: "https://example.com/mcp",
+        headers: { Authorization: "Bearer ${SKILLC_TEST_TOKEN}", Team: "${TEAM}", Plain: "x" },
+      },
+      local: { command: "npx", args: ["x"], env: { SKILLC_TEST_TOKEN: "${SKILLC_TEST_TOKEN}", MODE: "a" } },
+      old: { type: "sse", url: "https://example.com/sse" },
+    }),
+    "skills/a/SKILL.md": skill("a", "x", "requiredMcps: local, other\nallowed-tools: mcp__local__go"),
+    "agents/b.md": skill("b", "x", "tools: mcp__plugin_pack_my_api__get, mcp__local"),
+  });
+  const { files } = result;
+  expect(parseToml(files["codex/config.toml"]).mcp_servers).toEqual({
+    my_api: {
+      url: "https://example.com/mcp",
+      bearer_token_env_var: "SKILLC_TEST_TOKEN",
+      http_headers: { Plain: "x" },
+      env_http_headers: { Team: "TEAM" },
+    },
+    local: { command: "npx", args: ["x"], env: { MODE: "a" }, env_vars: ["SKILLC_TEST_TOKEN"] },
+  });
+  expect(Object.keys(JSON.parse(files["gemini/.gemini/settings.json"]).mcpServers)).toEqual(["my-api", "local", "old"]);
+  expect(JSON.parse(files["claude/.mcp.json"]).mcpServers.my_api.type).toBe("http");
+  expect(split(files["claude/skills/a/SKILL.md"]).header["allowed-tools"]).toEqual(["mcp__plugin_pack_local__go"]);
+  expect(split(files["gemini/.gemini/agents/b.md"]).header.tools).toEqual(["mcp_my-api_get", "mcp_local_*"]);
+  expect(json(files)).not.toContain('resolved\\"');
+  expect([...messages(result, "server-missing"), ...messages(result, "not-supported", "codex")].join()).toMatch(
+    /"other".*no sse transport/,
+  );
+});
+
+describe("subagents", () => {
+  const agent = (header, more = {}) => compile({ "agents/a.md": skill("a", "Use ${word}.", header), ...more });
+
+  test("another vendor's model is sent only if the config or an override names one", async () => {
+    const models = ({ files }) => [
+      parseToml(files["codex/agents/a.toml"]).model,
+      split(files["gemini/.gemini/agents/a.md"]).header.model,
+    ];
+    expect(models(await agent("model: opus"))).toEqual([undefined, undefined]);
+    expect(
+      models(
+        await agent("model: opus\nproviders: { gemini: { model: g } }", {
+          "skillc.yaml": "providers: { codex: { models: { opus: c } } }",
+        }),
+      ),
+    ).toEqual(["c", "g"]);
+  });
+
+  test("a tool that is allowed in part is not allowed, and Gemini gets no unknown key", async () => {
+    const { files } = await agent("tools: Read, Bash(git diff *)\ncolor: red");
+    expect(split(files["gemini/.gemini/agents/a.md"]).header).toEqual({
+      name: "a",
+      description: "Does the job of a.",
+      tools: ["read_file", "read_many_files"],
+    });
+    expect(parseToml(files["codex/agents/a.toml"]).sandbox_mode).toBe("read-only");
+  });
+});
+
+describe("a restriction with no stricter form", () => {
+  const files = { "a/SKILL.md": skill("a", "x", "disable-model-invocation: true\ndisallowed-tools: Bash") };
+  const targets = ["claude", "codex", "gemini", "agents"];
+
+  test("leaves the skill out", async () => {
+    expect((await compile(files, { targets })).targets.map(({ skills, leftOut }) => [skills, leftOut])).toEqual([
+      [1, 0],
+      [0, 1],
+      [0, 1],
+      [0, 1],
+    ]);
+  });
+
+  test("unless the config opts in", async () => {
+    const result = await compile({ ...files, "skillc.yaml": "providers: { codex: { unrestricted: a } }" }, { targets });
+    expect(result.targets.map(({ skills }) => skills)).toEqual([1, 1, 0, 0]);
+  });
+});
+
+test("a skill's guard runs for the whole session where it cannot wait", async () => {
+  const result = await compile({
+    "a/SKILL.md": skill("a", "x", "hooks:\n  PreToolUse:\n    - matcher: Bash\n      hooks: [{ command: exit 2 }]"),
+  });
+  expect(split(result.files["claude/skills/a/SKILL.md"]).header.hooks.PreToolUse).toHaveLength(1);
+  expect(JSON.parse(result.files["codex/hooks.json"]).hooks.PreToolUse).toHaveLength(1);
+  expect(messages(result, "emulated", "codex")).toEqual([expect.stringContaining("whole session")]);
+});
