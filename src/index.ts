@@ -4,6 +4,7 @@ export type { BuildOptions, BuildResult, TargetSummary } from "./build/types.ts"
 export { type ListedSkill, type ListOptions, type ListResult, list } from "./list/index.ts";
 export type { Code, Severity } from "./model/catalogue.ts";
 export { type Diagnostic, type Outcome, SkillcError } from "./model/diagnostic.ts";
+export { type PublishOptions, type PublishResult, publish } from "./publish/index.ts";
 export { createSession, type Session, type SessionOptions } from "./session/index.ts";
 export { type PruneResult, pruneSessions, removeSession } from "./session/prune.ts";
 export { type RunOptions, type RunResult, run } from "./session/run.ts";

@@ -32,6 +32,15 @@ describe("discovery", () => {
     ],
     ["plugins/*", { "plugins/p/skills/a/SKILL.md": skill("a"), "plugins/q/commands/b.md": "b" }, ["a", "b"]],
     [
+      "a package's own ignores",
+      {
+        "plugins/p/skills/a/SKILL.md": skill("a"),
+        "plugins/p/skills/b/SKILL.md": skill("b"),
+        "plugins/p/skillc.yaml": "ignore: /skills/b",
+      },
+      ["a"],
+    ],
+    [
       "a project's .claude alone",
       { ".claude/skills/a/SKILL.md": skill("a"), ".claude/commands/b.md": "b" },
       ["a", "b"],

@@ -10,6 +10,9 @@ import type { Skill } from "../../src/model/package.ts";
 import type { Plan } from "../../src/model/plan.ts";
 import { SUPPORT } from "./support.ts";
 
+/** In a published tree, `skills/` and `agents/` at the root are another client's. */
+const PUBLISHED = "agent-skills";
+
 /** Validators count UTF-16 units, so this does too. */
 function within(draft: Draft, skill: Skill, field: string, text: string, limit: number): string {
   if (text.length <= limit) return text;
@@ -24,7 +27,7 @@ function within(draft: Draft, skill: Skill, field: string, text: string, limit: 
 }
 
 function addSkill(draft: Draft, skill: Skill): void {
-  const folder = `skills/${skill.id}`;
+  const folder = `${draft.request.layout === "plugin" ? `${PUBLISHED}/` : ""}skills/${skill.id}`;
   const path = `${folder}/SKILL.md`;
   const description = within(draft, skill, "description", fullDescription(skill), 1024);
   // There are six keys. All else goes under metadata, whose values are text.
@@ -57,8 +60,15 @@ function plan(request: PlanRequest): Plan {
       for (const file of unique(one[feature].map((item) => item.file))) draft.reportFeature(feature, { file });
     }
     draft.reportForeign(one);
+    draft.plan.packages.push(one.name);
   }
   return draft.plan;
 }
 
-export const compiler: Compiler = { support: SUPPORT, isNamespaced: () => false, plan, usage: () => undefined };
+export const compiler: Compiler = {
+  support: SUPPORT,
+  isNamespaced: () => false,
+  plan,
+  installCommands: () => [],
+  usage: () => undefined,
+};

@@ -49,6 +49,10 @@ export const compiler: Compiler = {
   support: SUPPORT,
   isNamespaced: isPluginLayout,
   plan,
+  installCommands: ({ name, packages, location, branch }) => [
+    ["claude", "plugin", "marketplace", "add", branch ? `${location}#${branch}` : location],
+    ...packages.map((one) => ["claude", "plugin", "install", `${one}@${name}`]),
+  ],
   usage: (root, isCollection) => ({
     env: {},
     command: ["claude", "--plugin-dir", isCollection ? join(root, "plugins") : root],

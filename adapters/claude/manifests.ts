@@ -7,12 +7,16 @@ import type { Place } from "./place.ts";
 /** Strict validation wants a version, a description and an author. */
 export function addPluginManifest(draft: Draft, { package: one, plugin, folder }: Place): void {
   const { metadata } = draft.request;
-  if (plugin !== one.name)
-    draft.report(
-      "reserved-name",
-      `Claude Code keeps names like "${one.name}" for its maker, so the plugin is "${plugin}".`,
-      { file: one.folder || undefined },
-    );
+  const isPublished = draft.request.layout === "plugin";
+  if (plugin !== one.name) {
+    const message = `Claude Code keeps names like "${one.name}" for its maker${isPublished ? "" : `, so the plugin is "${plugin}"`}.`;
+    draft.report("reserved-name", message, {
+      file: one.folder || undefined,
+      severity: isPublished ? "error" : "warning",
+    });
+  }
+  if (isPublished) draft.copy(folder, one.licenses, one.folder);
+  draft.plan.packages.push(one.name);
   const manifest = {
     name: plugin,
     version: one.version ?? metadata.version ?? "0.0.0",

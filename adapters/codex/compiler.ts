@@ -2,6 +2,7 @@ import { Draft } from "../../src/adapt/draft.ts";
 import { applyRestrictions } from "../../src/adapt/restrictions.ts";
 import type { Compiler, PlanRequest } from "../../src/model/adapter.ts";
 import type { Plan } from "../../src/model/plan.ts";
+import { addMarketplace, addPluginManifest } from "./manifests.ts";
 import { homeOf } from "./place.ts";
 import { addPrograms } from "./programs.ts";
 import { addSkill } from "./skills.ts";
@@ -37,7 +38,7 @@ function addSettings(draft: Draft): void {
       });
   }
   if (!isOurHome) {
-    draft.plan.notes.push(
+    draft.plan.advice.push(
       "Codex shows the model no descriptions unless config.toml has `omit_skill_descriptions = false` under [features].",
     );
     return;
@@ -52,11 +53,14 @@ function plan(request: PlanRequest): Plan {
   const draft = new Draft("codex", SUPPORT, request);
   let hasHooks = false;
   for (const given of request.packages) {
+    const start = draft.plan.files.length;
     const one = applyRestrictions(draft, given, { agents: request.layout !== "plugin", hooks: HOOKS, userOnly: true });
     for (const skill of one.skills) addSkill(draft, skill, homeOf(request, one));
     hasHooks = addPrograms(draft, one) || hasHooks;
     draft.reportForeign(one);
+    if (request.layout === "plugin" && draft.plan.files.length > start) addPluginManifest(draft, one);
   }
+  if (request.layout === "plugin") addMarketplace(draft);
   if (hasHooks && request.layout !== "session") {
     draft.report(
       "needs-trust",
@@ -71,5 +75,9 @@ export const compiler: Compiler = {
   support: SUPPORT,
   isNamespaced: (layout) => layout === "plugin",
   plan,
+  installCommands: ({ name, packages, location, branch }) => [
+    ["codex", "plugin", "marketplace", "add", location, ...(branch ? ["--ref", branch] : [])],
+    ...packages.map((one) => ["codex", "plugin", "add", `${one}@${name}`]),
+  ],
   usage: (root) => ({ env: { CODEX_HOME: root }, command: ["codex"] }),
 };

@@ -47,9 +47,10 @@ export const dialect: Dialect = {
     };
   },
 
-  limit(payload, { agents }, config) {
+  // Codex has no tool lists, so this hook holds each subagent to its own.
+  own({ agents = {} }, payload, config) {
     const limit = Object.hasOwn(agents, String(payload.agent_type)) ? agents[String(payload.agent_type)] : undefined;
-    if (!limit) return undefined;
+    if (!limit) return {};
     const mayRead =
       ["Read", "Grep", "Glob", "LS"].some((name) => permits(limit, [name])) && !limit.deny.includes("Read");
     const refused = dialect.calls(payload, config).find(({ names, input }) => {
@@ -58,6 +59,6 @@ export const dialect: Dialect = {
     });
     const advice =
       refused?.names[0] === "Bash" && mayRead ? ` Its shell only reads, with: ${READER_NAMES.join(", ")}.` : "";
-    return refused && `The subagent ${payload.agent_type} may not use ${refused.names[0]}.${advice}`;
+    return { block: refused && `The subagent ${payload.agent_type} may not use ${refused.names[0]}.${advice}` };
   },
 };

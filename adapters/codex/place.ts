@@ -13,9 +13,18 @@ export function phraseFor({ layout, root }: PlanRequest, path: string): string {
   return root ? `\`${root}/${path}\`` : `\`${path}\` in the folder that the variable CODEX_HOME names`;
 }
 
+const HOME = "(process.env.CODEX_HOME||os.homedir()+'/.codex')";
+
 export function anchorOf({ layout }: PlanRequest): Anchor {
   if (layout === "project") return { above: ".codex" };
   return {
-    expression: layout === "plugin" ? "process.env.PLUGIN_ROOT" : "(process.env.CODEX_HOME||os.homedir()+'/.codex')",
+    expression: layout === "plugin" ? "process.env.PLUGIN_ROOT" : HOME,
   };
+}
+
+/** A plugin's server is told nothing of its folder, and must start in the project's. So it goes by Codex's cache. */
+export function serverAnchorOf(request: PlanRequest, { name, version }: Package): Anchor {
+  return request.layout === "plugin"
+    ? { expression: `${HOME}+'/plugins/cache/${request.metadata.name}/${name}/${version}'` }
+    : anchorOf(request);
 }

@@ -35,8 +35,10 @@ export function addPrograms(draft: Draft, one: Package): boolean {
     [addAgent(draft, agent) ?? []].flat().map((limit) => [agent.id, limit] as const),
   );
   if (limits.length > 0)
-    groups.push(group("PreToolUse", undefined, { kind: "limits", agents: Object.fromEntries(limits) }, 600));
-  const servers = serverTables(draft, one.servers, bridge);
+    groups.push(
+      group("PreToolUse", undefined, { kind: "own", event: "PreToolUse", agents: Object.fromEntries(limits) }, 600),
+    );
+  const servers = serverTables(draft, one, bridge);
 
   if (request.layout === "plugin") {
     if (groups.length > 0)

@@ -2,8 +2,8 @@ import type { Bridge } from "../../src/adapt/bridge.ts";
 import type { Draft } from "../../src/adapt/draft.ts";
 import { reportServerExtras, serverProgram, textsOf, variablesIn } from "../../src/adapt/servers.ts";
 import { defined } from "../../src/model/collections.ts";
-import type { Server } from "../../src/model/package.ts";
-import { anchorOf } from "./place.ts";
+import type { Package, Server } from "../../src/model/package.ts";
+import { serverAnchorOf } from "./place.ts";
 
 type Table = Record<string, unknown>;
 
@@ -27,7 +27,7 @@ function remote({ config: { type, url = "", headers = {} } }: Server): Table | s
   return { url, bearer_token_env_var: bearer, http_headers: tableOf(literal), env_http_headers: tableOf(byName) };
 }
 
-function local(draft: Draft, server: Server, bridge: Bridge): Table {
+function local(draft: Draft, one: Package, server: Server, bridge: Bridge): Table {
   const { command, args, env = {} } = server.config;
   const literal = Object.entries(env).filter(([name, value]) => value !== `\${${name}}`);
   const names = variablesIn(textsOf(server));
@@ -35,22 +35,17 @@ function local(draft: Draft, server: Server, bridge: Bridge): Table {
     return { command, args, env: tableOf(literal), env_vars: names.length > 0 ? names : undefined };
   }
   // The bridge fills in the rest. A server gets only the variables that are named here.
-  const program = serverProgram(server);
-  if (draft.request.layout !== "plugin")
-    return { command: "node", args: bridge.args(program, anchorOf(draft.request)), env_vars: [...names, "CODEX_HOME"] };
-  // A plugin's server can only find its files by starting among them.
   return {
     command: "node",
-    args: bridge.args({ ...program, folderVariable: "PWD" }, { path: "." }),
-    cwd: ".",
-    env_vars: [...names, "PWD"],
+    args: bridge.args(serverProgram(server), serverAnchorOf(draft.request, one)),
+    env_vars: [...names, "CODEX_HOME"],
   };
 }
 
 /** Each server's table, by its name. */
-export function serverTables(draft: Draft, servers: Server[], bridge: Bridge): [string, Table][] {
-  return servers.flatMap((server): [string, Table][] => {
-    const table = server.config.command ? local(draft, server, bridge) : remote(server);
+export function serverTables(draft: Draft, one: Package, bridge: Bridge): [string, Table][] {
+  return one.servers.flatMap((server): [string, Table][] => {
+    const table = server.config.command ? local(draft, one, server, bridge) : remote(server);
     if (typeof table === "string") {
       draft.report("not-supported", `${table}, so the server ${server.name} is left out.`, {
         file: server.file,

@@ -14,6 +14,7 @@ import { HOOKS } from "./tools.ts";
 /** An extension is one folder, so all packages share its manifest and its hooks file. */
 function addExtension(draft: Draft, programs: ReturnType<typeof programsOf>[]): void {
   const { name, version, description } = draft.request.metadata;
+  draft.plan.packages.push(...draft.request.packages.map((one) => one.name));
   const groups = programs.flatMap((one) => one.groups);
   const servers = programs.flatMap((one) => one.servers);
   draft.file(
@@ -56,5 +57,8 @@ export const compiler: Compiler = {
   support: SUPPORT,
   isNamespaced: () => false,
   plan,
+  installCommands: ({ location, branch }) => [
+    ["gemini", "extensions", "install", location, ...(branch ? ["--ref", branch] : [])],
+  ],
   usage: (root) => ({ env: { GEMINI_CLI_HOME: root }, command: ["gemini"] }),
 };

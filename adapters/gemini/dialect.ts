@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { serverCall } from "../../src/bridge/match.ts";
 import type { Dialect, Json } from "../../src/bridge/types.ts";
 import { commonOutput } from "../../src/bridge/verdict.ts";
+import { collect, putBy } from "./relay.ts";
 import { HOOKS, serverName } from "./tools.ts";
 
 /** The source's name for each input field that Gemini names differently, by tool. */
@@ -43,7 +44,11 @@ export const dialect: Dialect = {
     },
   }),
 
-  answer(verdict, _, payload) {
+  own: (_, payload, config) => ({ context: collect(payload, config) }),
+
+  answer(given, event, payload, config) {
+    const isPutBy = event === "SessionStart" && given.context !== undefined && putBy(given.context, payload, config);
+    const verdict = isPutBy ? { ...given, context: undefined } : given;
     if (verdict.block !== undefined) return { output: { decision: "deny", reason: verdict.block } };
     const back = Object.fromEntries(
       Object.entries(FIELDS[String(payload.tool_name)] ?? {}).map(([own, source]) => [source, own]),

@@ -24,7 +24,7 @@ export function placeOf({ layout, root, metadata }: PlanRequest): Place {
   const home = { ...loose, prefix: ".gemini/", contextFile: ".gemini/GEMINI.md" };
   switch (layout) {
     case "build":
-      return { ...home, shown: "$GEMINI_CLI_HOME/.gemini/", setting: "${GEMINI_CLI_HOME}/.gemini/" };
+      return { ...home, shown: "$GEMINI_CLI_HOME/.gemini/", setting: "${GEMINI_CLI_HOME:-~}/.gemini/" };
     case "session":
       return { ...home, shown: `${root}/.gemini/`, setting: `${root}/.gemini/` };
     case "user":

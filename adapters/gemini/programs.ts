@@ -32,7 +32,7 @@ export function programsOf(
   place: Place,
 ): { groups: HookGroup[]; servers: [string, unknown][] } {
   const bridge = new Bridge(one);
-  const groups = bridgeHooks(draft, one.hooks, HOOKS).map(({ event, matcher, program }) => {
+  const groups: HookGroup[] = bridgeHooks(draft, one.hooks, HOOKS).map(({ event, matcher, program }) => {
     const hook = {
       type: "command",
       command: bridge.command(program, place.anchor),
@@ -40,6 +40,10 @@ export function programsOf(
     };
     return { event, group: defined({ matcher, hooks: [hook] }) };
   });
+  if (groups.some(({ event }) => event === "SessionStart")) {
+    const command = bridge.command({ kind: "own", event: "UserPromptSubmit" }, place.anchor);
+    groups.push({ event: "BeforeAgent", group: { hooks: [{ type: "command", command }] } });
+  }
   const servers = one.servers.flatMap((server): [string, unknown][] => {
     const { command, type = "" } = server.config;
     if (!command && type !== "http" && type !== "sse") {

@@ -64,6 +64,10 @@ export function addSkills(draft: Draft, skills: Skill[], place: Place): void {
   const inlined = texts && addInline(draft, texts, place);
   if (!texts) addIndex(draft, visible, place);
   if (!texts && (layout === "build" || layout === "session")) addActivationPolicy(draft, visible, place);
+  else if (!texts && visible.length > 0)
+    draft.plan.advice.push(
+      "Without a terminal, Gemini CLI activates a skill only if a policy rule or `--allowed-tools` allows `activate_skill`.",
+    );
   const siblingLinks = texts
     ? skills
         .flatMap(segmentsOf)

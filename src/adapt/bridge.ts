@@ -25,7 +25,7 @@ export class Bridge {
   /** The arguments for `node` that run a program. Its key changes with it, so a client that reviews hooks asks again. */
   args(program: Program, anchor: Anchor): string[] {
     const line = "command" in program ? [program.command, ...(program.args ?? [])].join(" ") : "";
-    const label = /\w[\w-]*\.[a-z]{1,4}\b/.exec(line)?.[0] ?? program.kind;
+    const label = /\w[\w-]*\.[a-z]{1,4}\b/.exec(line)?.[0] ?? "skillc";
     const key = `${label}-${sha256(JSON.stringify(program)).slice(0, 12)}`;
     this.programs[key] = program;
     const script = `${this.folder}/bridge.cjs`;

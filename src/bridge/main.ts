@@ -9,15 +9,14 @@ import { combine, verdictOf } from "./verdict.ts";
 const folder = __dirname;
 
 function runPlain(program: PlainProgram, config: BridgeConfig): void {
-  const cwd = process.env[program.folderVariable ?? ""] || process.cwd();
   const { file, args, options } = prepare(
     program,
     config,
     folder,
-    process.env.CLAUDE_PROJECT_DIR ?? cwd,
+    process.env.CLAUDE_PROJECT_DIR ?? process.cwd(),
     program.isServer,
   );
-  const child = spawn(file, args, { ...options, cwd, stdio: "inherit" });
+  const child = spawn(file, args, { ...options, stdio: "inherit" });
   for (const signal of ["SIGINT", "SIGTERM"] as const) process.on(signal, () => child.kill(signal));
   child.on("error", (error) => {
     writeSync(2, `${error.message}\n`);
@@ -87,12 +86,9 @@ export function main(dialect?: Dialect): void {
   }
   if (!program || !dialect) throw new Error("This hook is out of date. Restart the client.");
   const payload: Json = JSON.parse(readFileSync(0, "utf8"));
-  const event = program.kind === "hook" ? program.event : "PreToolUse";
   const verdict =
-    program.kind === "hook"
-      ? runHook(program, payload, config, dialect)
-      : { block: dialect.limit?.(payload, program, config) };
-  const { output, refusal } = dialect.answer(verdict, event, payload);
+    program.kind === "hook" ? runHook(program, payload, config, dialect) : dialect.own(program, payload, config);
+  const { output, refusal } = dialect.answer(verdict, program.event, payload, config);
   if (refusal !== undefined) {
     process.stderr.write(refusal);
     process.exitCode = 2;

@@ -25,8 +25,6 @@ export interface PlainProgram extends Command {
   kind: "plain";
   /** It is a server, so `${VAR}` is filled in. */
   isServer?: boolean;
-  /** The variable that names the folder to run in, where the client starts it elsewhere. */
-  folderVariable?: string;
 }
 
 /** The tools of one subagent, as the source names them. */
@@ -35,12 +33,15 @@ export interface ToolLimit {
   deny: string[];
 }
 
-export interface LimitsProgram {
-  kind: "limits";
-  agents: Record<string, ToolLimit>;
+/** A hook that the dialect answers itself, to make up for something that its client lacks. */
+export interface OwnProgram {
+  kind: "own";
+  event: string;
+  /** The limits to enforce, by subagent. */
+  agents?: Record<string, ToolLimit>;
 }
 
-export type Program = HookProgram | PlainProgram | LimitsProgram;
+export type Program = HookProgram | PlainProgram | OwnProgram;
 
 /** bridge.json, beside the script. */
 export interface BridgeConfig {
@@ -78,7 +79,6 @@ export interface Dialect {
   calls(payload: Json, config: BridgeConfig): Call[];
   /** The payload's other fields that the source names differently. */
   fields?(payload: Json): Json;
-  answer(verdict: Verdict, event: string, payload: Json): Answer;
-  /** Why a subagent may not make this call, for a client that has no tool lists. */
-  limit?(payload: Json, program: LimitsProgram, config: BridgeConfig): string | undefined;
+  answer(verdict: Verdict, event: string, payload: Json, config: BridgeConfig): Answer;
+  own(program: OwnProgram, payload: Json, config: BridgeConfig): Verdict;
 }

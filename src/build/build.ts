@@ -11,6 +11,7 @@ import type { Source } from "../model/package.ts";
 import { isWithinOnDisk } from "../model/paths.ts";
 import type { Plan } from "../model/plan.ts";
 import { variantFor } from "../normalize/target.ts";
+import { realPathOf } from "../read/disk.ts";
 import type { Location } from "../read/source.ts";
 import { drift, type Written, write } from "../write/writer.ts";
 import type { BuildOptions, BuildResult, TargetSummary } from "./types.ts";
@@ -78,12 +79,9 @@ export function outputFolder(options: BuildOptions): string {
 
 export function loadForBuild(location: Location, options: BuildOptions): Loaded {
   const out = outputFolder(options);
-  return load(location, [
-    excludeOutputs(
-      location.root,
-      ADAPTERS.map(({ id }) => join(out, id)),
-    ),
-  ]);
+  // Beside the source's own folders, one that is named for a target may be the author's.
+  const outputs = realPathOf(out) === location.root ? [] : ADAPTERS.map(({ id }) => join(out, id));
+  return load(location, [excludeOutputs(location.root, outputs)]);
 }
 
 export async function buildLoaded({ source, diagnostics: found }: Loaded, options: BuildOptions): Promise<BuildResult> {

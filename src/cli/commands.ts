@@ -23,6 +23,8 @@ const TARGETS: Option[] = [
     ),
   ),
 ];
+const CHECK: Option = ["--check", "Write nothing, and fail if the output is out of date"];
+const DRY_RUN: Option = ["--dry-run", "Show what would change"];
 const STRICT: Option = ["--strict", "Fail on warnings too"];
 const FORCE: Option = ["--force", "Replace files that skillc did not write, or that were edited by hand"];
 
@@ -40,13 +42,7 @@ export const COMMANDS: Command[] = [
   {
     usage: "build [source]",
     description: "Compile a source into one folder for each target",
-    options: [
-      ...TARGETS,
-      ["-o, --out <dir>", "Where the targets' folders go (default: dist)"],
-      ["--check", "Write nothing, and fail if the output is out of date"],
-      STRICT,
-      FORCE,
-    ],
+    options: [...TARGETS, ["-o, --out <dir>", "Where the targets' folders go (default: dist)"], CHECK, STRICT, FORCE],
     load: () => import("./build.ts"),
   },
   {
@@ -78,5 +74,23 @@ export const COMMANDS: Command[] = [
     description: "Ask the real clients what they load. It needs no account",
     options: [...TARGETS, ...SELECTION],
     load: () => import("./verify.ts"),
+  },
+  {
+    usage: "publish [source]",
+    description: "Make one tree that each client installs with its own command",
+    options: [
+      ...TARGETS,
+      ["-o, --out <dir>", "Where the tree goes (default: dist/publish, or nowhere with --branch)"],
+      ["--version <version>", "The version to stamp (default: the config's, else the git tag)"],
+      ["--archives", "Add zip archives for each target and each skill, and SHA256SUMS"],
+      ["--branch <name>", "Commit the tree to this branch"],
+      ["--push", "Push that branch"],
+      ["--remote <name>", "Where to push (default: origin)"],
+      DRY_RUN,
+      CHECK,
+      STRICT,
+      FORCE,
+    ],
+    load: () => import("./publish.ts"),
   },
 ];

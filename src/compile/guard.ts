@@ -20,7 +20,8 @@ export function excludeOutputs(root: string, folders: string[]): Exclusion {
     .flatMap((folder) => insideOf(root, folder) ?? [])
     .filter(
       (path) =>
-        path.includes("/") &&
+        path !== "" &&
+        !COMPONENT_FOLDERS.includes(path) &&
         !path
           .split("/")
           .slice(0, -1)

@@ -50,8 +50,19 @@ export interface Usage {
   command: string[];
 }
 
+export interface Published {
+  name: string;
+  /** The packages that this client's variant holds. */
+  packages: string[];
+  /** A git URL, or the path of a clone. */
+  location: string;
+  branch?: string;
+}
+
 /** Turns the model into a plan, with no I/O. */
 export interface Compiler {
+  /** The commands with which a user installs a published tree. */
+  installCommands(published: Published): string[][];
   support: SupportTable;
   /** Whether each package has a namespace of its own. */
   isNamespaced(layout: Layout): boolean;

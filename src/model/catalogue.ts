@@ -173,6 +173,29 @@ export const CATALOGUE = {
     "Try it with `skillc run`.",
   ],
 
+  // Publishing
+  "no-version": [
+    "error",
+    "A publish has no version, or one that cannot name a folder.",
+    "Set `version` in skillc.yaml, pass --version, or tag the commit.",
+  ],
+  "version-taken": [
+    "error",
+    "This version was published with other content. Clients cache by version, so their users would keep the old one.",
+    "Raise the version.",
+  ],
+  "version-mismatch": [
+    "warning",
+    "The commit's tag and the config name different versions.",
+    "Make them equal, or drop `version` from the config.",
+  ],
+  "foreign-branch": [
+    "error",
+    "The branch holds a commit that skillc did not make, or is checked out.",
+    "Name a branch that only skillc writes to.",
+  ],
+  "command-failed": ["error", "git or npm ended with an error.", "The message gives its own words."],
+
   // Writing
   "path-collision": [
     "error",

@@ -35,16 +35,20 @@ export interface Exposure {
 }
 
 export interface Plan {
+  /** In a published tree: the packages that this client can install. */
+  packages: string[];
   exposed: Exposure[];
   files: PlannedFile[];
   entries: Entry[];
   diagnostics: Diagnostic[];
   /** Lines for the summary. */
   notes: string[];
+  /** Settings that the client's user should make. They reach beyond our own skills, so we do not. */
+  advice: string[];
 }
 
 export function emptyPlan(): Plan {
-  return { exposed: [], files: [], entries: [], diagnostics: [], notes: [] };
+  return { packages: [], exposed: [], files: [], entries: [], diagnostics: [], notes: [], advice: [] };
 }
 
 /** Marks a folder as skillc's output, and records what in it is ours. */

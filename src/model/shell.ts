@@ -7,7 +7,7 @@ function quoted(word: string, shell: Shell): string {
 }
 
 export function quote(word: string, shell: Shell): string {
-  return /^[\w./:-]+$/.test(word) ? word : quoted(word, shell);
+  return /^[\w./:-][\w./:@#-]*$/.test(word) ? word : quoted(word, shell);
 }
 
 export function assignment(name: string, value: string, shell: Shell): string {

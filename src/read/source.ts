@@ -4,7 +4,7 @@ import { basename, dirname, resolve } from "node:path";
 import ignore from "ignore";
 import { attempt, type Diagnostic, diagnostic, fail, SkillcError } from "../model/diagnostic.ts";
 import type { Config, Metadata } from "../model/package.ts";
-import { isWithin } from "../model/paths.ts";
+import { below, isWithin } from "../model/paths.ts";
 import { didYouMean } from "../model/wording.ts";
 import { readConfig } from "./config.ts";
 import { findSkills, stemOf } from "./discover.ts";
@@ -51,11 +51,21 @@ function hasContent({ documents, hooks, servers, foreign }: PackageDocuments): b
   return documents.length + hooks.length + servers.length + Object.keys(foreign.fields).length > 0;
 }
 
+function applyIgnores(tree: SourceTree, folder: string, config: Config | undefined): void {
+  if (!config?.ignore) return;
+  const rules = ignore({ allowRelativePaths: true }).add(config.ignore);
+  tree.exclude(
+    folder,
+    (path) => isWithin(folder, path) && below(folder, path) !== "" && rules.ignores(below(folder, path)),
+  );
+}
+
 function readPackages(reading: Reading, places: PackagePlace[], rootConfig: Config): PackageDocuments[] {
   const packages = places.flatMap((place) => {
     const read = attempt(reading.diagnostics, () => {
-      const config =
-        places.length === 1 ? rootConfig : place.folder.path ? readConfig(reading.tree, place.folder.path) : undefined;
+      const own = place.folder.path ? readConfig(reading.tree, place.folder.path) : undefined;
+      applyIgnores(reading.tree, place.folder.path, own);
+      const config = places.length === 1 ? { ...own, ...rootConfig } : own;
       return readPackage(reading, { ...place, config });
     });
     if (!read) reading.broken.push(place.folder.path);
@@ -100,10 +110,7 @@ export function readSource(
 ): SourceDocuments {
   const tree = new SourceTree(root, exclusions);
   const config = (file ? undefined : readConfig(tree, "")) ?? {};
-  if (config.ignore) {
-    const rules = ignore({ allowRelativePaths: true }).add(config.ignore);
-    tree.exclude((path) => rules.ignores(path));
-  }
+  applyIgnores(tree, "", config);
   const reading: Reading = { tree, readyMade, diagnostics: [], broken: [] };
   const { places, marketplace } = file ? { places: [placeOfFile(tree, file)] } : findPackages(reading);
   let packages = readPackages(reading, places, config);

@@ -5,7 +5,7 @@ import { type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
 import { sha256 } from "../model/hash.ts";
 import { LIMITS } from "../model/limits.ts";
 import type { Resource } from "../model/package.ts";
-import { below, child, isPortableName, isWithinOnDisk, nameOf, parentOf, toSlashes } from "../model/paths.ts";
+import { below, child, isPortableName, isWithin, isWithinOnDisk, nameOf, parentOf, toSlashes } from "../model/paths.ts";
 import { MANIFEST_FILE, WORK_FOLDER } from "../model/plan.ts";
 import { count } from "../model/wording.ts";
 import { cleanText, decode, hashFile, statIfPresent } from "./disk.ts";
@@ -46,10 +46,10 @@ const MEMORY_FOR_FILES = 32 * 1024 * 1024;
 /** The view of a source that the rest of skillc gets: sorted, and without what must not ship. */
 export class SourceTree {
   readonly root: Node;
-  readonly diagnostics: Diagnostic[] = [];
   private readonly exclusions: Exclusion[];
   private readonly listings = new Map<string, Listing>();
   private readonly resources = new Map<string, Resource | undefined>();
+  private readonly shipping: Diagnostic[] = [];
   private entries = 0;
   private held = 0;
 
@@ -58,10 +58,16 @@ export class SourceTree {
     this.exclusions = [...exclusions];
   }
 
-  exclude(exclusion: Exclusion): void {
+  /** Adds a rule for what lies in a folder. */
+  exclude(folder: string, exclusion: Exclusion): void {
     this.exclusions.push(exclusion);
-    this.listings.clear();
-    this.diagnostics.length = 0;
+    for (const path of this.listings.keys()) if (isWithin(folder, path)) this.listings.delete(path);
+  }
+
+  /** What was passed over in all that has been read so far. */
+  get diagnostics(): Diagnostic[] {
+    const read = [...this.listings].filter(([path, { isOutput }]) => !isOutput || path === "");
+    return [...read.flatMap(([, { diagnostics }]) => diagnostics), ...this.shipping];
   }
 
   find(path: string): Node | undefined {
@@ -111,13 +117,13 @@ export class SourceTree {
     const { size, mode } = this.measure(file, LIMITS.fileBytes);
     const bytes = size <= SMALL_FILE ? readFileSync(file.real) : undefined;
     if (hasSecretName(file.name) || hasSecretName(basename(file.real)) || (bytes && holdsPrivateKey(bytes))) {
-      this.diagnostics.push(
+      this.shipping.push(
         diagnostic("secret-skipped", `${file.name} may hold a secret, and is not shipped.`, { file: file.path }),
       );
       return undefined;
     }
     if (!file.path.split("/").every(isPortableName)) {
-      this.diagnostics.push(
+      this.shipping.push(
         diagnostic("unportable-name", "Windows cannot store a file under this path.", { file: file.path }),
       );
     }
@@ -147,7 +153,6 @@ export class SourceTree {
     if (!listing) {
       listing = this.readFolder(folder);
       this.listings.set(folder.path, listing);
-      if (!listing.isOutput || folder === this.root) this.diagnostics.push(...listing.diagnostics);
     }
     return listing;
   }

@@ -1,4 +1,4 @@
-import { availableParallelism, tmpdir } from "node:os";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import fs from "fs-extra";
 import { openSource, type SourceOptions } from "../compile/open.ts";
@@ -14,6 +14,7 @@ import type { Source } from "../model/package.ts";
 import { userOf } from "../model/user.ts";
 import { count } from "../model/wording.ts";
 import { openSession } from "../session/open.ts";
+import { withScratch } from "../write/scratch.ts";
 import { defuse } from "./defuse.ts";
 import { type Finding, probe } from "./probe.ts";
 
@@ -76,8 +77,7 @@ async function verifyOne(
   if (missing)
     return { target, status: "skipped", skills: [], diagnostics: [{ ...missing, severity: "warning", target }] };
 
-  const scratch = fs.mkdtempSync(join(tmpdir(), "skillc-verify-"));
-  try {
+  return withScratch(async (scratch) => {
     const [home, cwd] = [join(scratch, "home"), join(scratch, "project")];
     // Clients search upwards for settings and keys. These two end the search.
     fs.ensureDirSync(join(cwd, ".git"));
@@ -87,9 +87,7 @@ async function verifyOne(
     const { findings, problems } = await probe({ session, user, limit, signal: options.signal, onChecked });
     const judged = judge(target, findings, problems);
     return { ...judged, diagnostics: [...session.diagnostics, ...judged.diagnostics] };
-  } finally {
-    fs.rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
-  }
+  });
 }
 
 /** Starts each installed client against a loopback stand-in, and checks what it sends. It runs nothing of the package. */

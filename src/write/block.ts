@@ -23,6 +23,10 @@ function innerOf(entries: TextEntry[]): string {
   return `\n\n${entries.map(({ value }) => value).join("\n\n")}\n\n`;
 }
 
+export function blockText(entries: TextEntry[]): string {
+  return BEGIN + innerOf(entries) + END;
+}
+
 /** The user's own text in a file that may hold our block. */
 export function withoutBlock(text: string, file: string): string {
   return blockEditor.replace(text, [], [], {}, file);
@@ -38,7 +42,7 @@ export const blockEditor: Editor<TextEntry> = {
   replace(text, _, after, undo, file) {
     const block = findBlock(text, file);
     const lineEnd = lineEndOf(text);
-    const printed = (BEGIN + innerOf(after) + END).replace(/\r?\n/g, lineEnd);
+    const printed = blockText(after).replace(/\r?\n/g, lineEnd);
     if (!block) {
       if (after.length === 0) return text;
       undo.lead = text === "" ? "" : lineEnd.repeat(text.endsWith("\n") ? 1 : 2);

@@ -82,7 +82,7 @@ export async function write(jobs: Job[], options: WriteOptions = {}): Promise<Wr
 }
 
 /** For --check: each file that a write would change, as an error. */
-export function drift({ root, written, removed }: Written): Diagnostic[] {
+export function drift({ root, written, removed }: Omit<Written, "unchanged">): Diagnostic[] {
   return [
     ...written.map((path) =>
       diagnostic("out-of-date", "This file is missing, or differs from what the source gives.", {

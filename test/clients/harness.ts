@@ -117,6 +117,12 @@ export function terminal(command, env, cwd) {
   return {
     screen,
     shows,
+    async choose(key) {
+      await pause();
+      tmux("send-keys", key);
+      await pause();
+      tmux("send-keys", "Enter");
+    },
     /** Presses Ctrl-C until the command has ended. */
     async interrupt() {
       for (let tries = 0; tries < 100 && !screen().includes("ended with"); tries++) {

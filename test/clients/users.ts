@@ -85,7 +85,8 @@ export async function madeUpUser(scripts) {
     "home",
   );
   const cwd = join(home, "project");
-  const env = { PATH, HOME: home, LANG: "C.UTF-8", DO_NOT_TRACK: "1" };
+  // Codex sets up no helper programs for a home that lies in the temp folder.
+  const env = { PATH, HOME: home, TMPDIR: folder({}, "tmp"), LANG: "C.UTF-8", DO_NOT_TRACK: "1" };
   const models = {};
   for (const [target, script] of Object.entries(scripts)) {
     const model = await startStandIn((await adapterFor(target).client()).protocol, script);

@@ -31,7 +31,8 @@ export function start(command, args, { input = "", ...options } = {}) {
       output[name] += text;
     });
   }
-  child.stdin.on("error", () => {}).end(input);
+  child.stdin.on("error", () => {});
+  child.stdin.end(input);
   const done = new Promise((resolve) => child.on("close", (status, signal) => resolve({ status, signal, ...output })));
   return Object.assign(done, { child, output });
 }
