@@ -1,6 +1,17 @@
 // The public API. Nothing here prints or exits.
 export { build } from "./build/index.ts";
 export type { BuildOptions, BuildResult, TargetSummary } from "./build/types.ts";
+export {
+  type InstalledResult,
+  type InstallOptions,
+  type InstallResult,
+  install,
+  listInstalled,
+  type UninstallOptions,
+  type UpdateOptions,
+  uninstall,
+  update,
+} from "./install/index.ts";
 export { type ListedSkill, type ListOptions, type ListResult, list } from "./list/index.ts";
 export type { Code, Severity } from "./model/catalogue.ts";
 export { type Diagnostic, type Outcome, SkillcError } from "./model/diagnostic.ts";

@@ -1,4 +1,5 @@
 import { join, resolve } from "node:path";
+import type { ClientFolders } from "../../src/model/adapter.ts";
 import type { User } from "../../src/model/client.ts";
 
 export function userFolder({ env, home }: User): string {
@@ -9,3 +10,9 @@ export function userFolder({ env, home }: User): string {
 export function stateFile({ env }: User): string {
   return env.CLAUDE_CONFIG_DIR ? ".claude.json" : "../.claude.json";
 }
+
+export const folders: ClientFolders = {
+  project: ".claude",
+  user: userFolder,
+  searched: (folder) => [join(folder, "skills"), join(folder, "commands")],
+};

@@ -7,6 +7,7 @@ import { renameServerTools, serverProgram } from "../../src/adapt/servers.ts";
 import { defined } from "../../src/model/collections.ts";
 import type { Hook } from "../../src/model/package.ts";
 import { child } from "../../src/model/paths.ts";
+import { stateFile } from "./folders.ts";
 import type { Place } from "./place.ts";
 
 const NEEDS_PLUGIN = /CLAUDE_PLUGIN_(ROOT|DATA)/;
@@ -43,7 +44,8 @@ export function addPrograms(draft: Draft, place: Place, bridge: Bridge): void {
     return;
   }
   addHookEntries(draft, "settings.json", groups, owner);
-  const isUser = draft.request.layout === "user";
+  const { layout, user } = draft.request;
+  const isUser = layout === "user";
   for (const server of servers) {
     const isBridged = server.config.command && NEEDS_PLUGIN.test(JSON.stringify(server.config));
     const value = isBridged
@@ -51,7 +53,7 @@ export function addPrograms(draft: Draft, place: Place, bridge: Bridge): void {
       : defined(server.config);
     draft.plan.entries.push({
       kind: "key",
-      path: isUser ? "../.claude.json" : "../.mcp.json",
+      path: isUser && user ? stateFile(user) : "../.mcp.json",
       at: ["mcpServers", server.id],
       value,
       owner,

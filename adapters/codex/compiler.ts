@@ -37,6 +37,8 @@ function addSettings(draft: Draft): void {
         hint: "Rename it, or set `enabled = false` under [skills.bundled] in config.toml.",
       });
   }
+  if (layout === "project")
+    draft.plan.advice.push("Codex reads a project's hooks, servers and subagents only once you trust the project.");
   if (!isOurHome) {
     draft.plan.advice.push(
       "Codex shows the model no descriptions unless config.toml has `omit_skill_descriptions = false` under [features].",

@@ -1,4 +1,5 @@
 import type { Adapter } from "../../src/model/adapter.ts";
+import { folders } from "./folders.ts";
 
 export const codex: Adapter = {
   id: "codex",
@@ -6,6 +7,7 @@ export const codex: Adapter = {
   aliases: ["codex-cli", "codex-appserver"],
   isDefault: true,
   takesReadyMade: true,
+  folders,
   compiler: async () => (await import("./compiler.ts")).compiler,
   client: async () => (await import("./client.ts")).client,
 };

@@ -1,4 +1,5 @@
 import type { Adapter } from "../../src/model/adapter.ts";
+import { folders } from "./folders.ts";
 
 export const gemini: Adapter = {
   id: "gemini",
@@ -6,6 +7,7 @@ export const gemini: Adapter = {
   aliases: ["gemini-cli", "gemini-headless"],
   isDefault: true,
   options: [{ name: "mode", values: ["auto", "inline", "native"], description: "What the GEMINI.md block holds" }],
+  folders,
   compiler: async () => (await import("./compiler.ts")).compiler,
   client: async () => (await import("./client.ts")).client,
 };

@@ -8,7 +8,7 @@ export interface Command {
   usage: string;
   description: string;
   options: Option[];
-  load(): Promise<{ run: Action }>;
+  load(): Promise<Action>;
 }
 
 const TARGET: Option = [
@@ -25,6 +25,8 @@ const TARGETS: Option[] = [
 ];
 const CHECK: Option = ["--check", "Write nothing, and fail if the output is out of date"];
 const DRY_RUN: Option = ["--dry-run", "Show what would change"];
+const GLOBAL: Option = ["-g, --global", "The user's client folders, not the project's"];
+const YES: Option = ["-y, --yes", "Accept the hooks, servers and pre-approved tools of a remote source"];
 const STRICT: Option = ["--strict", "Fail on warnings too"];
 const FORCE: Option = ["--force", "Replace files that skillc did not write, or that were edited by hand"];
 
@@ -43,13 +45,13 @@ export const COMMANDS: Command[] = [
     usage: "build [source]",
     description: "Compile a source into one folder for each target",
     options: [...TARGETS, ["-o, --out <dir>", "Where the targets' folders go (default: dist)"], CHECK, STRICT, FORCE],
-    load: () => import("./build.ts"),
+    load: async () => (await import("./build.ts")).run,
   },
   {
     usage: "list [source]",
     description: "Show what a source holds, and for which targets",
-    options: [TARGET],
-    load: () => import("./list.ts"),
+    options: [TARGET, ["--installed", "Show the installed packages instead"], GLOBAL],
+    load: async () => (await import("./list.ts")).run,
   },
   {
     usage: "home [...sources]",
@@ -57,23 +59,24 @@ export const COMMANDS: Command[] = [
     options: [
       ...TARGETS,
       ...SELECTION,
+      YES,
       ["--shell <shell>", "posix or powershell"],
       ["--prune", "Clear the homes that nothing uses any more"],
       ["--remove <path>", "Clear this home"],
     ],
-    load: () => import("./home.ts"),
+    load: async () => (await import("./home.ts")).run,
   },
   {
     usage: "run [...sources]",
     description: "Run a client in an isolated home. Its own arguments follow --",
-    options: [...TARGETS, ...SELECTION],
-    load: () => import("./run.ts"),
+    options: [...TARGETS, ...SELECTION, YES],
+    load: async () => (await import("./run.ts")).run,
   },
   {
     usage: "verify [source]",
     description: "Ask the real clients what they load. It needs no account",
     options: [...TARGETS, ...SELECTION],
-    load: () => import("./verify.ts"),
+    load: async () => (await import("./verify.ts")).run,
   },
   {
     usage: "publish [source]",
@@ -91,6 +94,32 @@ export const COMMANDS: Command[] = [
       STRICT,
       FORCE,
     ],
-    load: () => import("./publish.ts"),
+    load: async () => (await import("./publish.ts")).run,
+  },
+  {
+    usage: "install [source]",
+    description: "Compile a source into the project's client folders. With no source, install what skillc.lock pins",
+    options: [
+      ...TARGETS,
+      ...SELECTION,
+      GLOBAL,
+      ["--frozen", "Install exactly what skillc.lock says, or fail"],
+      YES,
+      DRY_RUN,
+      FORCE,
+    ],
+    load: async () => (await import("./install.ts")).runInstall,
+  },
+  {
+    usage: "update [...packages]",
+    description: "Fetch and compile installed packages again",
+    options: [GLOBAL, YES, DRY_RUN, FORCE],
+    load: async () => (await import("./install.ts")).runUpdate,
+  },
+  {
+    usage: "uninstall <...packages>",
+    description: "Remove all that packages installed",
+    options: [GLOBAL, DRY_RUN, FORCE],
+    load: async () => (await import("./install.ts")).runUninstall,
   },
 ];

@@ -2,6 +2,7 @@ import { assignment, commandLine, type Shell, systemShell } from "../model/shell
 import { count } from "../model/wording.ts";
 import { createSession, type Session } from "../session/index.ts";
 import { pruneSessions, removeSession } from "../session/prune.ts";
+import { consent } from "./confirm.ts";
 import type { Flags } from "./flags.ts";
 import { finish } from "./report.ts";
 
@@ -35,6 +36,7 @@ export async function run(flags: Flags): Promise<number> {
     source: flags.words,
     ...flags.oneTarget(),
     ...flags.selection(),
+    ...consent(flags),
     detached: true,
   });
   return finish(session, flags, () => script(session, shell));

@@ -20,7 +20,27 @@ function summarize({ skills, agents, hooks, servers }: ListResult): string {
   return rows.length === 0 ? "" : table([["NAME", "KIND", "TARGETS", "DESCRIPTION"].map(paint.dim), ...rows]);
 }
 
+async function runInstalled(flags: Flags): Promise<number> {
+  const { listInstalled } = await import("../install/index.ts");
+  const result = await listInstalled({ global: flags.has("global") });
+  const rows = result.packages.map(({ name, source, commit, version, targets, files }) => [
+    name,
+    targets.join(","),
+    String(files),
+    version ?? commit?.slice(0, 8) ?? "",
+    harmless(source),
+  ]);
+  return finish(result, flags, () =>
+    rows.length > 0
+      ? table([["PACKAGE", "TARGETS", "FILES", "PINNED", "SOURCE"].map(paint.dim), ...rows])
+      : result.ok
+        ? "Nothing is installed here."
+        : "",
+  );
+}
+
 export async function run(flags: Flags): Promise<number> {
+  if (flags.has("installed")) return runInstalled(flags);
   const result = await list({ source: flags.words[0], targets: flags.targets().targets });
   return finish(result, flags, () => summarize(result));
 }

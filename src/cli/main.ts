@@ -65,7 +65,7 @@ async function dispatch(args: string[]): Promise<number> {
       `${message.replaceAll(MARK, "")}.${didYouMean(/^Unknown option `(.*)`/.exec(message)?.[1] ?? "", known)}`,
     );
   }
-  const { run } = await (COMMANDS[names.indexOf(matchedCommand.name)] as (typeof COMMANDS)[number]).load();
+  const run = await (COMMANDS[names.indexOf(matchedCommand.name)] as (typeof COMMANDS)[number]).load();
   return run(new Flags(words, args.slice(end + 1), unmarked(parsed.options)));
 }
 

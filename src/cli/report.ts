@@ -18,7 +18,11 @@ export interface Style {
 
 /** How many of one code are shown. Every error in a source is, as each needs its own fix. */
 function allowance({ severity, code }: Diagnostic): number {
-  return severity !== "error" ? 2 : code === "out-of-date" || code === "not-ours" || code === "hand-edited" ? 10 : 200;
+  return severity !== "error" && code !== "needs-consent"
+    ? 2
+    : code === "out-of-date" || code === "not-ours" || code === "hand-edited"
+      ? 10
+      : 200;
 }
 
 function describe(same: [Diagnostic, ...Diagnostic[]], root: string, colors: typeof paint): string {
@@ -79,5 +83,5 @@ export function finish(result: Result, flags: Flags, summary?: () => string): nu
     const text = summary?.();
     if (text) print(text);
   }
-  return result.ok ? 0 : 1;
+  return result.ok ? 0 : result.diagnostics.some(({ code }) => code === "invalid-option") ? 2 : 1;
 }

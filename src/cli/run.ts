@@ -1,4 +1,5 @@
 import { run as runClient } from "../session/run.ts";
+import { consent } from "./confirm.ts";
 import type { Flags } from "./flags.ts";
 import { finish, printDiagnostics } from "./report.ts";
 import { onSignals } from "./signals.ts";
@@ -17,6 +18,7 @@ export async function run(flags: Flags): Promise<number> {
     source: flags.words,
     ...flags.oneTarget(),
     ...flags.selection(),
+    ...consent(flags),
     args: flags.rest,
     onSession(session) {
       onSignals((signal) => {

@@ -31,19 +31,36 @@ export function excludeOutputs(root: string, folders: string[]): Exclusion {
   return (path) => excluded.has(path);
 }
 
+/** The files and folders that the source is made of. */
+function occupiedBy({ packages, broken }: Source): string[] {
+  const skills = packages
+    .flatMap((one) => [...one.skills, ...one.agents])
+    .flatMap((skill) => [skill, ...Object.values(skill.variants)]);
+  return [
+    ...broken.filter(Boolean),
+    ...skills.map((skill) => skill.folder || skill.file),
+    ...packages.flatMap((one) => [
+      ...COMPONENT_FOLDERS.map((name) => child(one.folder, name)),
+      ...one.servers.map(({ file }) => file),
+    ]),
+  ];
+}
+
+/** For an install, whose project may be the source's own folder: says whether a real path is one of those. */
+export function isSourceOf(source: Source): (path: string) => boolean {
+  return (path) => {
+    const inside = insideOf(source.root, path);
+    return inside !== undefined && occupiedBy(source).some((one) => isWithin(one, inside));
+  };
+}
+
 /** Refuses an output folder that holds source files, or lies among them. */
 export function guardOutput(source: Source, folder: string): void {
   const inside = insideOf(source.root, folder);
-  const skills = source.packages
-    .flatMap((one) => [...one.skills, ...one.agents])
-    .flatMap((skill) => [skill, ...Object.values(skill.variants)]);
-  const occupied = [
-    ...source.broken.filter(Boolean),
-    ...skills.map((skill) => skill.folder || skill.file),
-    ...source.packages.flatMap((one) => COMPONENT_FOLDERS.map((name) => child(one.folder, name))),
-  ];
   const clash =
-    inside === undefined ? undefined : occupied.find((path) => isWithin(path, inside) || isWithin(inside, path));
+    inside === undefined
+      ? undefined
+      : occupiedBy(source).find((path) => isWithin(path, inside) || isWithin(inside, path));
   if (clash !== undefined || isWithinOnDisk(realPathOf(folder), source.root)) {
     fail("output-on-source", `The output folder overlaps the source${clash ? `, at ${clash}` : ""}.`, { file: folder });
   }

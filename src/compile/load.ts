@@ -11,6 +11,7 @@ import { ADAPTERS } from "./targets.ts";
 export interface Loaded {
   source: Source;
   tree: SourceTree;
+  isRemote: boolean;
   diagnostics: Diagnostic[];
 }
 
@@ -27,5 +28,10 @@ export function load(location: Location, exclusions: Exclusion[] = []): Loaded {
     if (!reached) source.broken.push(one.folder);
     return reached ?? [];
   });
-  return { source, tree, diagnostics: [...tree.diagnostics, ...diagnostics, ...missingServers(source.packages)] };
+  return {
+    source,
+    tree,
+    isRemote: location.pin !== undefined,
+    diagnostics: [...tree.diagnostics, ...diagnostics, ...missingServers(source.packages)],
+  };
 }

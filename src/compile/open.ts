@@ -1,19 +1,27 @@
 // From what a user names to one loaded source.
 import { resolve } from "node:path";
+import { parseSpec } from "../fetch/spec.ts";
 import { groupBy, uniqueBy } from "../model/collections.ts";
 import { fail } from "../model/diagnostic.ts";
+import type { Pin } from "../model/package.ts";
 import { type UserOptions, userOf } from "../model/user.ts";
 import { type Location, locate } from "../read/source.ts";
+import { type ConsentOptions, grantsOf, requireConsent } from "./consent.ts";
 import { type Loaded, load } from "./load.ts";
 import { type Selection, select } from "./select.ts";
 
 export interface SourceOptions extends UserOptions {
-  /** A folder or a skill file. Defaults to the current folder. */
+  /** A folder, a skill file, a git URL, `owner/repo`, `npm:name@range` or an archive. Defaults to the current folder. */
   source?: string;
 }
 
-export async function findSource(options: SourceOptions): Promise<Location> {
-  return locate(options.source ?? ".", userOf(options).cwd);
+export async function findSource(options: SourceOptions, pinned: Pin = {}): Promise<Location> {
+  const user = userOf(options);
+  const spec = parseSpec(options.source ?? ".", user.cwd);
+  if (spec.kind === "path") return locate(spec.path, user.cwd);
+  const { fetchSource } = await import("../fetch/index.ts");
+  const { folder, pin } = await fetchSource(spec, pinned, user);
+  return { ...locate(folder, user.cwd), pin };
 }
 
 export async function openSource(options: SourceOptions & Selection): Promise<Loaded> {
@@ -21,8 +29,11 @@ export async function openSource(options: SourceOptions & Selection): Promise<Lo
   return { ...loaded, source: select(loaded.source, options) };
 }
 
-/** Several sources as one. The first gives the name and the config. */
-export async function openSources(sources: string[], options: UserOptions & Selection): Promise<Loaded> {
+/** Several sources as one, for a client to run. The first gives the name and the config. */
+export async function openSources(
+  sources: string[],
+  options: UserOptions & Selection & ConsentOptions,
+): Promise<Loaded> {
   const locations = await Promise.all(sources.map((source) => findSource({ ...options, source })));
   const all = uniqueBy(locations, ({ root, file = "" }) => resolve(root, file)).map((location) => load(location));
   const [first] = all as [Loaded];
@@ -38,5 +49,8 @@ export async function openSources(sources: string[], options: UserOptions & Sele
       one === first || !found.file ? found : { ...found, file: resolve(one.source.root, found.file) },
     ),
   );
-  return { ...first, diagnostics, source: select({ ...first.source, packages }, options) };
+  const source = select({ ...first.source, packages }, options);
+  const remote = all.flatMap((one) => (one.isRemote ? one.source.packages.map(({ name }) => name) : []));
+  await requireConsent(grantsOf(source.packages.filter(({ name }) => remote.includes(name))), options);
+  return { ...first, diagnostics, source };
 }

@@ -1,9 +1,10 @@
 // The third stage: from the model to one target's plan.
 import type { Adapter, Layout } from "../model/adapter.ts";
+import type { User } from "../model/client.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
 import type { Source } from "../model/package.ts";
 import { isWithin, toSlashes } from "../model/paths.ts";
-import type { Plan } from "../model/plan.ts";
+import { inOrder, type Plan } from "../model/plan.ts";
 import { packagesFor } from "../normalize/target.ts";
 import { settingsFor, type TargetOptions } from "./targets.ts";
 
@@ -11,12 +12,13 @@ export interface Destination {
   layout: Layout;
   /** Absolute. Only layouts that stay where they are get to see it. */
   root?: string;
+  user?: User;
 }
 
 export async function planFor(
   source: Source,
   adapter: Adapter,
-  { layout, root }: Destination,
+  { layout, root, user }: Destination,
   options: TargetOptions = {},
 ): Promise<Plan> {
   const compiler = await adapter.compiler();
@@ -27,9 +29,10 @@ export async function planFor(
     isCollection: source.isCollection,
     settings: settingsFor(adapter, source.config, options),
     layout,
+    user,
     root: root && (layout === "session" || layout === "user") ? toSlashes(root) : undefined,
   });
-  return { ...plan, diagnostics: [...diagnostics, ...plan.diagnostics] };
+  return { ...plan, entries: inOrder(plan.entries), diagnostics: [...diagnostics, ...plan.diagnostics] };
 }
 
 /** What was built from a file that now has errors is kept as it was. */

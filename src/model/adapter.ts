@@ -1,4 +1,4 @@
-import type { Client } from "./client.ts";
+import type { Client, User } from "./client.ts";
 import type { SupportTable } from "./features.ts";
 import type { Metadata, Package, ProviderSettings } from "./package.ts";
 import type { Plan } from "./plan.ts";
@@ -19,6 +19,8 @@ export interface PlanRequest {
   layout: Layout;
   /** The absolute path of the output, with forward slashes, in layouts that stay where they are. */
   root?: string;
+  /** Whose install it is. */
+  user?: User;
 }
 
 /** A choice that the config takes as `providers.<id>.<name>`, and the command line as `--<id>-<name>`. */
@@ -26,6 +28,15 @@ export interface AdapterOption {
   name: string;
   values: readonly string[];
   description: string;
+}
+
+/** Where an install goes. */
+export interface ClientFolders {
+  /** The name of the client's folder in a project. */
+  project: string;
+  user(user: User): string;
+  /** Where the client looks for skills and commands, given such a folder and the project or home around it. */
+  searched(folder: string, base: string): string[];
 }
 
 /** Everything known about one client. The record is cheap to load; its heavier parts load on demand. */
@@ -39,6 +50,7 @@ export interface Adapter {
   /** A package may hold ready-made skills for it, in a folder named for its id. */
   takesReadyMade?: boolean;
   options?: readonly AdapterOption[];
+  folders: ClientFolders;
   compiler(): Promise<Compiler>;
   /** Absent for a layout that no one program stands behind. */
   client?(): Promise<Client>;

@@ -196,6 +196,33 @@ export const CATALOGUE = {
   ],
   "command-failed": ["error", "git or npm ended with an error.", "The message gives its own words."],
 
+  // Installing
+  "invalid-archive": [
+    "error",
+    "An archive is damaged, or an entry would leave its folder.",
+    "Get it again from its author.",
+  ],
+  "needs-consent": [
+    "error",
+    "A remote source has hooks, MCP servers or pre-approved tools, and needs a yes.",
+    "Read the list, then pass --yes.",
+  ],
+  "lock-mismatch": [
+    "error",
+    "A source or its output is not what the lock file pins.",
+    "If the change is meant, run `skillc update` and commit the lock file.",
+  ],
+  "name-taken": [
+    "error",
+    "A skill or a package of this name is already there.",
+    "Remove one of them, or choose other skills with --skill.",
+  ],
+  "not-installed": [
+    "error",
+    "No such package is installed.",
+    "See `skillc list --installed`. A global install needs --global.",
+  ],
+
   // Writing
   "path-collision": [
     "error",

@@ -201,6 +201,13 @@ export interface Config extends Partial<Metadata> {
   severity?: Record<string, "off" | "info" | "warning" | "error">;
 }
 
+/** Exactly which state of a remote source was fetched. */
+export interface Pin {
+  commit?: string;
+  version?: string;
+  integrity?: string;
+}
+
 export interface Source {
   /** Absolute, with links resolved. */
   root: string;

@@ -1,3 +1,4 @@
+import { byText } from "./collections.ts";
 import type { Diagnostic } from "./diagnostic.ts";
 import type { Resource, Skill } from "./package.ts";
 
@@ -45,6 +46,11 @@ export interface Plan {
   notes: string[];
   /** Settings that the client's user should make. They reach beyond our own skills, so we do not. */
   advice: string[];
+}
+
+/** Entries are written by owner, whichever of them this run made. */
+export function inOrder(entries: Entry[]): Entry[] {
+  return entries.toSorted((a, b) => byText(a.owner, b.owner));
 }
 
 export function emptyPlan(): Plan {

@@ -6,7 +6,7 @@ import { byText, groupBy, uniqueBy } from "../model/collections.ts";
 import { below, nameOf, parentOf } from "../model/paths.ts";
 import type { Plan, PlannedFile } from "../model/plan.ts";
 import { eachChunk, hashFile } from "../read/disk.ts";
-import { hashOf } from "../write/changes.ts";
+import { hashOf, isExecutable } from "../write/changes.ts";
 import type { Variant } from "./catalogue.ts";
 
 /** A zip stores local time, so this is made from local parts. */
@@ -23,7 +23,7 @@ function archive(path: string, files: PlannedFile[], scratch: string): PlannedFi
       writeFileSync(descriptor, bytes);
     });
     for (const file of uniqueBy(files, (one) => one.path).sort((a, b) => byText(a.path, b.path))) {
-      const mode = "copy" in file && file.copy.executable ? 0o100755 : 0o100644;
+      const mode = isExecutable(file) ? 0o100755 : 0o100644;
       const entry = Object.assign(new ZipDeflate(file.path), { mtime: FIXED_TIME, os: UNIX, attrs: mode * 2 ** 16 });
       zip.add(entry);
       const bytes = "content" in file ? Buffer.from(file.content) : file.copy.bytes;

@@ -13,12 +13,13 @@ import { MANIFEST_FILE } from "../model/plan.ts";
 import { userOf } from "../model/user.ts";
 import { readIfPresent } from "../read/disk.ts";
 import { parseJson } from "../read/json.ts";
+import { isExecutable } from "../write/changes.ts";
 import { withScratch } from "../write/scratch.ts";
 import { drift, type Written, write } from "../write/writer.ts";
 import { Branch } from "./branch.ts";
 import { INDEX_FILE } from "./catalogue.ts";
 import { excludeIgnored } from "./ignored.ts";
-import { isExecutable, planTree, type Tree } from "./tree.ts";
+import { planTree, type Tree } from "./tree.ts";
 import { chooseVersion, refuseTaken, stamped } from "./version.ts";
 
 export interface PublishOptions extends SourceOptions, TargetOptions {

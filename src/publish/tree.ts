@@ -2,14 +2,12 @@
 import type { Loaded } from "../compile/load.ts";
 import { planFor } from "../compile/plan.ts";
 import { ADAPTERS, chooseTargets, type TargetOptions } from "../compile/targets.ts";
-import { byText } from "../model/collections.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
-import { sha256 } from "../model/hash.ts";
 import type { Source } from "../model/package.ts";
 import type { PlannedFile } from "../model/plan.ts";
 import { readLicenses } from "../read/plugin.ts";
 import { blockText } from "../write/block.ts";
-import { hashOf } from "../write/changes.ts";
+import { hashOfFiles } from "../write/changes.ts";
 import { archiveFiles } from "./archives.ts";
 import { catalogueFiles, type Variant } from "./catalogue.ts";
 
@@ -18,10 +16,6 @@ export interface Tree {
   /** Of all that a client installs. */
   contentHash: string;
   diagnostics: Diagnostic[];
-}
-
-export function isExecutable(file: PlannedFile): boolean {
-  return "copy" in file && file.copy.executable;
 }
 
 async function variantsOf(source: Source, options: TargetOptions): Promise<Variant[]> {
@@ -55,12 +49,7 @@ export async function planTree(
   );
   const licenses = rootLicenses.map((copy) => ({ path: copy.path, copy, owner: "" }));
   const content = [...variants.flatMap(({ plan }) => plan.files), ...licenses, ...others];
-  const contentHash = sha256(
-    content
-      .map((file) => `${file.path} ${isExecutable(file)} ${hashOf(file)}`)
-      .sort(byText)
-      .join("\n"),
-  );
+  const contentHash = hashOfFiles(content, true);
   const files = [
     ...content,
     ...(await catalogueFiles(source, variants, contentHash, options.branch)),

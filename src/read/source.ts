@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import ignore from "ignore";
 import { attempt, type Diagnostic, diagnostic, fail, SkillcError } from "../model/diagnostic.ts";
-import type { Config, Metadata } from "../model/package.ts";
+import type { Config, Metadata, Pin } from "../model/package.ts";
 import { below, isWithin } from "../model/paths.ts";
 import { didYouMean } from "../model/wording.ts";
 import { readConfig } from "./config.ts";
@@ -29,6 +29,8 @@ export interface Location {
   root: string;
   /** Set when the source is one file in that folder. */
   file?: string;
+  /** Set when it was fetched. */
+  pin?: Pin;
 }
 
 /** A project's own skills are its private helpers. They count when named, or when there is nothing else. */

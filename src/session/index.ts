@@ -1,3 +1,4 @@
+import type { ConsentOptions } from "../compile/consent.ts";
 import { openSources } from "../compile/open.ts";
 import type { Selection } from "../compile/select.ts";
 import { adapterFor, type TargetOptions } from "../compile/targets.ts";
@@ -6,7 +7,7 @@ import { explain, type Outcome, SkillcError } from "../model/diagnostic.ts";
 import { type UserOptions, userOf } from "../model/user.ts";
 import { openSession } from "./open.ts";
 
-export interface SessionOptions extends UserOptions, Selection, Pick<TargetOptions, "providers"> {
+export interface SessionOptions extends UserOptions, Selection, ConsentOptions, Pick<TargetOptions, "providers"> {
   target: string;
   /** One source, or several. Defaults to the current folder. */
   source?: string | string[];

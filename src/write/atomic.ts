@@ -2,13 +2,26 @@ import { dirname, resolve } from "node:path";
 import fs from "fs-extra";
 import { realPathOf, statIfPresent } from "../read/disk.ts";
 
+export const DRAFT = ".skillc-new";
+
+function targetOf(path: string): string {
+  const isDangling =
+    !statIfPresent(path) &&
+    statIfPresent(dirname(path))?.isDirectory() &&
+    fs.lstatSync(path, { throwIfNoEntry: false });
+  return realPathOf(isDangling ? resolve(dirname(path), fs.readlinkSync(path)) : path);
+}
+
+/** Removes what a killed `replaceText` left. */
+export function discardDraft(path: string): void {
+  fs.rmSync(targetOf(path) + DRAFT, { force: true });
+}
+
 /** Replaces a file's content in one step. Its mode survives, and so does a link to it. */
 export function replaceText(path: string, text: string | Uint8Array, modeIfNew?: number): void {
-  const stats = statIfPresent(path);
-  const isDangling = !stats && fs.lstatSync(path, { throwIfNoEntry: false });
-  const real = realPathOf(isDangling ? resolve(dirname(path), fs.readlinkSync(path)) : path);
-  const mode = stats?.mode ?? modeIfNew;
-  const beside = `${real}.skillc-new`;
+  const real = targetOf(path);
+  const mode = statIfPresent(real)?.mode ?? modeIfNew;
+  const beside = real + DRAFT;
   try {
     fs.outputFileSync(beside, text, { mode });
     if (mode !== undefined) fs.chmodSync(beside, mode);

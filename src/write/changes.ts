@@ -1,21 +1,23 @@
 // Compares a plan with what is on disk, and decides what to change. It writes nothing.
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
-import { groupBy, unique } from "../model/collections.ts";
+import { byText, groupBy, unique } from "../model/collections.ts";
 import { attempt, type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
 import { sha256 } from "../model/hash.ts";
 import { nameOf } from "../model/paths.ts";
-import { type Entry, MANIFEST_FILE, type Plan, type PlannedFile } from "../model/plan.ts";
+import { type Entry, inOrder, type Plan, type PlannedFile } from "../model/plan.ts";
 import { readIfPresent } from "../read/disk.ts";
 import { canonical } from "./editor.ts";
-import { emptyManifest, JOURNAL, type Manifest, parseManifest, printManifest, readRecords } from "./manifest.ts";
+import { emptyManifest, type Manifest, printManifest, readRecords } from "./manifest.ts";
 import { type Ground, hasHash, Output } from "./output.ts";
-import { editShared, holdsExactly, slotOf } from "./shared.ts";
+import { currentManifest } from "./recover.ts";
+import { editShared, slotOf } from "./shared.ts";
 
 export interface Job extends Ground {
   plan: Pick<Plan, "files" | "entries">;
   /** Says whose earlier output stays although the plan lacks it. */
   keeps?: (owner: string) => boolean;
+  /** What it keeps is other packages', so the plan may not take it over. */
+  isShared?: boolean;
   force?: boolean;
 }
 
@@ -39,20 +41,18 @@ export function hashOf(file: PlannedFile): string {
   return "copy" in file ? file.copy.hash : sha256(file.content);
 }
 
-/** What an interrupted run got onto the disk is ours too. */
-function recover(manifest: Manifest, journal: Manifest, output: Output): Manifest {
-  for (const [path, owned] of journal.files) {
-    const stats = manifest.files.get(path)?.hash === owned.hash ? undefined : output.file(path);
-    if (stats && hasHash(output.absolute(path), stats, [owned.hash])) manifest.files.set(path, owned);
-  }
-  for (const [path, next] of journal.shared) {
-    const file = output.absolute(path);
-    if (
-      attempt([], () => holdsExactly(readIfPresent(file), next.entries, manifest.shared.get(path)?.entries ?? [], file))
-    )
-      manifest.shared.set(path, next);
-  }
-  return { ...manifest, keptFolders: unique([...manifest.keptFolders, ...journal.keptFolders]) };
+export function isExecutable(file: PlannedFile): boolean {
+  return "copy" in file && file.copy.executable;
+}
+
+/** One hash for many files. Windows has no modes, so a hash that it must reproduce leaves them out. */
+export function hashOfFiles(files: PlannedFile[], withModes: boolean): string {
+  return sha256(
+    files
+      .map((file) => `${file.path} ${withModes && isExecutable(file)} ${hashOf(file)}`)
+      .sort(byText)
+      .join("\n"),
+  );
 }
 
 /** Two paths that differ only by case are one file on Windows and macOS. */
@@ -90,7 +90,7 @@ function decideRemovals({ keeps, force }: Job, planned: Set<string>, changes: Ch
 
 function decideFile(
   planned: PlannedFile,
-  { force }: Job,
+  { force, keeps, isShared }: Job,
   removed: Set<string>,
   changes: Changes,
   output: Output,
@@ -98,6 +98,11 @@ function decideFile(
   const { path, owner } = planned;
   const owned = changes.before.files.get(path);
   if (owned) changes.after.files.set(path, owned);
+  if (owned && isShared && keeps?.(owned.owner)) {
+    fail("name-taken", `${owner} and the installed ${owned.owner} both give this file.`, {
+      file: output.absolute(path),
+    });
+  }
   const hash = hashOf(planned);
   // On a case-blind disk, a file that was renamed by case alone is found under its new name too.
   const stats = !owned && removed.has(path.toLowerCase()) ? undefined : output.file(path);
@@ -114,8 +119,7 @@ function decideFile(
   } else {
     const file = output.absolute(path);
     const found = hasHash(file, stats, [hash, owned?.hash]);
-    const hasMode =
-      process.platform === "win32" || ((stats.mode & 0o100) !== 0) === ("copy" in planned && planned.copy.executable);
+    const hasMode = process.platform === "win32" || ((stats.mode & 0o100) !== 0) === isExecutable(planned);
     if (found === hash && (hasMode || (!owned && !force))) {
       // The user's own file is not adopted for being equal, or we would remove it later.
       if (owned || force) changes.after.files.set(path, { hash, owner });
@@ -145,14 +149,11 @@ function decideShared(path: string, planned: Entry[], job: Job, changes: Changes
     if (rival && rival.kind !== "text")
       fail("path-collision", `${first.owner} and ${rival.owner} both set ${rival.at.join(".")}.`, { file });
   }
-  // What stays keeps its place, so that an unchanged set of entries is no change.
-  const isSameSet =
-    before?.entries.length === wanted.length &&
-    wanted.length > planned.length &&
-    wanted.every((entry) => before.entries.some((old) => canonical(old) === canonical(entry)));
-  output.guard(path);
+  // Another package's file is none of this run's business, even if it was edited.
+  if (planned.length === 0 && wanted.length === before?.entries.length) return;
   const current = readIfPresent(file);
-  const { text, record } = editShared(current, before, isSameSet ? before.entries : wanted, file, job.force ?? false);
+  const { text, record } = editShared(current, before, inOrder(wanted), file, job);
+  if (text !== current) output.guard(path);
   if (text === current) changes.unchanged++;
   else changes.edits.push({ path, text });
   if (record.entries.length > 0) changes.after.shared.set(path, record);
@@ -163,12 +164,7 @@ export function decideChanges(job: Job): Changes {
   const { root, plan } = job;
   const output = new Output(job);
   const records = readRecords(root);
-  const stored =
-    records.manifest === undefined ? emptyManifest() : parseManifest(records.manifest, join(root, MANIFEST_FILE));
-  const before =
-    records.journal === undefined
-      ? stored
-      : recover(stored, parseManifest(records.journal, join(root, JOURNAL)), output);
+  const before = currentManifest(root, records, output);
   const after = emptyManifest();
   const changes: Changes = {
     root,

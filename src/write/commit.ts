@@ -5,10 +5,10 @@ import { unique } from "../model/collections.ts";
 import { fail } from "../model/diagnostic.ts";
 import { child, lineage, parentOf } from "../model/paths.ts";
 import { MANIFEST_FILE, type PlannedFile, WORK_FOLDER } from "../model/plan.ts";
-import { eachChunk, hashFile, statIfPresent } from "../read/disk.ts";
-import { removeIfEmpty, replaceText } from "./atomic.ts";
+import { eachChunk, hashFile, realPathOf, statIfPresent } from "../read/disk.ts";
+import { DRAFT, discardDraft, removeIfEmpty, replaceText } from "./atomic.ts";
 import type { Changes } from "./changes.ts";
-import { JOURNAL, printManifest } from "./manifest.ts";
+import { JOURNAL, parseManifest, printManifest } from "./manifest.ts";
 
 export type Progress = (done: number, total: number) => void;
 
@@ -61,17 +61,20 @@ function moveIn(root: string, path: string): void {
       } catch (error) {
         // A linked folder may be on another disk.
         if ((error as NodeJS.ErrnoException).code !== "EXDEV") throw error;
-        fs.moveSync(from, `${to}.skillc-new`, { overwrite: true });
-        fs.renameSync(`${to}.skillc-new`, to);
+        fs.moveSync(from, to + DRAFT, { overwrite: true });
+        fs.renameSync(to + DRAFT, to);
       }
     }
   }
 }
 
 function remove({ root, removals, edits, after }: Changes): void {
-  const paths = [...removals, ...edits.filter(({ text }) => text === undefined).map(({ path }) => path)];
-  for (const path of paths)
+  const emptied = edits.filter(({ text }) => text === undefined).map(({ path }) => path);
+  const paths = [...removals, ...emptied];
+  for (const path of removals)
     if (statIfPresent(join(root, parentOf(path)))?.isDirectory()) fs.rmSync(join(root, path), { force: true });
+  // A link to a shared file is the user's, even if we made the file.
+  for (const path of emptied) fs.rmSync(realPathOf(join(root, path)), { force: true });
   for (const parent of unique(paths.map(parentOf)).filter((folder) => !folder.startsWith(".."))) {
     lineage(parent).every(
       (folder) => folder !== "" && !after.keptFolders.includes(folder) && removeIfEmpty(join(root, folder)),
@@ -88,7 +91,11 @@ export function commit(changes: Changes): void {
     fs.renameSync(draft, path);
   };
   // What an interrupted run wrote is recorded before its journal is replaced.
-  if (records.journal !== undefined) record(manifest, printManifest(changes.before));
+  if (records.journal !== undefined) {
+    for (const path of [...changes.before.shared.keys(), ...parseManifest(records.journal, journal).shared.keys()])
+      discardDraft(join(root, path));
+    record(manifest, printManifest(changes.before));
+  }
   record(journal, manifestText ?? printManifest(changes.after));
   remove(changes);
   moveIn(root, "");

@@ -25,13 +25,26 @@ function nodeAt(text: string, path: string[], file: string): JsonNode | undefine
   return node;
 }
 
-/** The value that an entry stands for: the one under its key, or the list item that equals it. */
-function nodeOf(text: string, entry: ValueEntry, file: string): JsonNode | undefined {
+/** The longest text in a value. In a hook that is its command, which an edit of its other fields leaves alone. */
+function signatureOf(value: unknown): string {
+  if (typeof value !== "object" || value === null) return String(value);
+  return Object.values(value)
+    .map(signatureOf)
+    .reduce((longest, one) => (one.length > longest.length ? one : longest), "");
+}
+
+/** The value that an entry stands for: the one under its key, or the list item that is it or an edit of it. */
+function nodeOf(text: string, entry: ValueEntry, all: ValueEntry[], file: string): JsonNode | undefined {
   const node = nodeAt(text, entry.at, file);
   if (entry.kind === "key" || !node) return node;
   if (node.type !== "array") wrongShape(entry.at, "list", file);
+  const items = (node.children ?? []).map((item) => ({ item, value: dataOf(item) }));
   const wanted = canonical(entry.value);
-  return node.children?.findLast((item) => canonical(dataOf(item)) === wanted);
+  const isEdit = (value: unknown): boolean =>
+    signatureOf(value) === signatureOf(entry.value) &&
+    !all.some((other) => canonical(other.value) === canonical(value));
+  return (items.findLast(({ value }) => canonical(value) === wanted) ?? items.findLast(({ value }) => isEdit(value)))
+    ?.item;
 }
 
 function endOf(node: JsonNode): number {
@@ -125,14 +138,14 @@ function containerPath({ kind, at }: ValueEntry): string[] {
 
 export const jsonEditor: Editor<ValueEntry> = {
   blank: "{}\n",
-  state(text, entry, _, file) {
-    const node = nodeOf(text, entry, file);
+  state(text, entry, all, file) {
+    const node = nodeOf(text, entry, all, file);
     return !node ? "absent" : canonical(dataOf(node)) === canonical(entry.value) ? "same" : "different";
   },
   replace(text, before, after, undo, file) {
     let result = text;
     for (const entry of before.toReversed()) {
-      const node = nodeOf(result, entry, file);
+      const node = nodeOf(result, entry, before, file);
       if (node) result = cut(result, node, containerPath(entry), undo, file);
     }
     for (const entry of after)

@@ -44,7 +44,7 @@ export function editShared(
   before: SharedFile | undefined,
   wanted: Entry[],
   file: string,
-  force: boolean,
+  { force, isShared }: { force?: boolean; isShared?: boolean },
 ): { text?: string; record: SharedFile } {
   const editor = editorFor(file);
   const document = documentOf(text, editor);
@@ -61,7 +61,8 @@ export function editShared(
   const entries = wanted.filter((entry) => {
     const isOurs = entry.kind === "text" ? ours.length > 0 : ourSlots.has(slotOf(entry));
     const state = isOurs ? "absent" : editor.state(document, entry, uniqueBy(wanted, slotOf), file);
-    if (state === "different") {
+    // A list has room for the user's item and ours.
+    if (state === "different" && entry.kind !== "item") {
       conflicts.push(
         diagnostic("not-ours", `${labelOf(entry)} is already there, and skillc did not write it.`, { file }),
       );
@@ -77,7 +78,20 @@ export function editShared(
   if (states.every((state) => state === "same") && values(ours) === values(after))
     return { text, record: { entries, undo } };
   if (document !== text) undo.file = text ?? null;
-  const edited = editor.replace(document, [...ours, ...replaced], after, undo, file);
+  // A client may trust a hook by its place in a list, so an install moves no item that stays. A build gives one fixed order.
+  const staying = new Set(
+    ours
+      .filter(
+        (entry, index) =>
+          isShared &&
+          entry.kind === "item" &&
+          states[index] === "same" &&
+          after.some((one) => slotOf(one) === slotOf(entry)),
+      )
+      .map(slotOf),
+  );
+  const moving = (list: Entry[]): Entry[] => list.filter((entry) => !staying.has(slotOf(entry)));
+  const edited = editor.replace(document, moving([...ours, ...replaced]), moving(after), undo, file);
   const isAsWeFoundIt = after.length === 0 && "file" in undo && edited === editor.blank;
   return { text: isAsWeFoundIt ? (undo.file ?? undefined) : edited, record: { entries, undo } };
 }

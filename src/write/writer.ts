@@ -16,6 +16,8 @@ export interface WriteOptions {
   /** One refusal stops every write. Otherwise the refused file alone is left as it is. */
   allOrNothing?: boolean;
   progress?: Progress;
+  /** Called when all is staged, and nothing is changed yet. */
+  beforeCommit?: () => void;
 }
 
 /** What a write did or would do. Paths are relative to `root`. */
@@ -44,32 +46,33 @@ export async function write(jobs: Job[], options: WriteOptions = {}): Promise<Wr
     options.allOrNothing === true && all.some(({ diagnostics }) => diagnostics.length > 0);
   const isSettled = (changes: Changes): boolean =>
     isUpToDate(changes) && !statIfPresent(join(changes.root, WORK_FOLDER));
-  if (!options.dryRun && !all.every(isSettled)) {
-    await withLocks(
-      jobs.map(({ root }) => root),
-      () => {
-        // Another process may have written while we waited.
-        const isCurrent = ({ root, records, diagnostics }: Changes): boolean => {
-          const now = readRecords(root);
-          return (
-            diagnostics.length === 0 &&
-            now.journal === undefined &&
-            records.journal === undefined &&
-            now.manifest === records.manifest
-          );
-        };
-        all = all.map((changes, index) => (isCurrent(changes) ? changes : decideChanges(jobs[index] as Job)));
-        const due = isRefused() ? [] : all.filter((changes) => !isUpToDate(changes));
-        try {
-          for (const changes of due) stage(changes, options.progress);
-          for (const changes of due) commit(changes);
-        } finally {
-          for (const { root } of all) clearStage(root);
-        }
-      },
-    );
+  const open = all.filter((changes) => !isSettled(changes)).map(({ root }) => root);
+  if (!options.dryRun && open.length > 0) {
+    await withLocks(open, () => {
+      // Another process may have written while we waited.
+      const isCurrent = ({ root, records, diagnostics }: Changes): boolean => {
+        const now = readRecords(root);
+        return (
+          diagnostics.length === 0 &&
+          now.journal === undefined &&
+          records.journal === undefined &&
+          now.manifest === records.manifest
+        );
+      };
+      all = all.map((changes, index) =>
+        !open.includes(changes.root) || isCurrent(changes) ? changes : decideChanges(jobs[index] as Job),
+      );
+      const due = isRefused() ? [] : all.filter((changes) => !isUpToDate(changes));
+      try {
+        for (const changes of due) stage(changes, options.progress);
+        if (due.length > 0) options.beforeCommit?.();
+        for (const changes of due) commit(changes);
+      } finally {
+        for (const root of open) clearStage(root);
+      }
+    });
     for (const { root, manifestText, after } of all)
-      if (manifestText === undefined && !after.keptFolders.includes("")) removeIfEmpty(root);
+      if (open.includes(root) && manifestText === undefined && !after.keptFolders.includes("")) removeIfEmpty(root);
   }
   const outputs = all.map(summarize).map((output) => (isRefused() ? { ...output, written: [], removed: [] } : output));
   return {

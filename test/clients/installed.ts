@@ -52,7 +52,7 @@ export async function expectExamplesWork(target, user, asPlugins) {
   const load = {
     claude: [{ name: "Skill", input: { skill: name("release-check") } }],
     codex: [],
-    gemini: [{ name: "activate_skill", input: { name: "release-check" } }],
+    gemini: asPlugins ? [{ name: "activate_skill", input: { name: "release-check" } }] : [],
   }[target];
   expect(await user.ask(target === "codex" ? `$${name("release-check")}` : "release", ...load)).toContain(
     "If a check fails, look it up",

@@ -1,0 +1,49 @@
+// What a remote source would run or pre-approve needs its user's yes.
+import { fail } from "../model/diagnostic.ts";
+import type { Hook, Package } from "../model/package.ts";
+import { oneLine } from "../model/wording.ts";
+
+export interface ConsentOptions {
+  /** Accept the hooks, servers and pre-approved tools of remote sources. */
+  yes?: boolean;
+  /** Asked instead, with one line for each. Without either, such a source is refused. */
+  confirm?: (grants: string[]) => boolean | Promise<boolean>;
+}
+
+function describeHook({ event, matcher, handler }: Hook): string {
+  const action = handler.command ? [handler.command, ...(handler.args ?? [])].join(" ") : JSON.stringify(handler);
+  return `hook on ${event}${matcher ? ` (${matcher})` : ""}: ${action}`;
+}
+
+export function grantsOf(packages: Package[]): string[] {
+  const grants = packages.flatMap((one) => {
+    const skills = [...one.skills, ...one.agents].flatMap((skill) => [skill, ...Object.values(skill.variants)]);
+    const lines = [
+      ...[one, ...skills].flatMap(({ hooks }) => hooks.map(describeHook)),
+      ...one.servers.map(
+        ({ name, config: { command, args = [], url, type, ...rest } }) =>
+          `MCP server ${name}: ${[command ?? url, ...args, JSON.stringify(rest).replace(/^\{\}$/, "")].join(" ")}`,
+      ),
+      ...skills.flatMap(({ id, allowedTools }) =>
+        allowedTools?.length ? `${id} pre-approves: ${allowedTools.join(", ")}` : [],
+      ),
+      ...skills.flatMap(({ id, extras }) =>
+        ["mcpServers", "permissionMode"].flatMap((key) =>
+          key in extras ? `${id} sets ${key}: ${JSON.stringify(extras[key])}` : [],
+        ),
+      ),
+      ...Object.entries(one.foreign.fields).map(([key, value]) => `${key}: ${JSON.stringify(value)}`),
+      ...one.foreign.files.map(({ path }) => `component: ${path}`),
+    ];
+    return lines.map((line) => oneLine(`${one.name}: ${line}`));
+  });
+  return [...new Set(grants)];
+}
+
+export async function requireConsent(grants: string[], { yes, confirm }: ConsentOptions): Promise<void> {
+  if (grants.length === 0 || yes || (await confirm?.(grants))) return;
+  fail(
+    "needs-consent",
+    `A remote source would run or pre-approve the following, and was not accepted:\n${grants.map((line) => `    ${line}`).join("\n")}`,
+  );
+}

@@ -1,0 +1,69 @@
+// skillc.lock: what is installed, and from exactly what.
+import fs from "fs-extra";
+import * as z from "zod/mini";
+import { printJson } from "../adapt/print.ts";
+import { byText, valueAt } from "../model/collections.ts";
+import { fail } from "../model/diagnostic.ts";
+import type { Pin, ProviderSettings } from "../model/package.ts";
+import { parseWith } from "../model/schemas.ts";
+import { cleanText, readIfPresent } from "../read/disk.ts";
+import { parseJson } from "../read/json.ts";
+import { discardDraft, replaceText } from "../write/atomic.ts";
+
+export const LOCK_FILE = "skillc.lock";
+const FORMAT = 1;
+
+export interface Locked extends Pin {
+  /** As it was named. A path starts at the project. */
+  source: string;
+  /** Of the source's files. */
+  contentHash: string;
+  /** The hash of each target's output. */
+  targets: Record<string, string>;
+  skills?: string[];
+  tags?: string[];
+  providers?: Record<string, ProviderSettings>;
+}
+
+const names = z.optional(z.array(z.string()));
+const schema = z.object({
+  format: z.literal(FORMAT),
+  packages: z.record(
+    z.string().check(z.regex(/^[a-z0-9-]+$/)),
+    z.object({
+      source: z.string(),
+      commit: z.optional(z.string().check(z.regex(/^[0-9a-f]{40,64}$/))),
+      version: z.optional(z.string().check(z.regex(/^\d+\.\d+\.\d+[\w.+-]*$/))),
+      integrity: z.optional(z.string()),
+      contentHash: z.string(),
+      targets: z.record(z.string(), z.string()),
+      skills: names,
+      tags: names,
+      providers: z.optional(z.record(z.string(), z.record(z.string(), z.unknown()))),
+    }),
+  ),
+});
+
+export function readLock(file: string): Map<string, Locked> {
+  const text = readIfPresent(file);
+  if (text === undefined) return new Map();
+  const data = parseJson(text, file, "invalid-manifest");
+  const format = Number(valueAt(data, ["format"]));
+  if (format > FORMAT)
+    fail("newer-format", `The lock file has format ${format}, and this release reads up to ${FORMAT}.`, { file });
+  const parsed = parseWith(schema, data);
+  return "value" in parsed
+    ? new Map(Object.entries(parsed.value.packages))
+    : fail("invalid-manifest", parsed.problem, { file, hint: "Restore it from version control." });
+}
+
+/** An empty lock file is removed. */
+export function writeLock(file: string, packages: Map<string, Locked>): void {
+  const text = printJson({
+    format: FORMAT,
+    packages: Object.fromEntries([...packages].sort(([a], [b]) => byText(a, b))),
+  });
+  discardDraft(file);
+  if (packages.size === 0) fs.rmSync(file, { force: true });
+  else if (cleanText(readIfPresent(file) ?? "") !== text) replaceText(file, text);
+}

@@ -1,0 +1,162 @@
+// From a request to one package's plans and its entry in the lock file.
+import { isAbsolute, relative, resolve } from "node:path";
+import { guardOutput } from "../compile/guard.ts";
+import { type Loaded, load } from "../compile/load.ts";
+import { findSource } from "../compile/open.ts";
+import { planFor } from "../compile/plan.ts";
+import { select } from "../compile/select.ts";
+import { ADAPTERS, adapterFor, clientOf } from "../compile/targets.ts";
+import { parseSpec, URL_FORM } from "../fetch/spec.ts";
+import { isOnPath } from "../launch/process.ts";
+import { withoutCredentials } from "../launch/tool.ts";
+import type { Adapter } from "../model/adapter.ts";
+import { byText, defined, unique } from "../model/collections.ts";
+import { fail } from "../model/diagnostic.ts";
+import { sha256 } from "../model/hash.ts";
+import type { Pin, Source } from "../model/package.ts";
+import { toSlashes } from "../model/paths.ts";
+import { statIfPresent } from "../read/disk.ts";
+import { hashOfFiles } from "../write/changes.ts";
+import type { Arrival } from "./clashes.ts";
+import type { Locked } from "./lockfile.ts";
+import type { Scope } from "./scope.ts";
+
+export interface Request extends Pick<Locked, "source" | "skills" | "tags" | "providers"> {
+  /** Set for a package of the lock file, which keeps its name whatever the source now says. */
+  name?: string;
+  targets?: string[];
+  pin?: Pin;
+}
+
+export interface Prepared {
+  name: string;
+  loaded: Loaded;
+  arrivals: Arrival[];
+  locked: Locked;
+}
+
+/** How the lock file names a source: without a password, and in a project without a machine path. */
+function portable(source: string, { user, isGlobal }: Scope): string {
+  const spec = parseSpec(source, user.cwd);
+  const path =
+    spec.kind === "path"
+      ? resolve(user.cwd, spec.path)
+      : spec.kind === "git"
+        ? spec.url
+        : spec.kind === "archive"
+          ? spec.location
+          : "";
+  if (!isAbsolute(path) || URL_FORM.test(source)) return withoutCredentials(source);
+  const near = toSlashes(isGlobal ? path : relative(user.cwd, path));
+  return (
+    (isGlobal || near.startsWith("..") ? near : `./${near}`) +
+    (spec.kind === "git" ? (/#.*/.exec(source)?.[0] ?? "") : "")
+  );
+}
+
+function withoutRef(source: string): string {
+  return source.replace(/#[^:]*|(?<=^npm:.+|^[\w-]+\/[^@]+)@.*$/, "#").replace(/#$/, "");
+}
+
+async function foundClients({ user, rootOf }: Scope): Promise<Adapter[]> {
+  const found: Adapter[] = [];
+  for (const adapter of ADAPTERS.filter(({ client }) => client)) {
+    if (
+      statIfPresent(rootOf(adapter)) ||
+      statIfPresent(adapter.folders.user(user)) ||
+      isOnPath((await clientOf(adapter)).command, user.env)
+    )
+      found.push(adapter);
+  }
+  return found.length > 0
+    ? found
+    : fail("client-missing", "No client was found, on PATH or by its folder.", { hint: "Name one with --target." });
+}
+
+/** Of all that the chosen skills are made from, whichever system checked it out. */
+function contentHashOf({ packages }: Source, { tree }: Loaded): string {
+  const lines = packages.flatMap((one) => {
+    const skills = [...one.skills, ...one.agents].flatMap((skill) => [skill, ...Object.values(skill.variants)]);
+    const documents = unique([...skills, ...one.hooks, ...one.servers].map(({ file }) => file)).flatMap(
+      (path) => tree.find(path) ?? [],
+    );
+    const resources = [...one.files, ...skills.flatMap((skill) => [...skill.resources, ...skill.reached])];
+    return [
+      ...documents.map((node) => `${node.path} ${sha256(tree.text(node))}`),
+      ...resources.map(({ path, hash }) => `${path} ${hash}`),
+    ];
+  });
+  return `sha256-${sha256(unique(lines).sort(byText).join("\n"))}`;
+}
+
+/** A second install of one package adds to the targets and the skills that it has. */
+function addTo(previous: Locked | undefined, request: Request): Request {
+  if (!previous || request.name) return request;
+  const isSelected = Boolean(request.skills?.length || request.tags?.length);
+  const both = (key: "skills" | "tags"): string[] =>
+    isSelected ? unique([...(previous[key] ?? []), ...(request[key] ?? [])]) : [];
+  return {
+    ...request,
+    targets: [...Object.keys(previous.targets), ...(request.targets ?? [])],
+    skills: both("skills"),
+    tags: both("tags"),
+    providers: { ...previous.providers, ...request.providers },
+  };
+}
+
+export async function prepare(
+  given: Request,
+  lock: Map<string, Locked>,
+  scope: Scope,
+  force: boolean,
+): Promise<Prepared> {
+  const location = await findSource({ ...scope.user, source: given.source }, given.pin);
+  const whole = load(location);
+  const name = given.name ?? whole.source.metadata.name;
+  const previous = lock.get(name);
+  const named = given.name ? given.source : portable(given.source, scope);
+  if (previous && withoutRef(previous.source) !== withoutRef(named) && !force) {
+    fail("name-taken", `A package named ${name} is already installed, from ${previous.source}.`, {
+      hint: "Uninstall it first, or pass --force to replace it.",
+    });
+  }
+  const request = addTo(previous, given);
+  const source = select(whole.source, request);
+  const chosen = request.targets?.length ? request.targets : source.config.targets;
+  const adapters = chosen?.length ? unique(chosen.map(adapterFor)) : await foundClients(scope);
+
+  const arrivals: Arrival[] = [];
+  for (const adapter of adapters.toSorted((a, b) => byText(a.id, b.id))) {
+    const root = scope.rootOf(adapter);
+    guardOutput(source, root);
+    arrivals.push({
+      name,
+      adapter,
+      plan: await planFor(
+        source,
+        adapter,
+        { layout: scope.isGlobal ? "user" : "project", root, user: scope.user },
+        request,
+      ),
+    });
+  }
+  const some = <T extends object>(value: T | undefined): T | undefined =>
+    Object.keys(value ?? {}).length > 0 ? value : undefined;
+  const outputs = arrivals.map(({ adapter, plan }) => [
+    adapter.id,
+    `sha256-${sha256(hashOfFiles(plan.files, false) + JSON.stringify(plan.entries))}`,
+  ]);
+  const { commit, version, integrity } = location.pin ?? {};
+  const locked = {
+    source: named,
+    commit,
+    version,
+    integrity,
+    contentHash: contentHashOf(source, whole),
+    targets: Object.fromEntries(outputs),
+    skills: some(request.skills),
+    tags: some(request.tags),
+    providers: some(request.providers),
+  };
+  return { name, loaded: { ...whole, source }, arrivals, locked: defined(locked) };
+}

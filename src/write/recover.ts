@@ -1,0 +1,39 @@
+// What is ours in an output now: its manifest, and the work of a run that was cut short.
+import { join } from "node:path";
+import { unique } from "../model/collections.ts";
+import { attempt } from "../model/diagnostic.ts";
+import { MANIFEST_FILE } from "../model/plan.ts";
+import { readIfPresent } from "../read/disk.ts";
+import { emptyManifest, JOURNAL, type Manifest, parseManifest, readRecords } from "./manifest.ts";
+import { hasHash, Output } from "./output.ts";
+import { holdsExactly } from "./shared.ts";
+
+/** What an interrupted run got onto the disk is ours too. */
+function recover(manifest: Manifest, journal: Manifest, output: Output): Manifest {
+  for (const [path, owned] of journal.files) {
+    const stats = manifest.files.get(path)?.hash === owned.hash ? undefined : output.file(path);
+    if (stats && hasHash(output.absolute(path), stats, [owned.hash])) manifest.files.set(path, owned);
+  }
+  for (const [path, next] of journal.shared) {
+    const file = output.absolute(path);
+    if (
+      attempt([], () => holdsExactly(readIfPresent(file), next.entries, manifest.shared.get(path)?.entries ?? [], file))
+    )
+      manifest.shared.set(path, next);
+  }
+  return { ...manifest, keptFolders: unique([...manifest.keptFolders, ...journal.keptFolders]) };
+}
+
+export function currentManifest(root: string, records = readRecords(root), output = new Output({ root })): Manifest {
+  const stored =
+    records.manifest === undefined ? emptyManifest() : parseManifest(records.manifest, join(root, MANIFEST_FILE));
+  return records.journal === undefined
+    ? stored
+    : recover(stored, parseManifest(records.journal, join(root, JOURNAL)), output);
+}
+
+/** The owner of each file and entry. */
+export function ownersIn(root: string): string[] {
+  const { files, shared } = currentManifest(root);
+  return [...files.values(), ...[...shared.values()].flatMap(({ entries }) => entries)].map(({ owner }) => owner);
+}
