@@ -1,6 +1,9 @@
 // The public API. Nothing here prints or exits.
 export { build } from "./build/index.ts";
 export type { BuildOptions, BuildResult, TargetSummary } from "./build/types.ts";
+export type { TargetCost } from "./check/cost.ts";
+export { type CheckOptions, type CheckResult, check } from "./check/index.ts";
+export { type InitOptions, type InitResult, init } from "./init/index.ts";
 export {
   type InstalledResult,
   type InstallOptions,
@@ -16,6 +19,7 @@ export { type ListedSkill, type ListOptions, type ListResult, list } from "./lis
 export type { Code, Severity } from "./model/catalogue.ts";
 export { type Diagnostic, type Outcome, SkillcError } from "./model/diagnostic.ts";
 export { type PublishOptions, type PublishResult, publish } from "./publish/index.ts";
+export { type RenderOptions, type RenderResult, render } from "./render/index.ts";
 export { createSession, type Session, type SessionOptions } from "./session/index.ts";
 export { type PruneResult, pruneSessions, removeSession } from "./session/prune.ts";
 export { type RunOptions, type RunResult, run } from "./session/run.ts";

@@ -1,8 +1,12 @@
-// Two pages are made from the code's own tables. `npm test -- -u` writes them again.
+// These files are made from the code's own tables. `npm test -- -u` writes them again.
+import Ajv from "ajv";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { ADAPTERS } from "../src/compile/targets.ts";
 import { CATALOGUE } from "../src/model/catalogue.ts";
 import { FEATURES } from "../src/model/features.ts";
+import { jsonSchemas } from "../tools/json-schema.ts";
+import { EXAMPLE, REPO, read } from "./support/files.ts";
 
 const LEVELS = { native: "native", emulated: "emulated", none: "not available" };
 const row = (cells) => `| ${cells.join(" | ")} |`;
@@ -32,4 +36,18 @@ test("docs/diagnostics.md", async () => {
   );
   const page = `# Diagnostics\n\nThis page is generated from the catalogue of codes. [Check](check.md#severities) says how to change a severity.\n\n${entries.sort().join("\n")}`;
   await expect(page).toMatchFileSnapshot("../docs/diagnostics.md");
+});
+
+test.each([
+  ["config", parse(read(REPO, "examples/guarded-repo/skillc.yaml")), { target: "codex" }],
+  [
+    "frontmatter",
+    { ...JSON.parse(read(EXAMPLE, "skills/translate.json")), "allowed-tools": "Read, Grep", version: 1.5, mine: 1 },
+    { "user-invocable": [] },
+  ],
+])("schemas/%s.json", async (name, good, bad) => {
+  const schema = jsonSchemas()[name];
+  const validate = new Ajv({ strict: false, unicodeRegExp: true }).compile(schema);
+  expect([validate(good), validate.errors, validate(bad)]).toEqual([true, null, false]);
+  await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot(`../schemas/${name}.json`);
 });

@@ -67,6 +67,7 @@ function plan(request: PlanRequest): Plan {
 
 export const compiler: Compiler = {
   support: SUPPORT,
+  listing: { entry: ({ name, description }) => `${name}: ${description}` },
   isNamespaced: () => false,
   plan,
   installCommands: () => [],

@@ -6,6 +6,7 @@ import { uniqueBy } from "../../src/model/collections.ts";
 import { child } from "../../src/model/paths.ts";
 import type { Plan } from "../../src/model/plan.ts";
 import script from "./bridge.ts?bundle";
+import { listing } from "./listing.ts";
 import { addMarketplace, addPluginManifest } from "./manifests.ts";
 import { isPluginLayout, type Place, placeOf } from "./place.ts";
 import { addPrograms } from "./programs.ts";
@@ -47,6 +48,7 @@ function plan(request: PlanRequest): Plan {
 
 export const compiler: Compiler = {
   support: SUPPORT,
+  listing,
   isNamespaced: isPluginLayout,
   plan,
   installCommands: ({ name, packages, location, branch }) => [

@@ -2,6 +2,7 @@ import { Draft } from "../../src/adapt/draft.ts";
 import { applyRestrictions } from "../../src/adapt/restrictions.ts";
 import type { Compiler, PlanRequest } from "../../src/model/adapter.ts";
 import type { Plan } from "../../src/model/plan.ts";
+import { listing } from "./listing.ts";
 import { addMarketplace, addPluginManifest } from "./manifests.ts";
 import { homeOf } from "./place.ts";
 import { addPrograms } from "./programs.ts";
@@ -75,6 +76,7 @@ function plan(request: PlanRequest): Plan {
 
 export const compiler: Compiler = {
   support: SUPPORT,
+  listing,
   isNamespaced: (layout) => layout === "plugin",
   plan,
   installCommands: ({ name, packages, location, branch }) => [

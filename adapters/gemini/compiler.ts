@@ -55,6 +55,10 @@ function plan(request: PlanRequest): Plan {
 
 export const compiler: Compiler = {
   support: SUPPORT,
+  listing: {
+    entry: ({ name, description, path }) =>
+      `<skill><name>${name}</name><description>${description}</description><location>${path}</location></skill>`,
+  },
   isNamespaced: () => false,
   plan,
   installCommands: ({ location, branch }) => [

@@ -27,6 +27,7 @@ const CHECK: Option = ["--check", "Write nothing, and fail if the output is out 
 const DRY_RUN: Option = ["--dry-run", "Show what would change"];
 const GLOBAL: Option = ["-g, --global", "The user's client folders, not the project's"];
 const YES: Option = ["-y, --yes", "Accept the hooks, servers and pre-approved tools of a remote source"];
+const SOURCE: Option = ["-s, --source <source>", "Where the skill is (default: the current folder)"];
 const STRICT: Option = ["--strict", "Fail on warnings too"];
 const FORCE: Option = ["--force", "Replace files that skillc did not write, or that were edited by hand"];
 
@@ -121,5 +122,28 @@ export const COMMANDS: Command[] = [
     description: "Remove all that packages installed",
     options: [GLOBAL, DRY_RUN, FORCE],
     load: async () => (await import("./install.ts")).runUninstall,
+  },
+  {
+    usage: "init [skill]",
+    description: "Scaffold a skills repository, or add a skill to one",
+    options: [["--dir <folder>", "The repository's folder (default: the current one)"]],
+    load: async () => (await import("./init.ts")).run,
+  },
+  {
+    usage: "check [source]",
+    description: "Find what would fail in silence, and show the cost in context",
+    options: [
+      ...TARGETS,
+      ["--format <format>", "text, json, github or sarif"],
+      ["--fix", "Make the safe repairs first"],
+      STRICT,
+    ],
+    load: async () => (await import("./check.ts")).run,
+  },
+  {
+    usage: "render <skill> [...input]",
+    description: "Print a skill's prompt, with its input and each --variable=value filled in",
+    options: [SOURCE, ...TARGETS],
+    load: async () => (await import("./render.ts")).run,
   },
 ];

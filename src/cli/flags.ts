@@ -55,6 +55,22 @@ export class Flags {
     return fail("invalid-option", `--${name} takes ${values.join(", ")}, not "${text}".${didYouMean(text, values)}`);
   }
 
+  /** The skill that a command calls, with its input and variables. */
+  invocation(): { skill: string; input?: string; variables?: Record<string, string> } {
+    const [skill = "", ...words] = this.words;
+    const flags = this.all("variables");
+    // One word that holds quoted values, or several flags, is a whole input.
+    const inputs = flags.filter((word) => /^--[^=]+=["'“]|\s--[^\s=]+=/.test(word));
+    const pairs = flags
+      .filter((word) => !inputs.includes(word))
+      .map((word) => [word.slice(2, word.indexOf("=")), word.slice(word.indexOf("=") + 1)]);
+    return {
+      skill,
+      input: [...inputs, ...words, ...this.rest].join(" ") || undefined,
+      variables: pairs.length > 0 ? Object.fromEntries(pairs) : undefined,
+    };
+  }
+
   selection(): Selection {
     return { skills: this.list("skill"), tags: this.list("tag") };
   }

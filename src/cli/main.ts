@@ -23,6 +23,16 @@ function spelledOut(word: string): string {
   return flag === word ? word.replace(/^--\w+-\w+$/, "$&=true") : (flag.split(" ")[1] as string);
 }
 
+/** For a command that calls a skill: each `--name=value` that is none of its own options. */
+function variablesIn(words: string[]): string[] {
+  const command = COMMANDS.find(({ usage }) =>
+    usage.startsWith(`${words.find((word) => !word.startsWith("-"))} <skill>`),
+  );
+  const isOption = (name: string): boolean =>
+    [...(command?.options ?? []), ...GLOBAL_OPTIONS].some(([flag]) => flag.split(" ").includes(name));
+  return command ? words.filter((word) => /^--[^\s=]+=/.test(word) && !isOption(word.slice(0, word.indexOf("=")))) : [];
+}
+
 function unmarked<T>(value: T): T {
   return JSON.parse(JSON.stringify(value), (_, inner) => (typeof inner === "string" ? inner.replace(MARK, "") : inner));
 }
@@ -41,7 +51,11 @@ async function dispatch(args: string[]): Promise<number> {
     return 0;
   }
   const end = args.includes("--") ? args.indexOf("--") : args.length;
-  const own = args.slice(0, end).map(spelledOut);
+  const variables = variablesIn(args.slice(0, end));
+  const own = args
+    .slice(0, end)
+    .filter((word) => !variables.includes(word))
+    .map(spelledOut);
   const parsed = cli.parse(["", "", ...(args.length === 0 ? ["--help"] : own)], { run: false });
   if (parsed.options.help) return args.length === 0 ? 2 : 0;
 
@@ -66,7 +80,7 @@ async function dispatch(args: string[]): Promise<number> {
     );
   }
   const run = await (COMMANDS[names.indexOf(matchedCommand.name)] as (typeof COMMANDS)[number]).load();
-  return run(new Flags(words, args.slice(end + 1), unmarked(parsed.options)));
+  return run(new Flags(words, args.slice(end + 1), { ...unmarked(parsed.options), variables }));
 }
 
 /** Returns the exit status: 0 for success, 1 for errors, 2 for wrong usage. */
@@ -75,8 +89,6 @@ export async function main(args: string[]): Promise<number> {
     return await dispatch(args);
   } catch (error) {
     const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
-    const diagnostics = explain(error);
-    finish({ ok: false, diagnostics }, new Flags([], [], { json: own.includes("--json") }));
-    return diagnostics.some(({ code }) => code === "invalid-option" || code === "unknown-target") ? 2 : 1;
+    return finish({ ok: false, diagnostics: explain(error) }, new Flags([], [], { json: own.includes("--json") }));
   }
 }

@@ -17,9 +17,11 @@ export interface Style {
 }
 
 /** How many of one code are shown. Every error in a source is, as each needs its own fix. */
-function allowance({ severity, code }: Diagnostic): number {
+function allowance({ severity, code }: Diagnostic, asResult = false): number {
   return severity !== "error" && code !== "needs-consent"
-    ? 2
+    ? asResult
+      ? 10
+      : 2
     : code === "out-of-date" || code === "not-ours" || code === "hand-edited"
       ? 10
       : 200;
@@ -43,7 +45,7 @@ export function printDiagnostics({ diagnostics, root = "." }: Result, { all, asR
       (found) => found.code,
     )) {
       const distinct = [...groupBy(group, ({ file, line, message }) => `${file}:${line}:${message}`).values()];
-      const visible = all ? distinct : distinct.slice(0, allowance(group[0]));
+      const visible = all ? distinct : distinct.slice(0, allowance(group[0], asResult));
       for (const [index, same] of visible.entries()) {
         write(describe(same, root, colors));
         const { hint } = same[0];
@@ -83,5 +85,9 @@ export function finish(result: Result, flags: Flags, summary?: () => string): nu
     const text = summary?.();
     if (text) print(text);
   }
-  return result.ok ? 0 : result.diagnostics.some(({ code }) => code === "invalid-option") ? 2 : 1;
+  return statusOf(result);
+}
+
+export function statusOf({ ok, diagnostics }: Outcome): number {
+  return ok ? 0 : diagnostics.some(({ code }) => code === "invalid-option" || code === "unknown-target") ? 2 : 1;
 }

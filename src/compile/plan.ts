@@ -1,10 +1,11 @@
 // The third stage: from the model to one target's plan.
 import type { Adapter, Layout } from "../model/adapter.ts";
 import type { User } from "../model/client.ts";
-import type { Diagnostic } from "../model/diagnostic.ts";
-import type { Source } from "../model/package.ts";
+import { type Diagnostic, fail } from "../model/diagnostic.ts";
+import { idOf } from "../model/ids.ts";
+import type { Skill, Source } from "../model/package.ts";
 import { isWithin, toSlashes } from "../model/paths.ts";
-import { inOrder, type Plan } from "../model/plan.ts";
+import { type Exposure, inOrder, type Plan } from "../model/plan.ts";
 import { packagesFor } from "../normalize/target.ts";
 import { settingsFor, type TargetOptions } from "./targets.ts";
 
@@ -38,4 +39,22 @@ export async function planFor(
 /** What was built from a file that now has errors is kept as it was. */
 export function isBroken({ broken }: Source, owner: string): boolean {
   return broken.some((path) => isWithin(path, owner));
+}
+
+/** How a skill of the source appears in a plan, where it may have its package's name in front. */
+export function findExposure({ exposed }: Plan, { id, package: owner }: Skill): Exposure | undefined {
+  return exposed.find(
+    ({ skill }) => skill.kind !== "agent" && skill.package === owner && [id, idOf(`${owner}-${id}`)].includes(skill.id),
+  );
+}
+
+export function exposureOf(plan: Plan, skill: Skill, target: string): Exposure {
+  const reason = plan.diagnostics.find(({ code, file }) => code === "left-out" && file === skill.file);
+  return (
+    findExposure(plan, skill) ??
+    fail("unknown-skill", reason?.message ?? `${skill.id} is not for ${target}.`, {
+      file: skill.file,
+      hint: reason?.hint ?? "`skillc list` shows its targets.",
+    })
+  );
 }

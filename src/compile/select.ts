@@ -1,6 +1,8 @@
-import { fail } from "../model/diagnostic.ts";
+import { attempt, fail, isError, SkillcError } from "../model/diagnostic.ts";
 import type { Skill, Source } from "../model/package.ts";
 import { didYouMean } from "../model/wording.ts";
+import { variantFor } from "../normalize/target.ts";
+import type { Loaded } from "./load.ts";
 
 export interface Selection {
   /** Ids, or `package/id`. */
@@ -9,7 +11,7 @@ export interface Selection {
   tags?: string[];
 }
 
-export function namesFor({ id, package: owner, slash, name }: Skill): string[] {
+function namesFor({ id, package: owner, slash, name }: Skill): string[] {
   return [id, `${owner}/${id}`, `${owner}:${id}`, slash ?? id, name];
 }
 
@@ -37,4 +39,21 @@ export function select(source: Source, { skills = [], tags = [] }: Selection): S
   ]);
   const packages = source.packages.map((one) => ({ ...one, skills: one.skills.filter((skill) => chosen.has(skill)) }));
   return { ...source, packages: packages.filter((one) => one.skills.length > 0) };
+}
+
+/** The one skill of a name. If there is none, the errors of the source may say why. */
+export function findSkill({ source, diagnostics }: Loaded, name: string, target?: string): Skill {
+  const errors = diagnostics.filter(isError);
+  const chosen = attempt(errors, () => select(source, { skills: [name] }));
+  if (!chosen) throw new SkillcError(errors);
+  const named = chosen.packages.flatMap(({ skills }) => skills);
+  const forTarget = named.filter((skill) => target === undefined || variantFor(skill, target));
+  const [skill, ...others] = forTarget.length > 0 ? forTarget : named;
+  if (others.length > 0)
+    fail(
+      "unknown-skill",
+      `"${name}" could be ${named.map(({ package: owner, id }) => `${owner}/${id}`).join(" or ")}.`,
+      { hint: "Name one of them, or a --target." },
+    );
+  return skill as Skill;
 }

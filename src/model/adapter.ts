@@ -1,7 +1,7 @@
 import type { Client, User } from "./client.ts";
 import type { SupportTable } from "./features.ts";
 import type { Metadata, Package, ProviderSettings } from "./package.ts";
-import type { Plan } from "./plan.ts";
+import type { Exposure, Plan } from "./plan.ts";
 
 /**
  * What an output is for. A `build`, a `project` install and a published `plugin` can be moved or committed, so they
@@ -71,11 +71,19 @@ export interface Published {
   branch?: string;
 }
 
+/** How a client lists skills for its model. */
+export interface Listing {
+  entry(exposure: Exposure): string;
+  /** Past `size`, descriptions are cut. The client's own skills have `taken` a part of it. */
+  budget?: { size: number; unit: string; taken: number; measure(entry: string): number; note: string };
+}
+
 /** Turns the model into a plan, with no I/O. */
 export interface Compiler {
   /** The commands with which a user installs a published tree. */
   installCommands(published: Published): string[][];
   support: SupportTable;
+  listing: Listing;
   /** Whether each package has a namespace of its own. */
   isNamespaced(layout: Layout): boolean;
   plan(request: PlanRequest): Plan;

@@ -145,6 +145,75 @@ export const CATALOGUE = {
     "Give the file another name if a script reads it.",
   ],
 
+  // Checking
+  "off-specification": [
+    "info",
+    "The source is not a valid Agent Skill as it stands. The output is.",
+    "Follow the specification if other tools read the source directly.",
+  ],
+  "stray-start": ["info", "A byte-order mark or blank lines come before the header.", "Run `skillc check --fix`."],
+  "mistyped-key": ["warning", "A header key is a near miss of a known one, so it has no effect.", "Correct the key."],
+  "mistyped-tool": [
+    "warning",
+    "A tool's name is a near miss of a known one.",
+    "Correct the name. Letter case matters.",
+  ],
+  "undeclared-variable": [
+    "warning",
+    "A placeholder names no variable.",
+    "Declare it under `inputVariables`, or correct the name.",
+  ],
+  "unused-variable": ["warning", "A declared variable is never used.", "Use it in the body, or remove it."],
+  "vague-description": [
+    "warning",
+    "A description has fewer than three telling words.",
+    "Say what the skill does, and when to use it.",
+  ],
+  "similar-descriptions": ["warning", "Two descriptions share most of their words.", "Say in each what sets it apart."],
+  "long-body": [
+    "warning",
+    "A body is over 500 lines or about 5,000 tokens.",
+    "Move detail into files under references/, and link to them.",
+  ],
+  "dead-link": ["warning", "A link leads to a file that is not in the source.", "Add the file, or correct the link."],
+  "unused-reference": [
+    "warning",
+    "Nothing mentions a file under references/.",
+    "Say in the body when to read it, or remove it.",
+  ],
+  "crlf-shebang": ["warning", "A script's #! line ends in CRLF.", "Save the script with LF line ends."],
+  "interpreter-missing": [
+    "warning",
+    "A script, a hook or a server needs a program that this machine lacks.",
+    "Install it, and name it under `compatibility` for your users.",
+  ],
+  "blanket-bash": [
+    "warning",
+    "`allowed-tools` lets a skill run any command without asking.",
+    "Name the commands, as in Bash(git diff *).",
+  ],
+  "pre-approved": [
+    "info",
+    "`allowed-tools` lets a skill run or write without asking.",
+    "Keep the list to what the skill needs.",
+  ],
+  "example-runs": [
+    "warning",
+    "A shell snippet stands in a code block. Claude Code runs it there too.",
+    "Put a backslash before the !, or move the example into a reference file.",
+  ],
+  secret: [
+    "warning",
+    "A file that ships holds what looks like a real token or key.",
+    "Revoke it, and read it from the environment instead.",
+  ],
+  "invisible-character": ["warning", "A file holds a character that hides or reorders text.", "Remove it."],
+  "invalid-input": [
+    "error",
+    "A skill's input lacks a required variable, or has a value outside its options.",
+    "Give it as --name=value.",
+  ],
+
   // Sessions
   "client-missing": ["error", "The client's program is not on PATH.", "Install it."],
   "not-carried": [

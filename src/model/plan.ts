@@ -53,6 +53,13 @@ export function inOrder(entries: Entry[]): Entry[] {
   return entries.toSorted((a, b) => byText(a.owner, b.owner));
 }
 
+/** Looks up the text that a client is given for a skill: its file, or its paragraph of a block. */
+export function givenText({ files, entries }: Plan): (exposure: Exposure) => string {
+  const texts = new Map(files.flatMap((file) => ("content" in file ? [[file.path, file.content] as const] : [])));
+  return ({ path, skill }) =>
+    String(texts.get(path) ?? entries.find((entry) => entry.path === path && entry.owner === skill.file)?.value ?? "");
+}
+
 export function emptyPlan(): Plan {
   return { packages: [], exposed: [], files: [], entries: [], diagnostics: [], notes: [], advice: [] };
 }

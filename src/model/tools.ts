@@ -22,3 +22,17 @@ export function parseTool(entry: string): { name: string; scope?: string } {
   const scope = entry.slice(open + 1, -1).trim();
   return { name: entry.slice(0, open), scope: scope === "*" || scope === "" ? undefined : scope };
 }
+
+export type Risk = "read" | "execute" | "write";
+
+const TOOLS: Record<Risk, string> = {
+  read: "Read Glob Grep LS LSP NotebookRead WebFetch WebSearch TodoRead TodoWrite AskUserQuestion BashOutput ToolSearch EnterPlanMode ExitPlanMode TaskCreate TaskGet TaskList TaskOutput TaskUpdate",
+  execute:
+    "Bash PowerShell Monitor KillShell KillBash TaskStop Agent Task Skill SlashCommand SendMessage TeamCreate TeamDelete Workflow",
+  write: "Write Edit MultiEdit NotebookEdit",
+};
+
+/** The tools that a source can name. */
+export const TOOL_RISKS = new Map(
+  Object.entries(TOOLS).flatMap(([risk, names]) => names.split(" ").map((name) => [name, risk as Risk] as const)),
+);

@@ -19,8 +19,12 @@ export function didYouMean(word: string, known: Iterable<string>): string {
   return match ? ` Did you mean "${match}"?` : "";
 }
 
+export function grouped(amount: number): string {
+  return String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
 export function count(amount: number, noun: string): string {
-  return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${amount === 1 ? "" : "s"}`;
+  return `${grouped(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
 export function oneLine(text: string): string {

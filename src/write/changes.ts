@@ -56,7 +56,7 @@ export function hashOfFiles(files: PlannedFile[], withModes: boolean): string {
 }
 
 /** Two paths that differ only by case are one file on Windows and macOS. */
-function withoutCollisions(files: PlannedFile[], diagnostics: Diagnostic[]): PlannedFile[] {
+export function withoutCollisions(files: PlannedFile[], diagnostics: Diagnostic[]): PlannedFile[] {
   return [...groupBy(files, ({ path }) => path.toLowerCase().normalize()).values()].map(([first, ...others]) => {
     for (const other of others.filter((one) => one.path !== first.path || hashOf(one) !== hashOf(first))) {
       const message =

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { byText, isRecord } from "../model/collections.ts";
 import { fail } from "../model/diagnostic.ts";
 import { type Entry, MANIFEST_FILE, WORK_FOLDER } from "../model/plan.ts";
-import { readIfPresent } from "../read/disk.ts";
+import { readIfPresent, statIfPresent } from "../read/disk.ts";
 
 const FORMAT = 1;
 
@@ -88,8 +88,10 @@ export function printManifest({ files, shared, keptFolders }: Manifest): string 
   return `{\n  "format": ${FORMAT},\n  "files": {${table(files, (owned) => owned)}\n  },\n  "shared": {${sharedRows}\n  },\n  "keptFolders": ${JSON.stringify(keptFolders)}\n}\n`;
 }
 
-/** The stored manifest and journal, as text. Git may have changed their line ends. */
-export function readRecords(root: string): { manifest?: string; journal?: string } {
+/** The stored manifest and journal, as text. `stamp` changes with every commit, even one that ends in the same text. */
+export function readRecords(root: string): { manifest?: string; journal?: string; stamp: string } {
+  const stats = statIfPresent(join(root, MANIFEST_FILE));
+  // Git may have changed their line ends.
   const read = (path: string): string | undefined => readIfPresent(join(root, path))?.replaceAll("\r\n", "\n");
-  return { manifest: read(MANIFEST_FILE), journal: read(JOURNAL) };
+  return { stamp: `${stats?.ino} ${stats?.ctimeMs}`, manifest: read(MANIFEST_FILE), journal: read(JOURNAL) };
 }

@@ -56,6 +56,7 @@ export async function write(jobs: Job[], options: WriteOptions = {}): Promise<Wr
           diagnostics.length === 0 &&
           now.journal === undefined &&
           records.journal === undefined &&
+          now.stamp === records.stamp &&
           now.manifest === records.manifest
         );
       };

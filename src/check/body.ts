@@ -1,0 +1,100 @@
+// Rules for a body, and for the files that it points at.
+import { uniqueBy } from "../model/collections.ts";
+import { diagnostic } from "../model/diagnostic.ts";
+import { child, nameOf, parentOf } from "../model/paths.ts";
+import { segmentsOf } from "../model/segments.ts";
+import { estimateTokens } from "../model/tokens.ts";
+import { count, shorten } from "../model/wording.ts";
+import { fenceTracker, linkTarget } from "../normalize/body.ts";
+import { lineAt } from "../read/disk.ts";
+import { atField, atText, type Rule, textOf } from "./subject.ts";
+
+const MOST_LINES = 500;
+const MOST_TOKENS = 5000;
+/** A link to a relative path. Code in backticks is matched first, so that it is passed over. */
+const LINK = /(`+)[^`\n]*\1|\]\(<?(?![a-z][\w+.-]*:|[#/~$<{])([^()\s<>#?]+)[^()\n]*\)/gi;
+const SCRIPT = /(?<![\w./-])(?:\.\/)?(scripts\/[\w./-]+\.(?:[cm]?[jt]s|sh|py|rb|ps1))\b/g;
+
+const length: Rule = (subject) => {
+  const { skill } = subject;
+  if (skill.kind !== "skill") return [];
+  const body = segmentsOf(skill)
+    .map((segment) => ("text" in segment ? segment.text : ""))
+    .join("");
+  const [lines, tokens] = [lineAt(body, body.length), estimateTokens(body)];
+  const message = `The body has ${count(lines, "line")} and about ${count(tokens, "token")}, all loaded on each use.`;
+  return lines > MOST_LINES || tokens > MOST_TOKENS ? [atField(subject, "", "long-body", message)] : [];
+};
+
+const deadLinks: Rule = (subject) => {
+  const { skill, text, tree } = subject;
+  // A command's links start at the user's project.
+  if (skill.kind !== "skill" || !text.includes("](")) return [];
+  const isInFence = fenceTracker(text);
+  const links = [...text.matchAll(LINK)].filter(
+    ({ 2: link, index }) => link?.includes(".") && !/[{}*]|\.\.\./.test(link) && !isInFence(index),
+  );
+  return uniqueBy(links, (match) => match[2] as string).flatMap(({ 2: link = "", index }) =>
+    tree.find(linkTarget(parentOf(skill.file), link).replace(/^\.$/, ""))
+      ? []
+      : atText(subject, index, "dead-link", `${link} is not in the source.`),
+  );
+};
+
+const missingScripts: Rule = (subject) => {
+  const { skill, text, tree, home } = subject;
+  const isInFence = (path: string): boolean => fenceTracker(text)(text.indexOf(path));
+  const named = segmentsOf(skill).flatMap((segment) => {
+    if ((segment.kind !== "skillDir" && segment.kind !== "packageDir") || !/\.\w+$/.test(segment.path)) return [];
+    const path = linkTarget(segment.kind === "skillDir" ? (skill.folder ?? "") : home, segment.path);
+    // Where the package has no such folder at all, a path in a code block is a lesson about plugins.
+    const isLesson =
+      segment.kind === "packageDir" &&
+      (parentOf(path) === home || !tree.find(parentOf(path))) &&
+      isInFence(`}/${segment.path}`);
+    return isLesson ? [] : { written: segment.path, path };
+  });
+  // A bare scripts/ is the user's project, unless the skill has that folder itself.
+  const hasScripts = skill.resources.some(({ path }) => path.startsWith("scripts/"));
+  const bare = hasScripts
+    ? [...text.matchAll(SCRIPT)].map(([, written = ""]) => ({ written, path: child(skill.folder ?? "", written) }))
+    : [];
+  return uniqueBy([...named, ...bare], ({ path }) => path).flatMap(({ written, path }) =>
+    tree.find(path) ? [] : atText(subject, written, "script-missing", `${written} is not in the source.`),
+  );
+};
+
+const unmentioned: Rule = ({ skill, text }) => {
+  const references = skill.resources.filter(({ path }) => /^references?\//.test(path) && !nameOf(path).startsWith("."));
+  return references.flatMap((reference) => {
+    const [stem, folder] = [nameOf(reference.path).replace(/\.\w+$/, ""), parentOf(reference.path)];
+    const mentions = (other: string | undefined): boolean =>
+      other !== undefined &&
+      (other.includes(nameOf(reference.path)) || other.includes(`\`${stem}\``) || other.includes(`${folder}/${stem}`));
+    // To name the folder, or a pattern in it, is to point at all its files.
+    const namesFolder = text
+      .split(`${folder}/`)
+      .slice(1)
+      .some((rest) => !/^[\w.-]+[\w/]/.test(rest) || /^[\w.-]*[*<{]/.test(rest));
+    if (
+      mentions(text) ||
+      namesFolder ||
+      skill.resources.some((other) => other !== reference && mentions(textOf(other)))
+    )
+      return [];
+    return diagnostic("unused-reference", "Nothing in the skill mentions this file, so a model will not read it.", {
+      file: child(skill.folder ?? "", reference.path),
+      skill: skill.id,
+    });
+  });
+};
+
+const exampleSnippets: Rule = (subject) => {
+  const examples = segmentsOf(subject.skill).filter((segment) => segment.kind === "shell" && segment.example);
+  const [first] = examples;
+  const start = first && "parts" in first && first.parts[0]?.kind === "text" ? first.parts[0].text : "";
+  const message = `${count(examples.length, "shell snippet")} in code blocks would really run when the skill loads${start && `, starting with: ${shorten(start, 40)}`}`;
+  return first ? [atText(subject, `!\`${start}`, "example-runs", message)] : [];
+};
+
+export const BODY_RULES = [length, deadLinks, missingScripts, unmentioned, exampleSnippets];

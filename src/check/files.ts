@@ -1,0 +1,96 @@
+// Rules for every file that ships.
+import { isOnPath } from "../launch/process.ts";
+import type { Env } from "../model/client.ts";
+import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
+import type { Package } from "../model/package.ts";
+import { nameOf } from "../model/paths.ts";
+import { lineAt } from "../read/disk.ts";
+import { PRIVATE_KEY } from "../read/secrets.ts";
+
+const TOKEN =
+  /\b(AKIA[A-Z0-9]{16}|gh[pousr]_[A-Za-z0-9]{36,}|github_pat_\w{60,}|glpat-[\w-]{20,}|sk-(?:ant-|proj-)[\w-]{40,}|sk-[A-Za-z0-9]{48}|sk_live_[A-Za-z0-9]{24,}|xox[bpa]-\d{8,}-[\w-]{20,}|AIza[\w-]{35}|npm_[A-Za-z0-9]{36})\b/g;
+const PLACEHOLDER = /example|your|dummy|fake|abcdef|123456|(.)\1{5}/i;
+/** Controls, direction overrides, zero-width spaces and tag characters. Joiners and flags are part of real text. */
+const INVISIBLE =
+  /[^\P{Cc}\t\n\r\f]|[\u200B\u202A-\u202E\u2060\u2066-\u2069]|(?<!^)\uFEFF|(?<![\u{1F3F4}\u{E0020}-\u{E007F}])[\u{E0001}-\u{E007F}]/u;
+const BY_ENDING: Record<string, string> = { py: "python3", rb: "ruby", ps1: "pwsh", php: "php", pl: "perl" };
+
+export class FileRules {
+  private readonly env: Env;
+  private readonly known = new Map<string, boolean>();
+
+  constructor(env: Env) {
+    this.env = env;
+  }
+
+  private interpreter(program: string | undefined, file: string, line?: number): Diagnostic[] {
+    if (!program || !/^[\w.+-]+$/.test(program)) return [];
+    if (!this.known.has(program)) this.known.set(program, isOnPath(program, this.env));
+    return this.known.get(program)
+      ? []
+      : [diagnostic("interpreter-missing", `It needs ${program}, which is not on PATH.`, { file, line })];
+  }
+
+  text(file: string, text: string): Diagnostic[] {
+    const found: Diagnostic[] = [];
+    const secret =
+      [...text.matchAll(TOKEN)].find(([token]) => !PLACEHOLDER.test(token)) ??
+      (text.includes("PRIVATE KEY") ? PRIVATE_KEY.exec(text) : null);
+    if (secret)
+      found.push(
+        diagnostic("secret", `This looks like a real secret: ${secret[0].slice(0, 6)}…`, {
+          file,
+          line: lineAt(text, secret.index),
+        }),
+      );
+    const hidden = INVISIBLE.exec(text);
+    if (hidden) {
+      const point = hidden[0].codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0");
+      found.push(
+        diagnostic("invisible-character", `A reader cannot see U+${point} here, and a model can.`, {
+          file,
+          line: lineAt(text, hidden.index),
+        }),
+      );
+    }
+    const shebang = /^\uFEFF?#!(.*)(\r?)/.exec(text);
+    if (shebang?.[2])
+      found.push(
+        diagnostic("crlf-shebang", "The first line ends in CRLF, so the script does not start on Linux or macOS.", {
+          file,
+          line: 1,
+        }),
+      );
+    const program = shebang?.[1]
+      ?.trim()
+      .split(/\s+/)
+      .map(nameOf)
+      .find((word) => word !== "env" && !/^-|=/.test(word));
+    return [
+      ...found,
+      ...this.interpreter(
+        program ?? (/(^|\/)scripts\//.test(file) ? BY_ENDING[file.split(".").at(-1) ?? ""] : undefined),
+        file,
+        shebang ? 1 : undefined,
+      ),
+    ];
+  }
+
+  /** Only interpreters and launchers are looked up, as a hook may start with a word of the shell's own. */
+  programs({ hooks, servers }: Package): Diagnostic[] {
+    return [
+      ...hooks.flatMap(({ handler, file }) =>
+        this.interpreter(
+          /^(python3?|node|bash|bun|deno|npx|uvx?|ruby|pwsh|jq)\b/.exec(handler.command ?? "")?.[0],
+          file,
+        ),
+      ),
+      ...servers.flatMap(({ config, file }) => this.interpreter(config.command, file)),
+    ];
+  }
+}
+
+/** A finding's line goes into CI logs. */
+export function withoutSecrets(text: string): string {
+  return text.replace(TOKEN, (token) => `${token.slice(0, 6)}…`);
+}

@@ -1,0 +1,220 @@
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { check } from "../src/index.ts";
+import { codesOf, skillc } from "./support/compile.ts";
+import { EXAMPLE, folder, read, snapshot } from "./support/files.ts";
+
+const GOOD = "Formats SQL queries and explains their plans.";
+const doc = (body = "Body.", header = "", description = GOOD) =>
+  `---\ndescription: ${description}\n${header}${header && "\n"}---\n${body}\n`;
+const one = (...parts) => ({ "a/SKILL.md": doc(...parts) });
+const run = (files, options = {}) =>
+  check({ source: folder(files), env: { PATH: folder({ sh: { text: "", mode: 0o755 } }) }, ...options });
+const TOKEN = `ghp_${"aB3x9Kq7Zt".repeat(4)}`;
+
+test.each([
+  ["mistyped-key", one("x", "alowed-tools: Read"), 3],
+  ["mistyped-key", one("x", "tools: Read"), 3],
+  ["mistyped-tool", one("x", "allowed-tools: read, Bsah(git *)"), 3],
+  ["blanket-bash", one("x", "allowed-tools: Read Bash(*)"), 3],
+  ["undeclared-variable", one("x\n{{user_imput}}"), 5],
+  ["undeclared-variable", one("{{a}} {{other}}", "variables: [a]"), 5],
+  ["unused-variable", one("x", "variables: [a]"), 3],
+  ["vague-description", one("x", "", "A helpful skill for various tasks"), 2],
+  ["vague-description", one("x", "", "一个有用的工具"), 2],
+  [
+    "similar-descriptions",
+    { ...one(), "b/SKILL.md": doc("x", "", "Use to format a SQL query and explain the plan of queries.") },
+    2,
+  ],
+  [
+    "similar-descriptions",
+    {
+      ...one("x", "", "审查代码变更，找出缺陷、风险和缺失的测试"),
+      "b/SKILL.md": doc("x", "", "审查代码变更并找出缺陷、风险和缺失的测试"),
+    },
+    2,
+  ],
+  ["long-body", one("line\n".repeat(501)), 1],
+  ["long-body", one("word ".repeat(6000)), 1],
+  ["dead-link", one("x\n[a](references/gone.md#top)"), 5],
+  [
+    "unused-reference",
+    { ...one("See references/a.md"), "a/references/a.md": "", "a/references/lonely.md": "" },
+    undefined,
+  ],
+  ["script-missing", one("Run {{skill_dir}}/scripts/go.sh"), 4],
+  ["script-missing", { ...one("Run `scripts/gone.sh`"), "a/scripts/here.sh": "" }, 4],
+  ["crlf-shebang", { ...one(), "a/go": "#!/bin/sh\r\n" }, 1],
+  ["interpreter-missing", { ...one(), "a/go": "#!/usr/bin/env -S deno run\n" }, 1],
+  ["interpreter-missing", { ...one(), "a/scripts/go.py": "" }, undefined],
+  ["example-runs", one("Like so:\n```md\nState: !`rm -r build`\n```"), 6],
+  ["secret", { ...one(), "a/notes.txt": `\ntoken = ${TOKEN}` }, 2],
+  ["invisible-character", one("Plain\u{E0049}\u{E0067}"), 4],
+  ["invisible-character", one("a\u202Eb"), 4],
+])("%s, case %#", async (code, files, line) => {
+  const warnings = (await run(files)).diagnostics.filter(({ severity }) => severity !== "info");
+  expect([codesOf({ diagnostics: warnings }), warnings[0].line]).toEqual([[code], line]);
+});
+
+test.each([
+  ["another template language", one("{{name}} ${{ secrets.X }} `{{user_imput}}`")],
+  [
+    "links in code, and to the web",
+    one("`[a](gone.md)`\n```\n[a](gone.md)\n```\n[a](https://example.com/a.md) [b](#top) [c](URL)"),
+  ],
+  [
+    "references that are reached in other ways",
+    {
+      ...one("Read references/a.md, then one of `references/lang/`"),
+      "a/references/a.md": "b.md",
+      "a/references/b.md": "",
+      "a/references/lang/c.md": "",
+    },
+  ],
+  ["the project's own scripts", one("Run scripts/deploy.sh")],
+  [
+    "a sample key, an emoji and a flag",
+    one("AKIAIOSFODNN7EXAMPLE 👩‍💻 🏴\u{E0067}\u{E0062}\u{E0073}\u{E0063}\u{E0074}\u{E007F}"),
+  ],
+  [
+    "alike descriptions for different clients",
+    { ...one("x", "compatibleProviders: codex"), "b/SKILL.md": doc("x", "compatibleProviders: claude") },
+  ],
+  ["a short Chinese description", one("x", "", "生成发布说明")],
+])("no warning for %s", async (_, files) => {
+  expect(codesOf(await run(files), "warning")).toEqual([]);
+});
+
+test("it writes nothing, shows source lines, sorts tools by risk, and never prints a secret", async () => {
+  const source = folder(one(`[x](gone.md) ${TOKEN}`, "allowed-tools: Read, Edit, Bash(git *)"));
+  const before = snapshot(source);
+  const { stdout } = await skillc(["check"], { cwd: source });
+  expect(stdout).toContain("5 | [x](gone.md) ghp_aB…");
+  expect([stdout.includes(TOKEN), snapshot(source)]).toEqual([false, before]);
+  expect((await check({ source })).tools).toMatchObject([
+    { read: ["Read"], write: ["Edit"], execute: ["Bash(git *)"] },
+  ]);
+});
+
+test("the config sets severities, a skill silences its own findings, and an error stays one", async () => {
+  const files = {
+    ...one("[x](gone.md)", "skillc-ignore: dead-link"),
+    "b/SKILL.md": doc("[x](gone.md)", "", "Helper"),
+    "c/SKILL.md": "---js\n---",
+  };
+  const { diagnostics } = await run({
+    ...files,
+    "skillc.yaml": "severity: { dead-link: error, vague-description: off, invalid-header: off }",
+  });
+  expect(diagnostics.map(({ file, severity, code }) => `${file} ${severity} ${code}`)).toEqual([
+    "c/SKILL.md error invalid-header",
+    "b/SKILL.md error dead-link",
+  ]);
+});
+
+test("the GitHub and SARIF formats keep an author's text as text", async () => {
+  const cwd = folder({ "x,y/SKILL.md": doc("[x](100%.md)") });
+  expect((await skillc(["check", "--format", "github"], { cwd })).stdout).toMatch(
+    /^::warning file=x%2Cy\/SKILL.md,line=4,title=dead-link::100%25.md is not/,
+  );
+  const [{ results }] = JSON.parse((await skillc(["check", "--format", "sarif"], { cwd })).stdout).runs;
+  expect(results.at(-1)).toMatchObject({
+    ruleId: "dead-link",
+    level: "warning",
+    locations: [{ physicalLocation: { artifactLocation: { uri: "x%2Cy/SKILL.md" }, region: { startLine: 4 } } }],
+  });
+});
+
+test("--fix changes only what it repairs", async () => {
+  const rest = "name: a   # mine\r\n# comment\r\n";
+  const source = folder({
+    "a/SKILL.md": `\uFEFF\r\n---\r\n${rest}description: Ship: now\r\n  and #12\r\nargument-hint: [a] [b]\r\n---\r\n\r\nBody  \r\nend`,
+  });
+  expect((await check({ source, fix: true })).fixed).toEqual(["a/SKILL.md"]);
+  expect(read(source, "a/SKILL.md")).toBe(
+    `---\r\n${rest}description: "Ship: now and #12"\r\nargument-hint: "[a] [b]"\r\n---\r\n\r\nBody  \r\nend`,
+  );
+  expect((await check({ source, fix: true })).fixed).toEqual([]);
+});
+
+test("the cost follows what each client is given", async () => {
+  const { costs } = await check({ source: EXAMPLE });
+  const of = (target, id) => costs.find((cost) => cost.target === target).skills.find((skill) => skill.id === id);
+  expect([
+    of("codex", "commit-message").always,
+    of("gemini", "pr-review").onActivation,
+    of("claude", "pr-review").onDemand,
+  ]).toEqual([0, 0, 0]);
+  expect(of("gemini", "pr-review").always).toBeGreaterThan(3 * of("claude", "pr-review").always);
+  expect(of("claude", "release-check").onDemand).toBeGreaterThan(300);
+});
+
+describe("init", () => {
+  test("gives a repository with no warning, adds skills to it, and overwrites nothing", async () => {
+    const cwd = folder({ ".gitignore": "mine" }, "123");
+    for (const args of [
+      ["init"],
+      ["init", "Deploy"],
+      ["init", "404"],
+      ["init"],
+      ["check", "--strict"],
+      ["build", "--strict"],
+    ]) {
+      expect(await skillc(args, { cwd })).toMatchObject({ status: 0, stderr: "" });
+    }
+    const before = snapshot(cwd);
+    expect((await skillc(["init", "deploy"], { cwd })).status).toBe(1);
+    expect([snapshot(cwd), before[".gitignore"]]).toEqual([before, "mine"]);
+    expect(read(cwd, "dist/claude/skills/deploy/SKILL.md")).toContain("$ARGUMENTS");
+    expect(read(cwd, ".github/workflows/skills.yml")).toBe(read(EXAMPLE, ".github/workflows/skills.yml"));
+  });
+});
+
+describe("render", () => {
+  const render = (args, files?) => skillc(["render", ...args], { cwd: files ? folder(files) : EXAMPLE });
+  const TRANSLATED = (to, tone, text) =>
+    `Translate the text below into ${to}, in a ${tone} tone. Keep code, links and placeholders as they are.\n\n${text}\n`;
+
+  test.each([
+    [
+      ["--to=Old French", "hi", "there"],
+      ["Old French", "plain", "hi there"],
+    ],
+    [['hi --to="Old French" --tone=formal'], ["Old French", "formal", "hi"]],
+    [["--to=fr --tone=formal hi"], ["fr", "formal", "hi"]],
+    [
+      ["--to={{tone}}", "--", "{{to}} $& $ARGUMENTS --other=1"],
+      ["{{tone}}", "plain", "{{to}} $& $ARGUMENTS --other=1"],
+    ],
+  ])("%j", async (args, wanted) => {
+    expect((await render(["translate", ...args])).stdout).toBe(TRANSLATED(...wanted));
+  });
+
+  test.each([
+    [["translate", "hi"], "needs --to=value"],
+    [["translate", "--to=fr", "--tone=rude"], 'takes plain, formal, not "rude"'],
+    [["translate", "--to=fr", "--tonne=formal"], 'Did you mean "tone"?'],
+    [["translat"], 'Did you mean "translate"?'],
+    [["compact-handoff", "-t", "codex"], "not for codex"],
+  ])("%j is an error", async (args, message) => {
+    expect(await render(args)).toMatchObject({ status: 1, stdout: "", stderr: expect.stringContaining(message) });
+  });
+
+  test("fills positions and folders, runs no snippet, and appends input that has no place", async () => {
+    expect((await render(["c", '"a b" c'], { "commands/c.md": "$1 then $0, $5 !`date`" })).stdout).toMatch(
+      /\n\nc then a b, \$5 <output of: date>\n$/,
+    );
+    const { stdout } = await render(["release-check", "quickly"]);
+    expect([stdout.includes(join(EXAMPLE, "skills/release-check/scripts")), stdout.endsWith("\n\nquickly\n")]).toEqual([
+      true,
+      true,
+    ]);
+  });
+
+  test("--target gives the client's file, and what is typed", async () => {
+    expect((await render(["pr-review", "some text", "-t", "codex"])).stdout).toMatch(
+      /^---\nname: pr-review[\s\S]*<user_input>[\s\S]*\n\$pr-review some text\n$/,
+    );
+  });
+});
