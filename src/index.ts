@@ -3,6 +3,10 @@ export { build } from "./build/index.ts";
 export type { BuildOptions, BuildResult, TargetSummary } from "./build/types.ts";
 export type { TargetCost } from "./check/cost.ts";
 export { type CheckOptions, type CheckResult, check } from "./check/index.ts";
+export { type EvalOptions, type EvalResult, evaluate } from "./eval/index.ts";
+export { htmlReport, junitReport } from "./eval/reports.ts";
+export { type ExecOptions, type ExecResult, exec } from "./exec/index.ts";
+export type { StepResult } from "./exec/run.ts";
 export { type InitOptions, type InitResult, init } from "./init/index.ts";
 export {
   type InstalledResult,

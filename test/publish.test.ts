@@ -36,7 +36,7 @@ test("two publishes, from other folders and time zones, are the same bytes", asy
     .trim()
     .split("\n")
     .map((line) => line.split("  "));
-  expect(sums).toHaveLength(7);
+  expect(sums).toHaveLength(8);
   for (const [hash, path] of sums) expect(sha256(trees[0][`archives/${path}`])).toBe(hash);
   expect(Object.keys(unzipSync(trees[0]["archives/team-skills-1.0.0-gemini.zip"]))).toContain("gemini-extension.json");
   expect(

@@ -64,15 +64,16 @@ test("Claude's session names its plugins, and keeps the meaning of the user's se
     undefined,
   ]);
   expect(session.plugins).toEqual([{ type: "local", path: join(session.path, "plugins/team-skills") }]);
-  expect(session.diagnostics).toMatchObject([{ code: "not-carried" }]);
+  expect(session.diagnostics.at(-1).code).toBe("not-carried");
 });
 
 test("a keyring login is reported, and settings that do not parse stop the session", async () => {
   const open = (config) =>
     createSession({ ...userWith({ ".codex/config.toml": config }), target: "codex", source: EXAMPLE });
-  expect((await open('cli_auth_credentials_store = "keyring"')).diagnostics).toMatchObject([
-    { code: "not-carried", hint: expect.stringContaining("codex login") },
-  ]);
+  expect((await open('cli_auth_credentials_store = "keyring"')).diagnostics.at(-1)).toMatchObject({
+    code: "not-carried",
+    hint: expect.stringContaining("codex login"),
+  });
   await expect(open("[broken")).rejects.toMatchObject({ diagnostics: [{ code: "invalid-shared-file", line: 1 }] });
 });
 

@@ -3,12 +3,12 @@ import { readFileSync } from "node:fs";
 import Handlebars from "handlebars";
 import { type Plugin, rolldown } from "rolldown";
 
-/** `import render from "x.hbs"` gives a precompiled template. Only HTML pages escape their values. */
+/** `import render from "x.hbs"` gives a precompiled template. Only HTML and XML escape their values. */
 export const templates: Plugin = {
   name: "templates",
   load(id) {
     if (!id.endsWith(".hbs")) return null;
-    const options = { noEscape: !id.endsWith(".html.hbs"), knownHelpersOnly: true, preventIndent: true };
+    const options = { noEscape: !/\.(html|xml)\.hbs$/.test(id), knownHelpersOnly: true, preventIndent: true };
     const spec = Handlebars.precompile(readFileSync(id, "utf8"), options);
     const code = `import runtime from "handlebars/runtime.js"; export default runtime.template(${spec});`;
     return { code, moduleType: "js" };

@@ -40,6 +40,9 @@ export const client: Client = {
   session,
   headless: ["-p", "--output-format", "stream-json", "--verbose"],
   transcript,
+  loads: (call, { name }) =>
+    call.name === "Skill" &&
+    [name, name.slice(name.indexOf(":") + 1)].includes(String(valueAt(call.input, ["skill"])).replace(/^\//, "")),
   listed: (name) => `\n- ${name}`,
   loadTogether(exposures, args) {
     const loaded = exposures.filter(

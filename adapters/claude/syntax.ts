@@ -5,6 +5,10 @@ import type { Skill } from "../../src/model/package.ts";
 /** Invisible. It breaks up a placeholder in the few places where no backslash can. */
 const JOINER = "\u2060";
 
+/** In a source these are never text. In a value that was filled in, they are. */
+const TRIGGER =
+  /(?<=^|\s)!(?=`[^`]+`)|```(?=![^`]+```|![ \t]*\n[\s\S]*```)|\$(?=\{CLAUDE_(SKILL_DIR|PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR|SESSION_ID|EFFORT)\})/g;
+
 function escapeText(text: string, names: string[]): string {
   if (!text.includes("$")) return text;
   return text.replace(
@@ -24,7 +28,7 @@ export function syntaxFor(skill: Skill, skillDir: string, packageDir: string): S
   if (skill.kind === "agent") return folders;
   return {
     ...folders,
-    text: (text) => escapeText(text, skill.arguments ?? []),
+    text: (text) => escapeText(text, skill.arguments ?? []).replace(TRIGGER, `$&${JOINER}`),
     glue: (before, after) =>
       (/(?<!\\)\\$/.test(before) && /^\$\w/.test(after)) || (before === "$ARGUMENTS" && /^\[\d/.test(after))
         ? JOINER

@@ -48,6 +48,11 @@ export const client: Client = {
   session,
   headless: ["exec", "--skip-git-repo-check", "--json", "-"],
   transcript,
+  // Codex has no tool for it. The model reads the file.
+  loads: ({ input }, { path }) =>
+    String(valueAt(input, ["command"]))
+      .replace(/\\+/g, "/")
+      .includes(path),
   listed: (name) => `\n- ${name}`,
   loadTogether: (exposures) => ({
     prompt: exposures.map(({ typed }) => typed).join(" "),

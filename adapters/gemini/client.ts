@@ -47,6 +47,8 @@ export const client: Client = {
   session,
   headless: ["--output-format", "stream-json"],
   transcript,
+  loads: (call, { name }) => call.name === "activate_skill" && valueAt(call.input, ["name"]) === name,
+  scratchEnv: { GEMINI_CLI_TRUST_WORKSPACE: "true" },
   listed: (name) => `<name>${name}</name>`,
   loadTogether(exposures) {
     const loaded = exposures.filter(({ listing }) => listing === "description");

@@ -28,6 +28,10 @@ const DRY_RUN: Option = ["--dry-run", "Show what would change"];
 const GLOBAL: Option = ["-g, --global", "The user's client folders, not the project's"];
 const YES: Option = ["-y, --yes", "Accept the hooks, servers and pre-approved tools of a remote source"];
 const SOURCE: Option = ["-s, --source <source>", "Where the skill is (default: the current folder)"];
+const LIMITS: Option[] = [
+  ["--timeout <seconds>", "For each run of a client (default: 600)"],
+  ["--concurrency <count>", "How many clients run at once (default: 4)"],
+];
 const STRICT: Option = ["--strict", "Fail on warnings too"];
 const FORCE: Option = ["--force", "Replace files that skillc did not write, or that were edited by hand"];
 
@@ -145,5 +149,27 @@ export const COMMANDS: Command[] = [
     description: "Print a skill's prompt, with its input and each --variable=value filled in",
     options: [SOURCE, ...TARGETS],
     load: async () => (await import("./render.ts")).run,
+  },
+  {
+    usage: "exec <skill> [...input]",
+    description: "Run a skill or an orchestration without a terminal, and print the answer. Input may come from stdin",
+    options: [SOURCE, ...TARGETS, ...LIMITS, YES],
+    load: async () => (await import("./exec.ts")).run,
+  },
+  {
+    usage: "eval [source]",
+    description: "Run the cases of evals/*.yaml on each client, with your own login",
+    options: [
+      ...TARGETS,
+      ["--runs <count>", "Runs of each case on each client (default: 1)"],
+      ["--threshold <share>", "The share of runs that must pass, from 0 to 1 (default: 1)"],
+      ["--case <text>", "Only cases whose names hold this text"],
+      ["--html <file>", "Write a page with the answers side by side"],
+      ["--junit <file>", "Write a JUnit report"],
+      ["--dry-run", "Only say how many runs there would be"],
+      ...LIMITS,
+      YES,
+    ],
+    load: async () => (await import("./eval.ts")).run,
   },
 ];

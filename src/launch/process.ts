@@ -1,5 +1,5 @@
 // Runs a program to its end, and leaves nothing of it running.
-import { type ChildProcess, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { delimiter, join } from "node:path";
 import spawn from "cross-spawn";
 import type { Env } from "../model/client.ts";
@@ -11,6 +11,8 @@ export interface ProcessOptions {
   input?: string | Uint8Array;
   signal?: AbortSignal;
   timeoutMs?: number;
+  /** The command is a line for the system's shell. */
+  shell?: boolean;
 }
 
 export interface Finished {
@@ -37,32 +39,46 @@ export function isOnPath(command: string, env: Env): boolean {
     );
 }
 
-/** The child leads a process group, so one signal reaches all that it started. */
-function signalGroup({ pid }: ChildProcess, signal: NodeJS.Signals): void {
-  if (pid === undefined) return;
-  try {
-    if (process.platform === "win32") spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
-    else process.kill(-pid, signal);
-  } catch {
-    // The group is already gone.
+/** The process and all below it. A client starts its shell commands in groups of their own. */
+function familyOf(pid: number): number[] {
+  const rows = (spawnSync("ps", ["-A", "-o", "pid=,ppid="], { encoding: "utf8" }).stdout ?? "")
+    .trim()
+    .split("\n")
+    .map((row) => row.trim().split(/\s+/).map(Number));
+  const family = [pid];
+  for (const parent of family) family.push(...rows.flatMap(([id, above]) => (above === parent && id ? id : [])));
+  return family;
+}
+
+/** Signals each process, and the group that it may lead. */
+function signalAll(pids: number[], signal: NodeJS.Signals): void {
+  for (const pid of pids.flatMap((one) => (process.platform === "win32" ? one : [-one, one]))) {
+    try {
+      if (process.platform === "win32") spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
+      else process.kill(pid, signal);
+    } catch {
+      // It is already gone.
+    }
   }
 }
 
 export function runProcess(
   command: string,
   args: string[],
-  { env, cwd, input, signal, timeoutMs }: ProcessOptions = {},
+  { env, cwd, input, signal, timeoutMs, shell }: ProcessOptions = {},
 ): Promise<Finished> {
   if (signal?.aborted) return Promise.resolve({ status: null, stdout: "", stderr: "", stopped: "aborted" });
   return new Promise((resolve, reject) => {
-    const child = spawn(command, args, { env, cwd, detached: process.platform !== "win32" });
+    const child = spawn(command, args, { env, cwd, shell, detached: process.platform !== "win32" });
     const output = { stdout: "", stderr: "" };
     const timers: NodeJS.Timeout[] = [];
+    let family = child.pid === undefined ? [] : [child.pid];
     let stopped: Finished["stopped"];
     const stop = (reason: Finished["stopped"]): void => {
       stopped ??= reason;
-      signalGroup(child, "SIGTERM");
-      timers.push(setTimeout(signalGroup, GRACE_MS, child, "SIGKILL"));
+      family = family.flatMap(familyOf);
+      signalAll(family, "SIGTERM");
+      timers.push(setTimeout(signalAll, GRACE_MS, family, "SIGKILL"));
     };
     const abort = (): void => stop("aborted");
     const release = (): void => {
@@ -83,7 +99,7 @@ export function runProcess(
       reject(error);
     });
     child.on("exit", () => {
-      if (process.platform !== "win32") signalGroup(child, "SIGKILL");
+      if (process.platform !== "win32") signalAll(family, "SIGKILL");
       // A process that left the group may still hold the pipes.
       timers.push(setTimeout(() => [child.stdout, child.stderr].map((stream) => stream?.destroy()), GRACE_MS));
     });

@@ -242,6 +242,13 @@ export const CATALOGUE = {
     "Try it with `skillc run`.",
   ],
 
+  "invalid-case": [
+    "error",
+    "An eval file is malformed, or no case can run.",
+    "Give each case a prompt, and a skill or a check. `skillc init <name>` writes a sample.",
+  ],
+  "below-threshold": ["error", "Too few eval runs passed.", "Read the answers with --html."],
+
   // Publishing
   "no-version": [
     "error",

@@ -87,6 +87,10 @@ export interface Client {
   /** The arguments for one prompt, read from standard input, with events as JSON lines. */
   headless: string[];
   transcript(events: ClientEvent[], stderr: string): Transcript;
+  /** Whether a call that the client reported is its model loading this skill. */
+  loads(call: ToolCall, exposure: Exposure): boolean;
+  /** What lets the client work in a scratch folder that skillc has just made. */
+  scratchEnv?: Record<string, string>;
   /** The text that introduces a skill in the model's listing, up to its description. */
   listed(name: string): string;
   /** The prompt and the model's calls that load these skills in one run, if the client can. */

@@ -1,17 +1,9 @@
-import { printBody } from "../adapt/body.ts";
 import type { Segment, Skill } from "../model/package.ts";
 import { mapSkillText, segmentsOf, text } from "../model/segments.ts";
 import type { Input } from "./input.ts";
 
-export interface Values {
-  input: Input;
-  skillDir: string;
-  packageDir: string;
-  /** The results of earlier steps. */
-  results?: Map<string, string>;
-}
-
-function valueFor(segment: Segment, { input, skillDir, packageDir, results }: Values): string | undefined {
+/** `results` are those of earlier steps. */
+function valueFor(segment: Segment, input: Input, results?: Map<string, string>): string | undefined {
   switch (segment.kind) {
     case "input":
       return input.text;
@@ -19,10 +11,6 @@ function valueFor(segment: Segment, { input, skillDir, packageDir, results }: Va
       return input.words[segment.index] ?? (segment.name ? "" : `$${segment.index}`);
     case "variable":
       return input.values.get(segment.name);
-    case "skillDir":
-      return skillDir;
-    case "packageDir":
-      return packageDir;
     case "step":
       return results?.get(segment.name);
     default:
@@ -30,21 +18,29 @@ function valueFor(segment: Segment, { input, skillDir, packageDir, results }: Va
   }
 }
 
-export function takesInput(skill: Skill, { words }: Input): boolean {
-  return segmentsOf(skill).some(
-    (segment) => segment.kind === "input" || (segment.kind === "argument" && segment.index < words.length),
-  );
-}
-
-/** The prompt, in one pass: a value becomes text, and is never read again. No snippet runs. */
-export function fill(skill: Skill, values: Values, appendsInput = !takesInput(skill, values.input)): string {
-  const filled = mapSkillText(skill, (segment) => {
-    const value = valueFor(segment, values);
+/** The skill with its values in place, in one pass: each becomes text, and is never read again. */
+export function fill(skill: Skill, input: Input, results?: Map<string, string>): Skill {
+  // What was typed must not become a part of a command. Such a snippet is left for the model to run, under the client's rules.
+  const defused = mapSkillText(skill, (segment) => {
+    const isOpen =
+      segment.kind === "shell" &&
+      !segment.example &&
+      segment.parts.some((part) => valueFor(part, input, results) !== undefined);
+    return isOpen
+      ? [text("(the output of this command, which you should run first: "), ...segment.parts, text(")")]
+      : segment;
+  });
+  const filled = mapSkillText(defused, (segment) => {
+    const value = valueFor(segment, input, results);
     return value === undefined ? segment : text(value);
   });
-  const prompt = printBody(
-    { ...filled, inputVariables: undefined },
-    { skillDir: { placeholder: "" }, packageDir: { placeholder: "" } },
+  return { ...filled, inputVariables: undefined };
+}
+
+/** What to append to a skill that has no place for the input. */
+export function leftOver(skill: Skill, { text: typed, words }: Input): string {
+  const isPlaced = segmentsOf(skill).some(
+    (segment) => segment.kind === "input" || (segment.kind === "argument" && segment.index < words.length),
   );
-  return appendsInput && values.input.text.trim() ? `${prompt}\n\n${values.input.text}` : prompt;
+  return isPlaced || typed.trim() === "" ? "" : `\n\n${typed}`;
 }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { printBody } from "../adapt/body.ts";
 import { openSource, type SourceOptions } from "../compile/open.ts";
 import { exposureOf, planFor } from "../compile/plan.ts";
 import { findSkill } from "../compile/select.ts";
@@ -7,7 +8,7 @@ import { type Outcome, outcome, settle } from "../model/diagnostic.ts";
 import type { Skill, Source } from "../model/package.ts";
 import { givenText } from "../model/plan.ts";
 import { mapSkillText } from "../model/segments.ts";
-import { fill } from "./fill.ts";
+import { fill, leftOver } from "./fill.ts";
 import { type Input, parseInput, typedForm } from "./input.ts";
 
 export interface RenderOptions extends SourceOptions, Pick<TargetOptions, "providers"> {
@@ -30,7 +31,11 @@ function neutralPrompt({ root, packages }: Source, skill: Skill, input: Input): 
     segment.kind === "only" && !segment.providers.includes("all") ? [] : segment,
   );
   const home = packages.find(({ name }) => name === skill.package)?.folder ?? "";
-  return fill(forAll, { input, skillDir: join(root, skill.folder ?? home), packageDir: join(root, home) });
+  const folders = {
+    skillDir: { placeholder: join(root, skill.folder ?? home) },
+    packageDir: { placeholder: join(root, home) },
+  };
+  return printBody(fill(forAll, input), folders) + leftOver(forAll, input);
 }
 
 /** The prompt of one skill, with its input and variables filled in. */

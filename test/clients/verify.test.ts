@@ -14,9 +14,9 @@ test.each(["inline", "native"])("the example passes, in %s mode", async (mode) =
   const { status, clients } = await verify(EXAMPLE, ["--gemini-mode", mode]);
   expect([status, ...clients.map((one) => `${one.status} ${one.skills.length}`)]).toEqual([
     0,
+    "passed 6",
     "passed 5",
-    "passed 4",
-    "passed 4",
+    "passed 5",
   ]);
   for (const finding of clients.flatMap(({ skills }) => skills))
     expect(finding).toMatchObject({ loaded: true, invocable: true, intact: true });

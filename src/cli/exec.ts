@@ -1,0 +1,34 @@
+import { text } from "node:stream/consumers";
+import { exec } from "../exec/index.ts";
+import type { StepResult } from "../exec/run.ts";
+import { consent } from "./confirm.ts";
+import type { Flags } from "./flags.ts";
+import { finish } from "./report.ts";
+import { interruptible } from "./signals.ts";
+import { harmless, paintError, printError } from "./terminal.ts";
+
+function showStep({ name, target, status, seconds }: StepResult): void {
+  printError(
+    paintError.dim(`${name} on ${target}: ${status}${seconds === undefined ? "" : ` after ${seconds.toFixed(1)} s`}`),
+  );
+}
+
+export async function run(flags: Flags): Promise<number> {
+  const chosen = flags.text("target") === undefined ? flags.targets() : flags.oneTarget();
+  const call = flags.invocation();
+  const limits = { timeout: flags.number("timeout", 0.1), concurrency: flags.number("concurrency", 1) };
+  const input = call.input ?? (process.stdin.isTTY ? undefined : (await text(process.stdin)).trimEnd());
+  return interruptible(async (signal) => {
+    const result = await exec({
+      source: flags.text("source"),
+      ...call,
+      input,
+      ...chosen,
+      ...limits,
+      ...consent(flags),
+      signal,
+      onStep: showStep,
+    });
+    return finish(result, flags, () => (process.stdout.isTTY ? harmless(result.answer) : result.answer));
+  });
+}
