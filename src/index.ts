@@ -1,6 +1,7 @@
 // The public API. Nothing here prints or exits.
 export { build } from "./build/index.ts";
 export type { BuildOptions, BuildResult, TargetSummary } from "./build/types.ts";
+export { type Watcher, type WatchOptions, watch } from "./build/watch.ts";
 export type { TargetCost } from "./check/cost.ts";
 export { type CheckOptions, type CheckResult, check } from "./check/index.ts";
 export { type EvalOptions, type EvalResult, evaluate } from "./eval/index.ts";

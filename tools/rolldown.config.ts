@@ -33,7 +33,7 @@ const shared = {
     mainFields: ["module", "main"],
     alias: { yaml: join(process.cwd(), "node_modules/yaml/browser/index.js") },
   },
-  checks: { eval: false },
+  checks: { eval: false, ineffectiveDynamicImport: false },
 } as const;
 const plugins = [templates, scripts, withoutJsYaml];
 

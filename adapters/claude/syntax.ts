@@ -10,7 +10,7 @@ const TRIGGER =
   /(?<=^|\s)!(?=`[^`]+`)|```(?=![^`]+```|![ \t]*\n[\s\S]*```)|\$(?=\{CLAUDE_(SKILL_DIR|PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR|SESSION_ID|EFFORT)\})/g;
 
 function escapeText(text: string, names: string[]): string {
-  if (!text.includes("$")) return text;
+  if (!(names.length > 0 ? /\$\w/ : /\$(\d|ARGUMENTS)/).test(text)) return text;
   return text.replace(
     /(?<!\\)(\\*)\$(?=(\w[\w-]*)(\[?))/g,
     (match, backslashes: string, word: string, bracket: string) => {
@@ -28,7 +28,12 @@ export function syntaxFor(skill: Skill, skillDir: string, packageDir: string): S
   if (skill.kind === "agent") return folders;
   return {
     ...folders,
-    text: (text) => escapeText(text, skill.arguments ?? []).replace(TRIGGER, `$&${JOINER}`),
+    text(text) {
+      const escaped = escapeText(text, skill.arguments ?? []);
+      return text.includes("!`") || text.includes("`!") || text.includes("${CLAUDE_")
+        ? escaped.replace(TRIGGER, `$&${JOINER}`)
+        : escaped;
+    },
     glue: (before, after) =>
       (/(?<!\\)\\$/.test(before) && /^\$\w/.test(after)) || (before === "$ARGUMENTS" && /^\[\d/.test(after))
         ? JOINER

@@ -1,5 +1,6 @@
 import type { PlanRequest } from "../model/adapter.ts";
 import type { Code } from "../model/catalogue.ts";
+import type { Content } from "../model/content.ts";
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import { FEATURES, type Feature, type SupportTable } from "../model/features.ts";
 import type { Package, Resource, Skill } from "../model/package.ts";
@@ -33,7 +34,7 @@ export class Draft {
     this.request = request;
   }
 
-  file(path: string, content: string, owner: string): void {
+  file(path: string, content: Content, owner: string): void {
     this.plan.files.push({ path, content, owner });
   }
 

@@ -1,6 +1,6 @@
 // Prints headers and data files, strictly.
 import { stringify } from "yaml";
-import { defined } from "../model/collections.ts";
+import type { Content } from "../model/content.ts";
 
 /** Three dashes end a header early in one client. The rest are line breaks, or invalid, to some YAML parsers. */
 const NEEDS_ESCAPE = /---|[\u007F-\u009F\u2028\u2029\uFEFF\uFFFE\uFFFF]/g;
@@ -17,11 +17,16 @@ function escapeMatch(match: string): string {
 }
 
 /** Text that every YAML parser reads as itself. Most headers hold nothing else, and skip the printer. */
+const PLAIN =
+  /^(?!(?:y|n|yes|no|on|off|true|false|null|e[-+]?\d+)$)[a-z\u00C0-\u1FFF\u3400-\uD7FF][ !"$-~\u00A1-\u2027\u3001-\uD7FF\uFF01-\uFFEE]*$|^\d+\.\d+\.\d+$/i;
+
 function isPlain(value: unknown): boolean {
   return (
     typeof value === "string" &&
-    /^\p{L}[^:#\p{C}\p{Zl}\p{Zp}]*$/u.test(value) &&
-    !/---|\s$|^(y|n|yes|no|on|off|true|false|null|e[-+]?\d+)$/i.test(value)
+    PLAIN.test(value) &&
+    !" :".includes(value.at(-1) ?? "") &&
+    !value.includes(": ") &&
+    !value.includes("---")
   );
 }
 
@@ -38,13 +43,13 @@ function printField(key: string, value: unknown): string {
 }
 
 export function printYaml(fields: Record<string, unknown>): string {
-  return Object.entries(defined(fields))
-    .map(([key, value]) => printField(key, value))
-    .join("");
+  let text = "";
+  for (const key in fields) if (fields[key] !== undefined) text += printField(key, fields[key]);
+  return text;
 }
 
-export function printMarkdown(header: Record<string, unknown>, body: string): string {
-  return `---\n${printYaml(header)}---\n\n${body}${body.endsWith("\n") ? "" : "\n"}`;
+export function printMarkdown(header: Record<string, unknown>, body: string): Content {
+  return [`---\n${printYaml(header)}---\n\n`, body, body.endsWith("\n") ? "" : "\n"];
 }
 
 export function printJson(value: unknown): string {

@@ -1,6 +1,6 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { excludeOutputs, guardOutput } from "../compile/guard.ts";
-import { type Loaded, load } from "../compile/load.ts";
+import { load } from "../compile/load.ts";
 import { isBroken, planFor } from "../compile/plan.ts";
 import { ADAPTERS, chooseTargets } from "../compile/targets.ts";
 import { verdict } from "../compile/verdict.ts";
@@ -12,9 +12,11 @@ import { isWithinOnDisk } from "../model/paths.ts";
 import type { Plan } from "../model/plan.ts";
 import { variantFor } from "../normalize/target.ts";
 import { realPathOf } from "../read/disk.ts";
-import type { Location } from "../read/source.ts";
-import { drift, type Written, write } from "../write/writer.ts";
-import type { BuildOptions, BuildResult, TargetSummary } from "./types.ts";
+import type { Location } from "../read/locate.ts";
+import type { Memory } from "../read/memory.ts";
+import type { WriterMemory } from "../write/memory.ts";
+import { drift, type Left, type Written, write } from "../write/writer.ts";
+import { type BuildOptions, type BuildResult, outputFolder, type TargetSummary } from "./types.ts";
 
 type Counts = Pick<TargetSummary, "skills" | "commands" | "agents" | "filtered" | "degraded" | "leftOut">;
 
@@ -35,18 +37,25 @@ function countsOf(source: Source, target: string, { exposed, diagnostics }: Plan
   };
 }
 
+interface Run {
+  source: Source;
+  options: BuildOptions;
+  memory?: WriterMemory;
+  diagnostics: Diagnostic[];
+  left: Left[];
+}
+
 async function buildTarget(
-  source: Source,
+  { source, options, memory, diagnostics, left }: Run,
   adapter: Adapter,
   root: string,
-  options: BuildOptions,
-  diagnostics: Diagnostic[],
 ): Promise<TargetSummary> {
   const target = adapter.id;
   const plan = await planFor(source, adapter, { layout: "build" }, options);
   const job = {
     root,
     plan,
+    memory,
     force: options.force,
     keeps: (owner: string) => isBroken(source, owner),
     isSource: (path: string) => isWithinOnDisk(source.root, path),
@@ -59,6 +68,7 @@ async function buildTarget(
   for (const found of plan.diagnostics) diagnostics.push(found);
   for (const found of [...result.diagnostics, ...(options.check ? drift(output) : [])])
     diagnostics.push({ ...found, target });
+  if (!memory) for (const file of result.left()) left.push(file);
   const usage = (await adapter.compiler()).usage(root, source.isCollection);
   const { written, removed, unchanged } = output;
   return {
@@ -73,30 +83,28 @@ async function buildTarget(
   };
 }
 
-export function outputFolder(options: BuildOptions): string {
-  return resolve(options.cwd ?? ".", options.out ?? "dist");
-}
-
-export function loadForBuild(location: Location, options: BuildOptions): Loaded {
+/** Read, normalize, adapt and write. `left` is what the outputs hold afterwards. */
+export async function buildFrom(
+  location: Location,
+  options: BuildOptions,
+  seen: Memory,
+  memory?: WriterMemory,
+): Promise<{ result: BuildResult; left: Left[] }> {
   const out = outputFolder(options);
   // Beside the source's own folders, one that is named for a target may be the author's.
   const outputs = realPathOf(out) === location.root ? [] : ADAPTERS.map(({ id }) => join(out, id));
-  return load(location, [excludeOutputs(location.root, outputs)]);
-}
+  const { source, diagnostics } = load(location, [excludeOutputs(location.root, outputs)], seen);
+  const adapters = chooseTargets(options, source.config);
+  for (const { id } of adapters) guardOutput(source, join(out, id));
 
-export async function buildLoaded({ source, diagnostics: found }: Loaded, options: BuildOptions): Promise<BuildResult> {
-  const diagnostics = [...found];
-  const roots = new Map(
-    chooseTargets(options, source.config).map((adapter) => [adapter, join(outputFolder(options), adapter.id)]),
-  );
-  for (const root of roots.values()) guardOutput(source, root);
+  const run: Run = { source, options, memory, diagnostics, left: [] };
   const targets: TargetSummary[] = [];
-  for (const [adapter, root] of roots) {
+  for (const adapter of adapters) {
     try {
-      targets.push(await buildTarget(source, adapter, root, options, diagnostics));
+      targets.push(await buildTarget(run, adapter, join(out, adapter.id)));
     } catch (error) {
       diagnostics.push(...explain(error).map((refusal) => ({ ...refusal, target: adapter.id })));
     }
   }
-  return { ...verdict(source, diagnostics, options.strict), root: source.root, targets };
+  return { result: { ...verdict(source, diagnostics, options.strict), root: source.root, targets }, left: run.left };
 }

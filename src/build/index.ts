@@ -1,11 +1,23 @@
-import { findSource } from "../compile/open.ts";
-import { settle } from "../model/diagnostic.ts";
-import { buildLoaded, loadForBuild } from "./build.ts";
-import type { BuildOptions, BuildResult } from "./types.ts";
+import { findSource } from "../compile/find.ts";
+import { isError, settle } from "../model/diagnostic.ts";
+import { Memory } from "../read/memory.ts";
+import { BuildCache } from "./cache.ts";
+import { type BuildOptions, type BuildResult, outputFolder } from "./types.ts";
 
 /** Compiles a source for each target. */
 export function build(options: BuildOptions = {}): Promise<BuildResult> {
-  return settle<BuildResult>({ targets: [] }, async () =>
-    buildLoaded(loadForBuild(await findSource(options), options), options),
-  );
+  return settle<BuildResult>({ targets: [] }, async () => {
+    const location = await findSource(options);
+    const cache = new BuildCache(location, outputFolder(options), options);
+    const cached = cache.lookUp();
+    if (cached) return cached;
+
+    // The compiler is loaded only when there is work for it.
+    const { buildFrom } = await import("./build.ts");
+    let done = 0;
+    const memory = new Memory({ onFolder: () => options.onProgress?.({ done: ++done }) });
+    const { result, left } = await buildFrom(location, options, memory);
+    if (!options.check && !result.diagnostics.some(isError)) cache.store(result, memory, left);
+    return result;
+  });
 }

@@ -1,4 +1,5 @@
-import type { SourceOptions } from "../compile/open.ts";
+import { resolve } from "node:path";
+import type { SourceOptions } from "../compile/find.ts";
 import type { TargetOptions } from "../compile/targets.ts";
 import type { Usage } from "../model/adapter.ts";
 import type { Outcome } from "../model/diagnostic.ts";
@@ -12,7 +13,8 @@ export interface BuildOptions extends SourceOptions, TargetOptions {
   strict?: boolean;
   /** Replace files that skillc did not write, or that were edited by hand. */
   force?: boolean;
-  onProgress?: (progress: { target: string; done: number; total: number }) => void;
+  /** Counts folders while it reads, and then the files of each target. */
+  onProgress?: (progress: { done: number; total?: number; target?: string }) => void;
 }
 
 export interface TargetSummary {
@@ -39,4 +41,8 @@ export interface BuildResult extends Outcome {
   /** The folder that the diagnostics' paths start from. */
   root?: string;
   targets: TargetSummary[];
+}
+
+export function outputFolder(options: BuildOptions): string {
+  return resolve(options.cwd ?? ".", options.out ?? "dist");
 }

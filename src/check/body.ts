@@ -66,6 +66,7 @@ const missingScripts: Rule = (subject) => {
 
 const unmentioned: Rule = ({ skill, text }) => {
   const references = skill.resources.filter(({ path }) => /^references?\//.test(path) && !nameOf(path).startsWith("."));
+  let others: { path: string; text?: string }[] | undefined;
   return references.flatMap((reference) => {
     const [stem, folder] = [nameOf(reference.path).replace(/\.\w+$/, ""), parentOf(reference.path)];
     const mentions = (other: string | undefined): boolean =>
@@ -76,12 +77,9 @@ const unmentioned: Rule = ({ skill, text }) => {
       .split(`${folder}/`)
       .slice(1)
       .some((rest) => !/^[\w.-]+[\w/]/.test(rest) || /^[\w.-]*[*<{]/.test(rest));
-    if (
-      mentions(text) ||
-      namesFolder ||
-      skill.resources.some((other) => other !== reference && mentions(textOf(other)))
-    )
-      return [];
+    if (mentions(text) || namesFolder) return [];
+    others ??= skill.resources.map((resource) => ({ path: resource.path, text: textOf(resource) }));
+    if (others.some((other) => other.path !== reference.path && mentions(other.text))) return [];
     return diagnostic("unused-reference", "Nothing in the skill mentions this file, so a model will not read it.", {
       file: child(skill.folder ?? "", reference.path),
       skill: skill.id,

@@ -1,5 +1,5 @@
+import { findSource, type SourceOptions } from "../compile/find.ts";
 import { type Loaded, load } from "../compile/load.ts";
-import { findSource, type SourceOptions } from "../compile/open.ts";
 import { planFor } from "../compile/plan.ts";
 import { chooseTargets, type TargetOptions } from "../compile/targets.ts";
 import { verdict } from "../compile/verdict.ts";

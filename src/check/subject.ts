@@ -1,8 +1,9 @@
 // What a rule looks at.
 import type { Code } from "../model/catalogue.ts";
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
+import { LIMITS } from "../model/limits.ts";
 import type { Resource, Skill } from "../model/package.ts";
-import { lineAt } from "../read/disk.ts";
+import { borrowFile, lineAt } from "../read/disk.ts";
 import type { SourceTree } from "../read/tree.ts";
 
 export interface Subject {
@@ -37,7 +38,8 @@ export function atText({ skill, text }: Subject, where: number | string, code: C
   });
 }
 
-/** The text of a small resource that is not binary. */
-export function textOf({ bytes }: Resource): string | undefined {
-  return bytes && !bytes.includes(0) ? Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString() : undefined;
+/** The text of a resource that is not binary. */
+export function textOf({ from, size }: Resource): string | undefined {
+  const bytes = size <= LIMITS.documentBytes ? borrowFile(from, size) : undefined;
+  return bytes && !bytes.includes(0) ? bytes.toString() : undefined;
 }

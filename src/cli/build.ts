@@ -1,10 +1,19 @@
 import { build } from "../build/index.ts";
 import type { BuildOptions, BuildResult, TargetSummary } from "../build/types.ts";
+import { fail } from "../model/diagnostic.ts";
 import { commandLine, systemShell } from "../model/shell.ts";
 import { count } from "../model/wording.ts";
 import type { Flags } from "./flags.ts";
 import { finish, tally } from "./report.ts";
-import { ProgressLine, paint, shown } from "./terminal.ts";
+import { onSignals } from "./signals.ts";
+import { ProgressLine, paint, printError, shown } from "./terminal.ts";
+
+const MANY_FOLDERS = 600;
+
+/** On a large source, V8 would grow its young generation to 128 MB, and be no faster for it. */
+function keepHeapSmall(): void {
+  process.getBuiltinModule("node:v8").setFlagsFromString("--semi-space-growth-factor=1");
+}
 
 function describeTarget(summary: TargetSummary, isCheck: boolean): string[] {
   const { target, skills, commands, agents, filtered, degraded, leftOut, written, removed, notes, usage, path } =
@@ -32,7 +41,7 @@ function describeTarget(summary: TargetSummary, isCheck: boolean): string[] {
   ];
 }
 
-export function summarize({ targets, diagnostics }: BuildResult, flags: Flags): string {
+function summarize({ targets, diagnostics }: BuildResult, flags: Flags): string {
   if (targets.length === 0) return "";
   return [
     ...targets.flatMap((target) => describeTarget(target, flags.has("check"))),
@@ -51,9 +60,24 @@ export async function run(flags: Flags): Promise<number> {
     check: flags.has("check"),
     strict: flags.has("strict"),
     force: flags.has("force"),
-    onProgress: ({ target, done, total }) => line.update(() => `Writing ${target}: ${done} of ${count(total, "file")}`),
+    onProgress({ target, done, total = 0 }) {
+      if (!target && done === MANY_FOLDERS) keepHeapSmall();
+      line.update(() =>
+        target ? `Writing ${target}: ${done} of ${count(total, "file")}` : `Reading: ${count(done, "folder")}`,
+      );
+    },
   };
-  const result = await build(options);
-  line.clear();
-  return finish(result, flags, () => summarize(result, flags));
+  const report = (result: BuildResult): number => {
+    line.clear();
+    return finish(result, flags, () => summarize(result, flags));
+  };
+  if (!flags.has("watch")) return report(await build(options));
+  if (options.check) fail("invalid-option", "--watch and --check do not go together.");
+  const { watch } = await import("../build/watch.ts");
+  const stopped = new Promise(onSignals);
+  const watcher = await watch({ ...options, onProgress: undefined, onBuild: report });
+  printError("Watching. Ctrl-C ends it.");
+  await stopped;
+  await watcher.close();
+  return 0;
 }

@@ -49,7 +49,14 @@ export const COMMANDS: Command[] = [
   {
     usage: "build [source]",
     description: "Compile a source into one folder for each target",
-    options: [...TARGETS, ["-o, --out <dir>", "Where the targets' folders go (default: dist)"], CHECK, STRICT, FORCE],
+    options: [
+      ...TARGETS,
+      ["-o, --out <dir>", "Where the targets' folders go (default: dist)"],
+      ["--watch", "Build again whenever the source changes"],
+      CHECK,
+      STRICT,
+      FORCE,
+    ],
     load: async () => (await import("./build.ts")).run,
   },
   {

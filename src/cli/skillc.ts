@@ -1,11 +1,9 @@
 #!/usr/bin/env node
-import { main } from "./main.ts";
+import nodeModule from "node:module";
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-});
+// From Node 22 on, this keeps compiled code between runs. It has to come before the rest is loaded.
+(nodeModule as { enableCompileCache?(): void }).enableCompileCache?.();
 
-main(process.argv.slice(2)).then((status) => {
-  process.exitCode = status;
+import("./main.ts").then(async ({ main }) => {
+  process.exitCode = await main(process.argv.slice(2));
 });

@@ -8,6 +8,11 @@ function paletteFor(stream: NodeJS.WriteStream): ReturnType<typeof picocolors.cr
 export const paint = paletteFor(process.stdout);
 export const paintError = paletteFor(process.stderr);
 
+// A reader such as `head` may close the pipe early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
 export function print(text: string): void {
   process.stdout.write(`${text}\n`);
 }
@@ -49,13 +54,13 @@ export function table(rows: string[][]): string {
 
 /** One line on stderr, shown only when the work takes long enough to wonder about. */
 export class ProgressLine {
-  private due = performance.now() + 500;
+  private due = Date.now() + 500;
   private isShown = false;
 
   update(text: () => string): void {
-    if (performance.now() < this.due) return;
+    if (Date.now() < this.due) return;
     this.isShown = Boolean(process.stderr.isTTY);
-    this.due = performance.now() + (this.isShown ? 100 : 2000);
+    this.due = Date.now() + (this.isShown ? 100 : 2000);
     process.stderr.write(this.isShown ? `\r\u001B[K${text()}` : `${text()}\n`);
   }
 

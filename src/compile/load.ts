@@ -3,8 +3,10 @@ import { attempt, type Diagnostic } from "../model/diagnostic.ts";
 import type { Source } from "../model/package.ts";
 import { missingServers, withoutUnrunnable } from "../normalize/runnable.ts";
 import { normalizeSource } from "../normalize/source.ts";
+import type { Location } from "../read/locate.ts";
+import type { Memory } from "../read/memory.ts";
 import { withReachedFiles } from "../read/reach.ts";
-import { type Location, readSource } from "../read/source.ts";
+import { readSource } from "../read/source.ts";
 import type { Exclusion, SourceTree } from "../read/tree.ts";
 import { ADAPTERS } from "./targets.ts";
 
@@ -15,9 +17,9 @@ export interface Loaded {
   diagnostics: Diagnostic[];
 }
 
-export function load(location: Location, exclusions: Exclusion[] = []): Loaded {
+export function load(location: Location, exclusions: Exclusion[] = [], memory?: Memory): Loaded {
   const readyMade = ADAPTERS.filter(({ takesReadyMade }) => takesReadyMade).map(({ id }) => id);
-  const read = readSource(location, readyMade, exclusions);
+  const read = readSource(location, readyMade, exclusions, memory);
   const { tree, diagnostics } = read;
   const source = normalizeSource(read, ADAPTERS, diagnostics);
   const skillFolders = new Set(source.packages.flatMap(({ skills }) => skills.flatMap(({ folder }) => folder ?? [])));

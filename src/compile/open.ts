@@ -1,28 +1,12 @@
 // From what a user names to one loaded source.
 import { resolve } from "node:path";
-import { parseSpec } from "../fetch/spec.ts";
 import { groupBy, uniqueBy } from "../model/collections.ts";
 import { fail } from "../model/diagnostic.ts";
-import type { Pin } from "../model/package.ts";
-import { type UserOptions, userOf } from "../model/user.ts";
-import { type Location, locate } from "../read/source.ts";
+import type { UserOptions } from "../model/user.ts";
 import { type ConsentOptions, grantsOf, requireConsent } from "./consent.ts";
+import { findSource, type SourceOptions } from "./find.ts";
 import { type Loaded, load } from "./load.ts";
 import { type Selection, select } from "./select.ts";
-
-export interface SourceOptions extends UserOptions {
-  /** A folder, a skill file, a git URL, `owner/repo`, `npm:name@range` or an archive. Defaults to the current folder. */
-  source?: string;
-}
-
-export async function findSource(options: SourceOptions, pinned: Pin = {}): Promise<Location> {
-  const user = userOf(options);
-  const spec = parseSpec(options.source ?? ".", user.cwd);
-  if (spec.kind === "path") return locate(spec.path, user.cwd);
-  const { fetchSource } = await import("../fetch/index.ts");
-  const { folder, pin } = await fetchSource(spec, pinned, user);
-  return { ...locate(folder, user.cwd), pin };
-}
 
 export async function openSource(options: SourceOptions & Selection): Promise<Loaded> {
   const loaded = load(await findSource(options));

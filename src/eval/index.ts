@@ -1,6 +1,7 @@
 import { type ConsentOptions, grantsOf, requireConsent } from "../compile/consent.ts";
+import type { SourceOptions } from "../compile/find.ts";
 import type { Loaded } from "../compile/load.ts";
-import { openSource, type SourceOptions } from "../compile/open.ts";
+import { openSource } from "../compile/open.ts";
 import { findExposure, planFor } from "../compile/plan.ts";
 import { findSkill } from "../compile/select.ts";
 import { adapterFor, chooseTargets, clientOf, type TargetOptions } from "../compile/targets.ts";

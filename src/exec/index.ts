@@ -1,5 +1,6 @@
 import { type ConsentOptions, grantsOf, requireConsent } from "../compile/consent.ts";
-import { openSource, type SourceOptions } from "../compile/open.ts";
+import type { SourceOptions } from "../compile/find.ts";
+import { openSource } from "../compile/open.ts";
 import { findSkill } from "../compile/select.ts";
 import { adapterFor, chooseTargets, clientOf } from "../compile/targets.ts";
 import { verdict } from "../compile/verdict.ts";

@@ -1,5 +1,5 @@
 import type { ConsentOptions } from "../compile/consent.ts";
-import type { SourceOptions } from "../compile/open.ts";
+import type { SourceOptions } from "../compile/find.ts";
 import type { Selection } from "../compile/select.ts";
 import { ADAPTERS, type TargetOptions } from "../compile/targets.ts";
 import { unique } from "../model/collections.ts";

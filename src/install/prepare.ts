@@ -1,8 +1,8 @@
 // From a request to one package's plans and its entry in the lock file.
 import { isAbsolute, relative, resolve } from "node:path";
+import { findSource } from "../compile/find.ts";
 import { guardOutput } from "../compile/guard.ts";
 import { type Loaded, load } from "../compile/load.ts";
-import { findSource } from "../compile/open.ts";
 import { planFor } from "../compile/plan.ts";
 import { select } from "../compile/select.ts";
 import { ADAPTERS, adapterFor, clientOf } from "../compile/targets.ts";

@@ -1,4 +1,5 @@
-import { openSource, type SourceOptions } from "../compile/open.ts";
+import type { SourceOptions } from "../compile/find.ts";
+import { openSource } from "../compile/open.ts";
 import { chooseTargets } from "../compile/targets.ts";
 import { verdict } from "../compile/verdict.ts";
 import { type Outcome, settle } from "../model/diagnostic.ts";

@@ -30,6 +30,8 @@ export interface Resource {
   hash: string;
   /** The content of a small file. A large one is never held in memory. */
   bytes?: Uint8Array;
+  /** It is Markdown that may link out of its folder. */
+  mayLink?: boolean;
 }
 
 export interface Variable {

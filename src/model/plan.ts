@@ -1,4 +1,5 @@
 import { byText } from "./collections.ts";
+import { type Content, joined } from "./content.ts";
 import type { Diagnostic } from "./diagnostic.ts";
 import type { Resource, Skill } from "./package.ts";
 
@@ -10,7 +11,7 @@ interface Owned {
 }
 
 /** A file that is wholly ours. */
-export type PlannedFile = Owned & ({ content: string | Uint8Array } | { copy: Resource });
+export type PlannedFile = Owned & ({ content: Content } | { copy: Resource });
 
 /** Our part of a file that the user and the client also write to. */
 export type Entry = Owned &
@@ -57,7 +58,10 @@ export function inOrder(entries: Entry[]): Entry[] {
 export function givenText({ files, entries }: Plan): (exposure: Exposure) => string {
   const texts = new Map(files.flatMap((file) => ("content" in file ? [[file.path, file.content] as const] : [])));
   return ({ path, skill }) =>
-    String(texts.get(path) ?? entries.find((entry) => entry.path === path && entry.owner === skill.file)?.value ?? "");
+    joined(
+      texts.get(path) ??
+        String(entries.find((entry) => entry.path === path && entry.owner === skill.file)?.value ?? ""),
+    );
 }
 
 export function emptyPlan(): Plan {

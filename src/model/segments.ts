@@ -2,6 +2,7 @@ import type { Segment, Skill } from "./package.ts";
 
 /** Every segment, with those inside others. */
 export function allSegments(segments: Segment[]): Segment[] {
+  if (!segments.some((segment) => "parts" in segment)) return segments;
   return segments.flatMap((segment) => ("parts" in segment ? [segment, ...allSegments(segment.parts)] : segment));
 }
 
@@ -9,9 +10,8 @@ export function allSegments(segments: Segment[]): Segment[] {
 export function mapSegments(segments: Segment[], map: (segment: Segment) => Segment | Segment[]): Segment[] {
   const result: Segment[] = [];
   for (const segment of segments) {
-    for (const next of [
-      map("parts" in segment ? { ...segment, parts: mapSegments(segment.parts, map) } : segment),
-    ].flat()) {
+    const mapped = map("parts" in segment ? { ...segment, parts: mapSegments(segment.parts, map) } : segment);
+    for (const next of Array.isArray(mapped) ? mapped : [mapped]) {
       const last = result.at(-1);
       if (next.kind === "text" && last?.kind === "text") result[result.length - 1] = text(last.text + next.text);
       else result.push(next);
@@ -20,15 +20,22 @@ export function mapSegments(segments: Segment[], map: (segment: Segment) => Segm
   return result;
 }
 
-/** The same for all that a skill says: its body, and the prompts of its steps. */
+/** Most skills are one text, with nothing to resolve. */
+function isPlainText({ body, orchestration }: Skill): boolean {
+  return body.length === 1 && body[0]?.kind === "text" && !orchestration;
+}
+
+/** Replaces the placeholders in all that a skill says: its body, and the prompts of its steps. */
 export function mapSkillText(skill: Skill, map: (segment: Segment) => Segment | Segment[]): Skill {
+  if (isPlainText(skill)) return skill;
   const { orchestration } = skill;
   const steps = orchestration?.steps.map((step) => ({ ...step, prompt: mapSegments(step.prompt, map) })) ?? [];
   return { ...skill, body: mapSegments(skill.body, map), orchestration: orchestration && { ...orchestration, steps } };
 }
 
 export function segmentsOf(skill: Skill): Segment[] {
-  return allSegments([...skill.body, ...(skill.orchestration?.steps.flatMap((step) => step.prompt) ?? [])]);
+  const { body, orchestration } = skill;
+  return allSegments(orchestration ? [...body, ...orchestration.steps.flatMap((step) => step.prompt)] : body);
 }
 
 export function text(value: string): Segment {

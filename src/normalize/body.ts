@@ -30,10 +30,9 @@ const CONTEXT_VALUES: Record<string, string> = {
 const ONLY_MARKER = /<!--\s*(?:skillc:only\s+([^<>]{1,200}?)|\/\s*skillc:only)\s*-->/g;
 const SHELL = /```![ \t]*\n([\s\S]*?)\n?[ \t]*```|```!([^`]+)```|(?<=^|\s)!`([^`]+)`/g;
 export const RELATIVE_LINK = /(?<![\w./-])(?:\.\/)?(?:\.\.\/)+[\p{L}\p{N}_./%@+-]*[\p{L}\p{N}_/]/gu;
-const PLACEHOLDER = new RegExp(
-  `\\$\\{CLAUDE_(?:SKILL_DIR|PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR|SESSION_ID|EFFORT)\\}|\\$(?:ARGUMENTS\\[\\d+\\]|\\w[\\w-]*)|\\{\\{[ \\t]*[\\p{L}\\p{N}_.-][\\p{L}\\p{N}_ .-]{0,100}\\}\\}|${RELATIVE_LINK.source}`,
-  "gu",
-);
+const PLACEHOLDER =
+  /\$\{CLAUDE_(?:SKILL_DIR|PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR|SESSION_ID|EFFORT)\}|\$(?:ARGUMENTS\[\d+\]|\w[\w-]*)|\{\{[ \t]*[\p{L}\p{N}_.-][\p{L}\p{N}_ .-]{0,100}\}\}/gu;
+const PLACEHOLDER_OR_LINK = new RegExp(`${PLACEHOLDER.source}|${RELATIVE_LINK.source}`, "gu");
 
 /** Whether an offset lies in a fenced code block. Offsets must be asked for in order. */
 export function fenceTracker(body: string): (offset: number) => boolean {
@@ -85,7 +84,7 @@ function parsePlaceholders(source: string, context: BodyContext): Segment[] {
     segments.push(segment);
     done = end;
   };
-  for (const { 0: token, index } of source.matchAll(PLACEHOLDER)) {
+  for (const { 0: token, index } of source.matchAll(source.includes("../") ? PLACEHOLDER_OR_LINK : PLACEHOLDER)) {
     const end = index + token.length;
     if (index < done) continue;
     if (token.startsWith(".")) {
@@ -115,7 +114,8 @@ function parsePlaceholders(source: string, context: BodyContext): Segment[] {
 }
 
 function parseSnippets(source: string, context: BodyContext): Segment[] {
-  if (!context.takesInput || !/!`|```!/.test(source)) return parsePlaceholders(source, context);
+  if (!context.takesInput || !(source.includes("!`") || source.includes("`!")))
+    return parsePlaceholders(source, context);
   const isInFence = fenceTracker(source);
   const segments: Segment[] = [];
   let done = 0;

@@ -32,11 +32,10 @@ export function withoutUnrunnable(one: Package, diagnostics: Diagnostic[]): Pack
   };
   const runnable = (hooks: Hook[]): Hook[] =>
     hooks.filter(({ event, file, handler }) => isRunnable(`The ${event} hook`, file, handler));
-  const inSkill = (skill: Skill): Skill => ({
-    ...skill,
-    hooks: runnable(skill.hooks),
-    variants: mapValues(skill.variants, inSkill),
-  });
+  const inSkill = (skill: Skill): Skill =>
+    skill.hooks.length + Object.keys(skill.variants).length === 0
+      ? skill
+      : { ...skill, hooks: runnable(skill.hooks), variants: mapValues(skill.variants, inSkill) };
   const servers = one.servers.filter(({ name, file, config }) => isRunnable(`The server ${name}`, file, config));
   return {
     ...one,

@@ -3,9 +3,10 @@ import type { Adapter } from "../model/adapter.ts";
 import { groupBy, uniqueBy } from "../model/collections.ts";
 import { attempt, type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
 import { idOf } from "../model/ids.ts";
-import type { Config, Package, Skill, Source } from "../model/package.ts";
+import type { Config, Package, Resource, Skill, Source } from "../model/package.ts";
 import { CONFIG_FILE } from "../read/config.ts";
 import type { Document } from "../read/documents.ts";
+import type { Memory } from "../read/memory.ts";
 import type { PackageDocuments } from "../read/plugin.ts";
 import type { SourceDocuments } from "../read/source.ts";
 import { resolveDuplicates } from "./duplicates.ts";
@@ -28,9 +29,41 @@ function withoutAliases(documents: Document[], diagnostics: Diagnostic[]): Docum
   });
 }
 
+/** A watcher normalizes a document again only when it, its place or its files have changed. */
+function normalizeOnce(document: Document, context: SkillContext, memory: Memory, diagnostics: Diagnostic[]): Skill {
+  const { file, data, kind, resources } = document;
+  const known = memory.recall(
+    file.real,
+    `${file.path} ${kind} ${context.package}`,
+    () => new Map<object, { resources: Resource[]; skill: Skill; found: Diagnostic[] }>(),
+  );
+  let result = known.get(data);
+  if (!result || !isSameResources(result.resources, resources)) {
+    const found: Diagnostic[] = [];
+    result = { resources, skill: normalizeSkill(document, context, found), found };
+    known.set(data, result);
+  }
+  diagnostics.push(...result.found);
+  return result.skill;
+}
+
+function isSameResources(a: Resource[], b: Resource[]): boolean {
+  return (
+    a.length === b.length &&
+    a.every(
+      ({ path, from, hash, executable }, index) =>
+        path === b[index]?.path &&
+        from === b[index].from &&
+        hash === b[index].hash &&
+        executable === b[index].executable,
+    )
+  );
+}
+
 function normalizePackage(
   read: PackageDocuments,
   shared: Omit<SkillContext, "package">,
+  memory: Memory,
   diagnostics: Diagnostic[],
   broken: string[],
 ): Package {
@@ -41,7 +74,7 @@ function normalizePackage(
   const compiled: Skill[] = [];
   const readyMade: Skill[] = [];
   for (const document of withoutAliases(read.documents, diagnostics)) {
-    const skill = attempt(diagnostics, () => normalizeSkill(document, context, diagnostics));
+    const skill = attempt(diagnostics, () => normalizeOnce(document, context, memory, diagnostics));
     if (skill) (document.readyMadeFor ? readyMade : compiled).push(skill);
     else broken.push(document.file.path);
   }
@@ -51,8 +84,10 @@ function normalizePackage(
     broken,
   );
   for (const skill of readyMade) {
-    const replaced = skills.find(({ id }) => id === skill.id);
-    if (replaced) replaced.variants[skill.providers?.[0] as string] = skill;
+    const index = skills.findIndex(({ id }) => id === skill.id);
+    const replaced = skills[index];
+    if (replaced)
+      skills[index] = { ...replaced, variants: { ...replaced.variants, [skill.providers?.[0] as string]: skill } };
     else skills.push(skill);
   }
   const agents = resolveDuplicates(
@@ -93,7 +128,7 @@ export function normalizeSource(
     runnable: adapters.filter(({ client }) => client).map(({ id }) => id),
   };
   const packages = read.packages.flatMap((one) => {
-    const normalized = attempt(diagnostics, () => normalizePackage(one, shared, diagnostics, broken));
+    const normalized = attempt(diagnostics, () => normalizePackage(one, shared, read.tree.memory, diagnostics, broken));
     if (!normalized) broken.push(one.folder.path);
     return normalized ?? [];
   });

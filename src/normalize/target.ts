@@ -67,9 +67,8 @@ function keepSlash(link: string, written: string): string {
 }
 
 function relinkResource(resource: Resource, skill: Skill, relink: Relink): Resource {
-  if (!resource.bytes || !/\.md$/i.test(resource.path)) return resource;
+  if (!resource.bytes || !resource.mayLink) return resource;
   const bytes = Buffer.from(resource.bytes.buffer, resource.bytes.byteOffset, resource.bytes.length);
-  if (!bytes.includes("../")) return resource;
   const before = bytes.toString();
   const subfolder = parentOf(resource.path);
   const after = before.replace(RELATIVE_LINK, (link) => {
@@ -103,6 +102,7 @@ function finish(skill: Skill, target: string, relink: Relink, diagnostics: Diagn
       );
     return text(link ? keepSlash(link, segment.text) : segment.text);
   });
+  if (!skill.resources.some(({ mayLink }) => mayLink)) return linked;
   return { ...linked, resources: skill.resources.map((resource) => relinkResource(resource, skill, relink)) };
 }
 

@@ -3,6 +3,7 @@ import { closeSync, openSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Zip, ZipDeflate } from "fflate";
 import { byText, groupBy, uniqueBy } from "../model/collections.ts";
+import { borrowBytes } from "../model/content.ts";
 import { below, nameOf, parentOf } from "../model/paths.ts";
 import type { Plan, PlannedFile } from "../model/plan.ts";
 import { eachChunk, hashFile } from "../read/disk.ts";
@@ -26,7 +27,7 @@ function archive(path: string, files: PlannedFile[], scratch: string): PlannedFi
       const mode = isExecutable(file) ? 0o100755 : 0o100644;
       const entry = Object.assign(new ZipDeflate(file.path), { mtime: FIXED_TIME, os: UNIX, attrs: mode * 2 ** 16 });
       zip.add(entry);
-      const bytes = "content" in file ? Buffer.from(file.content) : file.copy.bytes;
+      const bytes = "content" in file ? borrowBytes(file.content) : file.copy.bytes;
       if ("copy" in file && !bytes) eachChunk(file.copy.from, (chunk) => entry.push(chunk));
       entry.push(bytes ?? new Uint8Array(), true);
     }

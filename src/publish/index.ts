@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
+import { findSource, type SourceOptions } from "../compile/find.ts";
 import { excludeOutputs, guardOutput } from "../compile/guard.ts";
 import { load } from "../compile/load.ts";
-import { findSource, type SourceOptions } from "../compile/open.ts";
 import type { TargetOptions } from "../compile/targets.ts";
 import { verdict } from "../compile/verdict.ts";
 import type { ToolOptions } from "../launch/tool.ts";

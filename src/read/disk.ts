@@ -48,15 +48,27 @@ export function realPathOf(path: string): string {
   return join(realPathOf(dirname(path)), basename(path));
 }
 
-let chunk: Buffer | undefined;
+const chunk = Buffer.allocUnsafe(1024 * 1024);
 
 /** Passes a file of any size through one reused buffer. */
 export function eachChunk(path: string, take: (bytes: Buffer) => void): void {
-  chunk ??= Buffer.allocUnsafe(1024 * 1024);
   const descriptor = openSync(path, "r");
   try {
     for (let size = readSync(descriptor, chunk); size > 0; size = readSync(descriptor, chunk))
       take(chunk.subarray(0, size));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** A file of known size, in a buffer that the next call reuses. */
+export function borrowFile(path: string, size: number): Buffer {
+  if (size >= chunk.length) return readFileSync(path);
+  const descriptor = openSync(path, "r");
+  try {
+    const read = readSync(descriptor, chunk);
+    // Another size means a short read, or a file that has changed.
+    return read === size ? chunk.subarray(0, read) : readFileSync(path);
   } finally {
     closeSync(descriptor);
   }

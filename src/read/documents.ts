@@ -44,14 +44,19 @@ function jsonDocument(node: JsonNode, text: string, file: string): Frontmatter {
   return { data, lines, repairs: [], body: "", bodyLine };
 }
 
+function parseFile(text: string, file: string): (Frontmatter & { stem?: string })[] {
+  if (!/\.json$/i.test(file)) return [parseFrontmatter(text, file)];
+  const root = parseJsonTree(text, file);
+  // The skills of a list cannot all be named for the file.
+  return root.type === "array"
+    ? (root.children ?? []).map((node) => ({ ...jsonDocument(node, text, file), stem: "" }))
+    : [jsonDocument(root, text, file)];
+}
+
 export function readDocuments(tree: SourceTree, found: Found): Document[] {
   const { file, folder } = found;
-  const text = tree.text(file);
   const files = folder ? tree.files(folder, (node) => node.path !== file.path && !isAuthorsOwn(node, folder)) : [];
   const resources = tree.ship(files, folder?.path ?? "");
-  if (!/\.json$/i.test(file.name)) return [{ ...found, ...parseFrontmatter(text, file.path), resources }];
-  const root = parseJsonTree(text, file.path);
-  // The skills of a list cannot all be named for the file.
-  const [nodes, stem] = root.type === "array" ? [root.children ?? [], ""] : [[root], found.stem];
-  return nodes.map((node) => ({ ...found, stem, ...jsonDocument(node, text, file.path), resources }));
+  const parsed = tree.memory.recall(file.real, file.path, () => parseFile(tree.text(file), file.path));
+  return parsed.map((one) => ({ ...found, ...one, resources }));
 }

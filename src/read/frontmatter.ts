@@ -31,14 +31,14 @@ export function parseFrontmatter(text: string, file: string): Frontmatter {
         file,
         line,
       });
-    const fenced = `---${start.slice(opening.length)}`;
-    if (!fenced.includes("\n---")) fail("invalid-header", "The header has no closing `---` line.", { file, line });
-    const parts = matter(fenced, SPLIT_ONLY);
-    if (parts.matter.length > LIMITS.headerBytes)
+    const close = start.indexOf("\n---");
+    if (close < 0) fail("invalid-header", "The header has no closing `---` line.", { file, line });
+    if (close > LIMITS.headerBytes)
       fail("limit-exceeded", `The header is over the limit of ${LIMITS.headerBytes / 1024} KB.`, { file, line });
-    header = parseHeader(parts.matter.slice(1), file, line + 1);
-    // A closing line of more than three dashes leaves the surplus behind.
-    rest = fenced[parts.matter.length + 7] === "-" ? parts.content.replace(/^-+/, "") : parts.content;
+    // gray-matter copies all that it is given, so it does not get the body.
+    const end = close + 1 + (/^-+/.exec(start.slice(close + 1, close + 200))?.[0].length ?? 0);
+    header = parseHeader(matter(`---${start.slice(opening.length, end)}`, SPLIT_ONLY).matter.slice(1), file, line + 1);
+    rest = start.slice(end);
   }
   const body = withoutBlankLines(rest);
   return { ...header, body: body.trimEnd(), bodyLine: lineAt(text, text.length - body.length) };

@@ -74,6 +74,7 @@ class Reach {
     const skill = mapSkillText(given, (segment) => this.resolve(segment, given));
     const inText = segmentsOf(skill).flatMap((segment) => (segment.kind === "packageDir" ? segment.path : []));
     const paths = unique([...inText, ...(skill.allowedTools ?? []).flatMap(packagePathsIn)]);
+    if (paths.length + Object.keys(skill.variants).length === 0) return skill;
     const variants = mapValues(skill.variants, (variant) => this.skill(variant));
     return { ...skill, variants, reached: this.ship(paths.flatMap((path) => this.around(path))) };
   }

@@ -9,5 +9,5 @@ export function hasSecretName(name: string): boolean {
 }
 
 export function holdsPrivateKey(bytes: Buffer): boolean {
-  return bytes.includes("PRIVATE KEY") && PRIVATE_KEY.test(bytes.toString("latin1"));
+  return bytes.includes("VATE KEY") && PRIVATE_KEY.test(bytes.toString("latin1"));
 }

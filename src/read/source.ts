@@ -1,16 +1,14 @@
-// The first stage: from a path to documents.
-import { readdirSync } from "node:fs";
-import { basename, dirname, resolve } from "node:path";
+import { basename, dirname } from "node:path";
 import ignore from "ignore";
 import { attempt, type Diagnostic, diagnostic, fail, SkillcError } from "../model/diagnostic.ts";
-import type { Config, Metadata, Pin } from "../model/package.ts";
+import type { Config, Metadata } from "../model/package.ts";
 import { below, isWithin } from "../model/paths.ts";
-import { didYouMean } from "../model/wording.ts";
 import { readConfig } from "./config.ts";
 import { findSkills, stemOf } from "./discover.ts";
-import { realPathOf, statIfPresent } from "./disk.ts";
+import type { Location } from "./locate.ts";
 import { metadataOf } from "./manifests.ts";
 import { findPackages } from "./marketplace.ts";
+import type { Memory } from "./memory.ts";
 import { type PackageDocuments, type PackagePlace, type Reading, readPackage } from "./plugin.ts";
 import { type Exclusion, SourceTree } from "./tree.ts";
 
@@ -24,30 +22,8 @@ export interface SourceDocuments {
   broken: string[];
 }
 
-export interface Location {
-  /** The source's folder: absolute, with links resolved. */
-  root: string;
-  /** Set when the source is one file in that folder. */
-  file?: string;
-  /** Set when it was fetched. */
-  pin?: Pin;
-}
-
 /** A project's own skills are its private helpers. They count when named, or when there is nothing else. */
 const PROJECT_FOLDERS = [".claude", ".agents"];
-
-export function locate(source: string, cwd: string): Location {
-  const path = resolve(cwd, source);
-  const stats = statIfPresent(path);
-  if (!stats) {
-    const siblings = statIfPresent(dirname(path))?.isDirectory() ? readdirSync(dirname(path)) : [];
-    fail("source-missing", `There is no file or folder at ${source}.${didYouMean(basename(path), siblings)}`);
-  }
-  const real = realPathOf(path);
-  if (stats.isDirectory()) return { root: real };
-  if (!/\.(md|json)$/i.test(real)) fail("source-missing", `${source} is not a folder, a .md skill or a .json skill.`);
-  return { root: dirname(real), file: /^skill\.md$/i.test(basename(real)) ? undefined : basename(real) };
-}
 
 function hasContent({ documents, hooks, servers, foreign }: PackageDocuments): boolean {
   return documents.length + hooks.length + servers.length + Object.keys(foreign.fields).length > 0;
@@ -108,9 +84,10 @@ function placeOfFile(tree: SourceTree, name: string): PackagePlace {
 export function readSource(
   { root, file }: Location,
   readyMade: string[],
-  exclusions: Exclusion[] = [],
+  exclusions: Exclusion[],
+  memory?: Memory,
 ): SourceDocuments {
-  const tree = new SourceTree(root, exclusions);
+  const tree = new SourceTree(root, exclusions, memory);
   const config = (file ? undefined : readConfig(tree, "")) ?? {};
   applyIgnores(tree, "", config);
   const reading: Reading = { tree, readyMade, diagnostics: [], broken: [] };

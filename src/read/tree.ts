@@ -1,6 +1,5 @@
-import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { type Dirent, realpathSync, type Stats } from "node:fs";
 import { basename, join, relative, sep } from "node:path";
-import { byText } from "../model/collections.ts";
 import { type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
 import { sha256 } from "../model/hash.ts";
 import { LIMITS } from "../model/limits.ts";
@@ -8,7 +7,8 @@ import type { Resource } from "../model/package.ts";
 import { below, child, isPortableName, isWithin, isWithinOnDisk, nameOf, parentOf, toSlashes } from "../model/paths.ts";
 import { MANIFEST_FILE, WORK_FOLDER } from "../model/plan.ts";
 import { count } from "../model/wording.ts";
-import { cleanText, decode, hashFile, statIfPresent } from "./disk.ts";
+import { borrowFile, cleanText, decode, hashFile, statIfPresent } from "./disk.ts";
+import { Memory } from "./memory.ts";
 import { hasSecretName, holdsPrivateKey } from "./secrets.ts";
 
 export interface Node {
@@ -46,6 +46,7 @@ const MEMORY_FOR_FILES = 32 * 1024 * 1024;
 /** The view of a source that the rest of skillc gets: sorted, and without what must not ship. */
 export class SourceTree {
   readonly root: Node;
+  readonly memory: Memory;
   private readonly exclusions: Exclusion[];
   private readonly listings = new Map<string, Listing>();
   private readonly resources = new Map<string, Resource | undefined>();
@@ -53,7 +54,8 @@ export class SourceTree {
   private entries = 0;
   private held = 0;
 
-  constructor(realRoot: string, exclusions: Exclusion[] = []) {
+  constructor(realRoot: string, exclusions: Exclusion[], memory = new Memory()) {
+    this.memory = memory;
     this.root = { name: basename(realRoot), path: "", real: realRoot, isFolder: true };
     this.exclusions = [...exclusions];
   }
@@ -97,8 +99,8 @@ export class SourceTree {
   }
 
   text(file: Node): string {
-    this.measure(file, LIMITS.documentBytes);
-    const text = cleanText(decode(readFileSync(file.real), file.path));
+    const { size } = this.measure(file, LIMITS.documentBytes);
+    const text = cleanText(decode(borrowFile(file.real, size), file.path));
     if (text.includes("\0"))
       fail("not-utf8", "The file holds NUL bytes, so it is not UTF-8 text.", { file: file.path, line: 1 });
     return text;
@@ -115,8 +117,8 @@ export class SourceTree {
 
   private resource(file: Node): Resource | undefined {
     const { size, mode } = this.measure(file, LIMITS.fileBytes);
-    const bytes = size <= SMALL_FILE ? readFileSync(file.real) : undefined;
-    if (hasSecretName(file.name) || hasSecretName(basename(file.real)) || (bytes && holdsPrivateKey(bytes))) {
+    const { isKey, ...content } = this.memory.recall(file.real, "content", () => this.content(file, size));
+    if (isKey || hasSecretName(file.name) || hasSecretName(basename(file.real))) {
       this.shipping.push(
         diagnostic("secret-skipped", `${file.name} may hold a secret, and is not shipped.`, { file: file.path }),
       );
@@ -127,22 +129,32 @@ export class SourceTree {
         diagnostic("unportable-name", "Windows cannot store a file under this path.", { file: file.path }),
       );
     }
-    this.held += bytes?.length ?? 0;
-    // Later stages read Markdown and YAML, so those are always at hand.
-    const isHeld = this.held < MEMORY_FOR_FILES || /\.(md|yaml)$/i.test(file.name);
-    const hash = bytes ? sha256(bytes) : hashFile(file.real);
     return {
       path: file.path,
       from: file.real,
       executable: (mode & 0o100) !== 0,
       size,
-      hash,
-      bytes: isHeld ? bytes : undefined,
+      ...content,
+    };
+  }
+
+  private content(file: Node, size: number): Pick<Resource, "hash" | "bytes" | "mayLink"> & { isKey?: boolean } {
+    if (size > SMALL_FILE) return { hash: hashFile(file.real) };
+    const bytes = borrowFile(file.real, size);
+    const mayLink = /\.md$/i.test(file.name) && bytes.includes("../");
+    this.held += size;
+    // An adapter may rewrite links or merge YAML, and cannot read a file. So those are always at hand.
+    const isHeld = this.held < MEMORY_FOR_FILES || mayLink || file.name.endsWith(".yaml");
+    return {
+      hash: sha256(bytes),
+      bytes: isHeld ? Buffer.from(bytes) : undefined,
+      mayLink,
+      isKey: holdsPrivateKey(bytes),
     };
   }
 
   private measure(file: Node, limit: number): Stats {
-    const stats = statSync(file.real);
+    const stats = this.memory.see(file.real).stats as Stats;
     if (stats.size > limit)
       fail("limit-exceeded", `The file is over the limit of ${limit / 1024 / 1024} MB.`, { file: file.path });
     return stats;
@@ -161,7 +173,7 @@ export class SourceTree {
     if (folder.path.split("/").length > LIMITS.depth) {
       fail("limit-exceeded", `Folders are nested more than ${LIMITS.depth} deep.`, { file: folder.path });
     }
-    const dirents = readdirSync(folder.real, { withFileTypes: true }).sort((a, b) => byText(a.name, b.name));
+    const dirents = this.memory.entries(folder.real);
     this.entries += dirents.length;
     if (this.entries > LIMITS.entriesPerSource) {
       fail("limit-exceeded", `The source holds more than ${count(LIMITS.entriesPerSource, "file")}.`, {
@@ -204,7 +216,8 @@ export class SourceTree {
 
   /** What a link leads to, or why it is not followed. */
   private follow(link: Node): Node | string {
-    const stats = statIfPresent(link.real);
+    const { stats } = this.memory.see(link.real, statIfPresent);
+    this.memory.links.add(link.real);
     if (!stats?.isFile() && !stats?.isDirectory()) return "leads to no file";
     const real = realpathSync.native(link.real);
     if (!isWithinOnDisk(this.root.real, real)) return "leaves the source";

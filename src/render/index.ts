@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { printBody } from "../adapt/body.ts";
-import { openSource, type SourceOptions } from "../compile/open.ts";
+import type { SourceOptions } from "../compile/find.ts";
+import { openSource } from "../compile/open.ts";
 import { exposureOf, planFor } from "../compile/plan.ts";
 import { findSkill } from "../compile/select.ts";
 import { adapterFor, type TargetOptions } from "../compile/targets.ts";

@@ -1,7 +1,8 @@
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import fs from "fs-extra";
-import { openSource, type SourceOptions } from "../compile/open.ts";
+import type { SourceOptions } from "../compile/find.ts";
+import { openSource } from "../compile/open.ts";
 import type { Selection } from "../compile/select.ts";
 import { chooseTargets, clientOf, type TargetOptions } from "../compile/targets.ts";
 import { verdict } from "../compile/verdict.ts";

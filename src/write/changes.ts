@@ -1,13 +1,15 @@
 // Compares a plan with what is on disk, and decides what to change. It writes nothing.
 import { readdirSync } from "node:fs";
 import { byText, groupBy, unique } from "../model/collections.ts";
+import { borrowBytes } from "../model/content.ts";
 import { attempt, type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
 import { sha256 } from "../model/hash.ts";
 import { nameOf } from "../model/paths.ts";
 import { type Entry, inOrder, type Plan, type PlannedFile } from "../model/plan.ts";
-import { readIfPresent } from "../read/disk.ts";
+import { readIfPresent, statIfPresent } from "../read/disk.ts";
 import { canonical } from "./editor.ts";
-import { emptyManifest, type Manifest, printManifest, readRecords } from "./manifest.ts";
+import { emptyManifest, JOURNAL, type Manifest, printManifest, readRecords, stampOf } from "./manifest.ts";
+import { isSameFile, type WriterMemory } from "./memory.ts";
 import { type Ground, hasHash, Output } from "./output.ts";
 import { currentManifest } from "./recover.ts";
 import { editShared, slotOf } from "./shared.ts";
@@ -19,6 +21,7 @@ export interface Job extends Ground {
   /** What it keeps is other packages', so the plan may not take it over. */
   isShared?: boolean;
   force?: boolean;
+  memory?: WriterMemory;
 }
 
 export interface Changes {
@@ -28,6 +31,8 @@ export interface Changes {
   edits: { path: string; text: string | undefined }[];
   removals: string[];
   unchanged: number;
+  /** Of each planned file and each shared one, once the changes are made. */
+  hashes: Map<string, string | undefined>;
   /** What was ours at the start, with the work of an interrupted run. */
   before: Manifest;
   after: Manifest;
@@ -38,7 +43,7 @@ export interface Changes {
 }
 
 export function hashOf(file: PlannedFile): string {
-  return "copy" in file ? file.copy.hash : sha256(file.content);
+  return "copy" in file ? file.copy.hash : sha256(borrowBytes(file.content));
 }
 
 export function isExecutable(file: PlannedFile): boolean {
@@ -57,7 +62,9 @@ export function hashOfFiles(files: PlannedFile[], withModes: boolean): string {
 
 /** Two paths that differ only by case are one file on Windows and macOS. */
 export function withoutCollisions(files: PlannedFile[], diagnostics: Diagnostic[]): PlannedFile[] {
-  return [...groupBy(files, ({ path }) => path.toLowerCase().normalize()).values()].map(([first, ...others]) => {
+  return [
+    ...groupBy(files, ({ path }) => (/^[ -~]*$/.test(path) ? path : path.normalize()).toLowerCase()).values(),
+  ].map(([first, ...others]) => {
     for (const other of others.filter((one) => one.path !== first.path || hashOf(one) !== hashOf(first))) {
       const message =
         first.path === other.path
@@ -104,6 +111,7 @@ function decideFile(
     });
   }
   const hash = hashOf(planned);
+  changes.hashes.set(path, hash);
   // On a case-blind disk, a file that was renamed by case alone is found under its new name too.
   const stats = !owned && removed.has(path.toLowerCase()) ? undefined : output.file(path);
   const isGoing = (other: string): boolean => removed.has(other.toLowerCase());
@@ -153,6 +161,7 @@ function decideShared(path: string, planned: Entry[], job: Job, changes: Changes
   if (planned.length === 0 && wanted.length === before?.entries.length) return;
   const current = readIfPresent(file);
   const { text, record } = editShared(current, before, inOrder(wanted), file, job);
+  changes.hashes.set(path, text === undefined ? undefined : sha256(text));
   if (text !== current) output.guard(path);
   if (text === current) changes.unchanged++;
   else changes.edits.push({ path, text });
@@ -163,8 +172,11 @@ function decideShared(path: string, planned: Entry[], job: Job, changes: Changes
 export function decideChanges(job: Job): Changes {
   const { root, plan } = job;
   const output = new Output(job);
-  const records = readRecords(root);
-  const before = currentManifest(root, records, output);
+  const last = [job.memory?.get(root)].find(
+    (one) => one?.stamp === stampOf(root) && !statIfPresent(`${root}/${JOURNAL}`),
+  );
+  const records = last ? { stamp: last.stamp, manifest: last.text } : readRecords(root);
+  const before = last?.manifest ?? currentManifest(root, records, output);
   const after = emptyManifest();
   const changes: Changes = {
     root,
@@ -172,6 +184,7 @@ export function decideChanges(job: Job): Changes {
     edits: [],
     removals: [],
     unchanged: 0,
+    hashes: new Map(),
     before,
     after,
     manifestText: undefined,
@@ -182,7 +195,13 @@ export function decideChanges(job: Job): Changes {
   const files = withoutCollisions(plan.files, changes.diagnostics);
   decideRemovals(job, new Set(files.map(({ path }) => path)), changes, output);
   const removed = new Set(changes.removals.map((path) => path.toLowerCase()));
-  for (const file of files) attempt(changes.diagnostics, () => decideFile(file, job, removed, changes, output));
+  for (const file of files) {
+    const owned = before.files.get(file.path);
+    if (owned && last && isSameFile(file, last.files.get(file.path))) {
+      after.files.set(file.path, owned);
+      changes.unchanged++;
+    } else attempt(changes.diagnostics, () => decideFile(file, job, removed, changes, output));
+  }
   const entries = groupBy(plan.entries, ({ path }) => path);
   for (const path of unique([...entries.keys(), ...before.shared.keys()])) {
     attempt(changes.diagnostics, () => decideShared(path, entries.get(path) ?? [], job, changes, output));

@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import fs from "fs-extra";
 import { unique } from "../model/collections.ts";
+import { borrowBytes } from "../model/content.ts";
 import { fail } from "../model/diagnostic.ts";
 import { child, lineage, parentOf } from "../model/paths.ts";
 import { MANIFEST_FILE, type PlannedFile, WORK_FOLDER } from "../model/plan.ts";
@@ -16,7 +17,7 @@ const STAGE = `${WORK_FOLDER}/stage`;
 
 function stageFile(file: PlannedFile, to: string): void {
   if ("content" in file) {
-    fs.writeFileSync(to, file.content);
+    fs.writeFileSync(to, borrowBytes(file.content));
     return;
   }
   const { bytes, from, executable, hash } = file.copy;

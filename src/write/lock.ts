@@ -1,8 +1,6 @@
 // Keeps two processes from writing to one folder. A lock names its process, so one that was killed blocks nobody.
-import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
 import { dirname, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import fs from "fs-extra";
 import { fail } from "../model/diagnostic.ts";
 import { sha256 } from "../model/hash.ts";
@@ -25,6 +23,10 @@ export function isAlive(pid: number): boolean {
 
 export function machineId(): string {
   return sha256(hostname()).slice(0, 6);
+}
+
+function pause(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, 10 + Math.random() * 50));
 }
 
 /** Each contender leaves its name, then looks for others. Two that meet both step back. */
@@ -56,13 +58,9 @@ export async function withLocks<T>(roots: string[], work: () => T | Promise<T>):
   if (root === undefined) return work();
   const folder = join(root, WORK_FOLDER);
   const machine = machineId();
-  const mine = `lock.${machine}.${process.pid}.${randomUUID()}`;
+  const mine = `lock.${machine}.${process.pid}.${Math.random().toString(36).slice(2)}`;
   const created = fs.mkdirSync(root, { recursive: true });
-  for (
-    const deadline = Date.now() + PATIENCE_MS;
-    !tryLock(folder, mine, machine);
-    await sleep(10 + Math.random() * 50)
-  ) {
+  for (const deadline = Date.now() + PATIENCE_MS; !tryLock(folder, mine, machine); await pause()) {
     if (Date.now() > deadline)
       fail("busy", "Another skillc process has held this folder for two minutes.", { file: folder });
   }

@@ -1,6 +1,6 @@
 // The record of what in an output is ours.
 import { join } from "node:path";
-import { byText, isRecord } from "../model/collections.ts";
+import { isRecord } from "../model/collections.ts";
 import { fail } from "../model/diagnostic.ts";
 import { type Entry, MANIFEST_FILE, WORK_FOLDER } from "../model/plan.ts";
 import { readIfPresent, statIfPresent } from "../read/disk.ts";
@@ -40,7 +40,7 @@ function isInside(path: string): boolean {
 }
 
 function isOwnedFile(value: unknown): value is OwnedFile {
-  return isRecord(value) && typeof value.hash === "string" && typeof value.owner === "string";
+  return isRecord(value) && /^[0-9a-f]{64}$/.test(String(value.hash)) && typeof value.owner === "string";
 }
 
 function isSharedFile(value: unknown): value is SharedFile {
@@ -76,22 +76,26 @@ export function parseManifest(text: string, file: string): Manifest {
 
 /** One line a file, sorted, so that a committed manifest gives small diffs. */
 export function printManifest({ files, shared, keptFolders }: Manifest): string {
-  const table = <T>(map: Map<string, T>, plain: (value: T) => unknown): string =>
+  const table = <T>(map: Map<string, T>, print: (value: T) => string): string =>
     [...map.keys()]
-      .sort(byText)
-      .map((path) => `\n    ${JSON.stringify(path)}: ${JSON.stringify(plain(map.get(path) as T))}`)
+      .sort()
+      .map((path) => `\n    ${JSON.stringify(path)}: ${print(map.get(path) as T)}`)
       .join(",");
-  const sharedRows = table(shared, ({ entries, undo }) => ({
-    entries: entries.map(({ path, ...entry }) => entry),
-    undo,
-  }));
-  return `{\n  "format": ${FORMAT},\n  "files": {${table(files, (owned) => owned)}\n  },\n  "shared": {${sharedRows}\n  },\n  "keptFolders": ${JSON.stringify(keptFolders)}\n}\n`;
+  const sharedRows = table(shared, ({ entries, undo }) =>
+    JSON.stringify({ entries: entries.map(({ path, ...entry }) => entry), undo }),
+  );
+  return `{\n  "format": ${FORMAT},\n  "files": {${table(files, ({ hash, owner }) => `{"hash":"${hash}","owner":${JSON.stringify(owner)}}`)}\n  },\n  "shared": {${sharedRows}\n  },\n  "keptFolders": ${JSON.stringify(keptFolders)}\n}\n`;
 }
 
-/** The stored manifest and journal, as text. `stamp` changes with every commit, even one that ends in the same text. */
-export function readRecords(root: string): { manifest?: string; journal?: string; stamp: string } {
+/** Changes with every commit, even one that ends in the same text. */
+export function stampOf(root: string): string {
   const stats = statIfPresent(join(root, MANIFEST_FILE));
+  return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+}
+
+/** The stored manifest and journal, as text. */
+export function readRecords(root: string): { manifest?: string; journal?: string; stamp: string } {
   // Git may have changed their line ends.
   const read = (path: string): string | undefined => readIfPresent(join(root, path))?.replaceAll("\r\n", "\n");
-  return { stamp: `${stats?.ino} ${stats?.ctimeMs}`, manifest: read(MANIFEST_FILE), journal: read(JOURNAL) };
+  return { stamp: stampOf(root), manifest: read(MANIFEST_FILE), journal: read(JOURNAL) };
 }

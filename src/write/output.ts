@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { fail } from "../model/diagnostic.ts";
 import { sha256 } from "../model/hash.ts";
 import { LIMITS } from "../model/limits.ts";
-import { isWithinOnDisk, lineage, parentOf } from "../model/paths.ts";
+import { isWithinOnDisk, parentOf } from "../model/paths.ts";
 import { hashFile, realPathOf, statIfPresent } from "../read/disk.ts";
 
 export interface Ground {
@@ -68,7 +68,8 @@ export class Output {
 
   /** The nearest path above this one that exists. */
   anchorOf(path: string): string | undefined {
-    return lineage(parentOf(path)).find((folder) => this.folder(folder));
+    const parent = parentOf(path);
+    return this.folder(parent) ? parent : parent === "" ? undefined : this.anchorOf(parent);
   }
 
   /** The files below a folder, if it is one. */

@@ -2,13 +2,14 @@
 import { join } from "node:path";
 import { uniqueBy } from "../model/collections.ts";
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
+import { sha256 } from "../model/hash.ts";
 import { MANIFEST_FILE, WORK_FOLDER } from "../model/plan.ts";
 import { statIfPresent } from "../read/disk.ts";
 import { removeIfEmpty } from "./atomic.ts";
 import { type Changes, decideChanges, isUpToDate, type Job } from "./changes.ts";
 import { clearStage, commit, type Progress, stage } from "./commit.ts";
 import { withLocks } from "./lock.ts";
-import { readRecords } from "./manifest.ts";
+import { JOURNAL, stampOf } from "./manifest.ts";
 
 export interface WriteOptions {
   /** Only say what would change. */
@@ -28,9 +29,45 @@ export interface Written {
   unchanged: number;
 }
 
+/** A file of the output, as the writer left it. */
+export interface Left {
+  path: string;
+  /** Undefined for a path that has to be absent. */
+  hash?: string;
+  /** The last time at which it is known to have had that content. */
+  knownAt: number;
+}
+
 export interface WriteResult {
+  left(): Left[];
   outputs: Written[];
   diagnostics: Diagnostic[];
+}
+
+function leftBy({ root, hashes, writes, edits, manifestText }: Changes, readAt: number, writtenAt: number): Left[] {
+  const written = new Set([...writes, ...edits].map(({ path }) => path));
+  const all: [string, string | undefined][] = [
+    ...hashes,
+    [MANIFEST_FILE, manifestText && sha256(manifestText)],
+    [WORK_FOLDER, undefined],
+  ];
+  return all.map(([path, hash]) => ({
+    path: `${root}/${path}`,
+    hash,
+    knownAt: written.has(path) || path === MANIFEST_FILE ? writtenAt : readAt,
+  }));
+}
+
+/** After a clean write, a watcher knows what is there. */
+function remember({ root, plan, memory }: Job, { diagnostics, after, manifestText }: Changes): void {
+  if (diagnostics.length > 0) memory?.delete(root);
+  else
+    memory?.set(root, {
+      stamp: stampOf(root),
+      text: manifestText,
+      manifest: after,
+      files: new Map(plan.files.map((file) => [file.path, file])),
+    });
 }
 
 function summarize({ root, writes, edits, removals, unchanged, records, manifestText }: Changes): Written {
@@ -41,6 +78,8 @@ function summarize({ root, writes, edits, removals, unchanged, records, manifest
 }
 
 export async function write(jobs: Job[], options: WriteOptions = {}): Promise<WriteResult> {
+  const readAt = Date.now();
+  let writtenAt = readAt;
   let all = jobs.map(decideChanges);
   const isRefused = (): boolean =>
     options.allOrNothing === true && all.some(({ diagnostics }) => diagnostics.length > 0);
@@ -50,22 +89,18 @@ export async function write(jobs: Job[], options: WriteOptions = {}): Promise<Wr
   if (!options.dryRun && open.length > 0) {
     await withLocks(open, () => {
       // Another process may have written while we waited.
-      const isCurrent = ({ root, records, diagnostics }: Changes): boolean => {
-        const now = readRecords(root);
-        return (
-          diagnostics.length === 0 &&
-          now.journal === undefined &&
-          records.journal === undefined &&
-          now.stamp === records.stamp &&
-          now.manifest === records.manifest
-        );
-      };
+      const isCurrent = ({ root, records, diagnostics }: Changes): boolean =>
+        diagnostics.length === 0 &&
+        records.journal === undefined &&
+        !statIfPresent(join(root, JOURNAL)) &&
+        stampOf(root) === records.stamp;
       all = all.map((changes, index) =>
         !open.includes(changes.root) || isCurrent(changes) ? changes : decideChanges(jobs[index] as Job),
       );
       const due = isRefused() ? [] : all.filter((changes) => !isUpToDate(changes));
       try {
         for (const changes of due) stage(changes, options.progress);
+        writtenAt = Date.now();
         if (due.length > 0) options.beforeCommit?.();
         for (const changes of due) commit(changes);
       } finally {
@@ -75,8 +110,10 @@ export async function write(jobs: Job[], options: WriteOptions = {}): Promise<Wr
     for (const { root, manifestText, after } of all)
       if (open.includes(root) && manifestText === undefined && !after.keptFolders.includes("")) removeIfEmpty(root);
   }
+  for (const [index, job] of jobs.entries()) remember(job, all[index] as Changes);
   const outputs = all.map(summarize).map((output) => (isRefused() ? { ...output, written: [], removed: [] } : output));
   return {
+    left: () => all.flatMap((changes) => leftBy(changes, readAt, writtenAt)),
     outputs,
     diagnostics: uniqueBy(
       all.flatMap(({ diagnostics }) => diagnostics),

@@ -1,0 +1,18 @@
+import { parseSpec } from "../fetch/spec.ts";
+import type { Pin } from "../model/package.ts";
+import { type UserOptions, userOf } from "../model/user.ts";
+import { type Location, locate } from "../read/locate.ts";
+
+export interface SourceOptions extends UserOptions {
+  /** A folder, a skill file, a git URL, `owner/repo`, `npm:name@range` or an archive. Defaults to the current folder. */
+  source?: string;
+}
+
+export async function findSource(options: SourceOptions, pinned: Pin = {}): Promise<Location> {
+  const user = userOf(options);
+  const spec = parseSpec(options.source ?? ".", user.cwd);
+  if (spec.kind === "path") return locate(spec.path, user.cwd);
+  const { fetchSource } = await import("../fetch/index.ts");
+  const { folder, pin } = await fetchSource(spec, pinned, user);
+  return { ...locate(folder, user.cwd), pin };
+}

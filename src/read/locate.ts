@@ -1,0 +1,28 @@
+import { readdirSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import { fail } from "../model/diagnostic.ts";
+import type { Pin } from "../model/package.ts";
+import { didYouMean } from "../model/wording.ts";
+import { realPathOf, statIfPresent } from "./disk.ts";
+
+export interface Location {
+  /** The source's folder: absolute, with links resolved. */
+  root: string;
+  /** Set when the source is one file in that folder. */
+  file?: string;
+  /** Set when it was fetched. */
+  pin?: Pin;
+}
+
+export function locate(source: string, cwd: string): Location {
+  const path = resolve(cwd, source);
+  const stats = statIfPresent(path);
+  if (!stats) {
+    const siblings = statIfPresent(dirname(path))?.isDirectory() ? readdirSync(dirname(path)) : [];
+    fail("source-missing", `There is no file or folder at ${source}.${didYouMean(basename(path), siblings)}`);
+  }
+  const real = realPathOf(path);
+  if (stats.isDirectory()) return { root: real };
+  if (!/\.(md|json)$/i.test(real)) fail("source-missing", `${source} is not a folder, a .md skill or a .json skill.`);
+  return { root: dirname(real), file: /^skill\.md$/i.test(basename(real)) ? undefined : basename(real) };
+}

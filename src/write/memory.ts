@@ -1,0 +1,21 @@
+import { isSameContent } from "../model/content.ts";
+import type { PlannedFile } from "../model/plan.ts";
+import type { Manifest } from "./manifest.ts";
+
+interface Last {
+  /** Of the manifest on disk. */
+  stamp: string;
+  text: string | undefined;
+  manifest: Manifest;
+  files: Map<string, PlannedFile>;
+}
+
+/** Lets a watcher pass over the files that it wrote last time and would write the same way, without reading them. */
+export class WriterMemory extends Map<string, Last> {}
+
+export function isSameFile(a: PlannedFile, b: PlannedFile | undefined): boolean {
+  if (!b || a.owner !== b.owner) return false;
+  return "copy" in a
+    ? "copy" in b && a.copy.hash === b.copy.hash && a.copy.executable === b.copy.executable
+    : "content" in b && isSameContent(a.content, b.content);
+}
