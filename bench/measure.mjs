@@ -24,7 +24,7 @@ export function timeNode(args, cwd, options = {}) {
   const start = performance.now();
   const { status, stderr } = spawnSync(process.execPath, args, {
     cwd,
-    env: envFor(join(cwd, "home")),
+    env: envFor(`${cwd}-home`),
     maxBuffer: 2 ** 30,
     ...options,
   });
@@ -37,7 +37,7 @@ export function peakMemory(args, cwd) {
   const report = "data:text/javascript,process.on('exit',()=>console.error('peak',process.resourceUsage().maxRSS))";
   const { stderr } = spawnSync(process.execPath, ["--import", report, ...args], {
     cwd,
-    env: envFor(join(cwd, "home")),
+    env: envFor(`${cwd}-home`),
     encoding: "utf8",
     maxBuffer: 2 ** 30,
   });

@@ -32,7 +32,7 @@ function project({ name, input }, skills) {
   const cwd = fs.mkdtempSync(join(SCRATCH, `${name}-`));
   fs.copySync(skills, join(cwd, input));
   if (name === "ruler") fs.outputFileSync(join(cwd, ".ruler/AGENTS.md"), "# Rules\n");
-  fs.ensureDirSync(join(cwd, "home"));
+  fs.ensureDirSync(`${cwd}-home`);
   spawnSync("sync");
   return cwd;
 }

@@ -10,9 +10,9 @@ import { ProgressLine, paint, printError, shown } from "./terminal.ts";
 
 const MANY_FOLDERS = 600;
 
-/** On a large source, V8 would grow its young generation to 128 MB, and be no faster for it. */
+/** On a large source, V8 would let 100 MB of garbage pile up, and be little faster for it. */
 function keepHeapSmall(): void {
-  process.getBuiltinModule("node:v8").setFlagsFromString("--semi-space-growth-factor=1");
+  process.getBuiltinModule("node:v8").setFlagsFromString("--semi-space-growth-factor=1 --optimize-for-size");
 }
 
 function describeTarget(summary: TargetSummary, isCheck: boolean): string[] {

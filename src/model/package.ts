@@ -28,7 +28,7 @@ export interface Resource {
   executable: boolean;
   size: number;
   hash: string;
-  /** The content of a small file. A large one is never held in memory. */
+  /** Its content, while there is room. A large file is never held in memory. */
   bytes?: Uint8Array;
   /** It is Markdown that may link out of its folder. */
   mayLink?: boolean;

@@ -74,8 +74,12 @@ export function borrowFile(path: string, size: number): Buffer {
   }
 }
 
-export function hashFile(path: string): string {
+/** `take` gets the bytes too, so that a copy needs no second read. */
+export function hashFile(path: string, take?: (bytes: Buffer) => void): string {
   const hash = createHash("sha256");
-  eachChunk(path, (bytes) => hash.update(bytes));
+  eachChunk(path, (bytes) => {
+    hash.update(bytes);
+    take?.(bytes);
+  });
   return hash.digest("hex");
 }

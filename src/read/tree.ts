@@ -41,7 +41,7 @@ const NEVER_READ = new Set([
   MANIFEST_FILE,
 ]);
 const SMALL_FILE = 256 * 1024;
-const MEMORY_FOR_FILES = 32 * 1024 * 1024;
+const MEMORY_FOR_FILES = 4 * 1024 * 1024;
 
 /** The view of a source that the rest of skillc gets: sorted, and without what must not ship. */
 export class SourceTree {

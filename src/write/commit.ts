@@ -6,7 +6,7 @@ import { borrowBytes } from "../model/content.ts";
 import { fail } from "../model/diagnostic.ts";
 import { child, lineage, parentOf } from "../model/paths.ts";
 import { MANIFEST_FILE, type PlannedFile, WORK_FOLDER } from "../model/plan.ts";
-import { eachChunk, hashFile, realPathOf, statIfPresent } from "../read/disk.ts";
+import { hashFile, realPathOf, statIfPresent } from "../read/disk.ts";
 import { DRAFT, discardDraft, removeIfEmpty, replaceText } from "./atomic.ts";
 import type { Changes } from "./changes.ts";
 import { JOURNAL, parseManifest, printManifest } from "./manifest.ts";
@@ -25,12 +25,12 @@ function stageFile(file: PlannedFile, to: string): void {
   const descriptor = fs.openSync(to, "w", executable ? 0o777 : 0o666);
   try {
     if (bytes) fs.writeFileSync(descriptor, bytes);
-    else eachChunk(from, (chunk) => fs.writeFileSync(descriptor, chunk));
+    else if (hashFile(from, (chunk) => fs.writeFileSync(descriptor, chunk)) !== hash) {
+      fail("file-system", "The file changed while it was being copied.", { file: from, hint: "Run again." });
+    }
   } finally {
     fs.closeSync(descriptor);
   }
-  if (!bytes && hashFile(to) !== hash)
-    fail("file-system", "The file changed while it was being copied.", { file: from, hint: "Run again." });
 }
 
 export function stage({ root, writes }: Changes, progress?: Progress): void {

@@ -1,11 +1,11 @@
 // What is on disk where we want to write.
-import { lstatSync, readdirSync, readFileSync, type Stats } from "node:fs";
+import { lstatSync, readdirSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { fail } from "../model/diagnostic.ts";
 import { sha256 } from "../model/hash.ts";
 import { LIMITS } from "../model/limits.ts";
 import { isWithinOnDisk, parentOf } from "../model/paths.ts";
-import { hashFile, realPathOf, statIfPresent } from "../read/disk.ts";
+import { borrowFile, hashFile, realPathOf, statIfPresent } from "../read/disk.ts";
 
 export interface Ground {
   /** Absolute. */
@@ -18,7 +18,7 @@ export interface Ground {
 export function hasHash(path: string, stats: Stats, hashes: (string | undefined)[]): string | undefined {
   if (!stats.isFile()) return undefined;
   if (stats.size > LIMITS.documentBytes) return [hashFile(path)].find((hash) => hashes.includes(hash));
-  const bytes = readFileSync(path);
+  const bytes = borrowFile(path, stats.size);
   const exact = sha256(bytes);
   if (hashes.includes(exact)) return exact;
   return [sha256(Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1"))].find((hash) =>
