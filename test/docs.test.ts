@@ -2,9 +2,12 @@
 import Ajv from "ajv";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { COMMANDS, GLOBAL_OPTIONS } from "../src/cli/commands.ts";
 import { ADAPTERS } from "../src/compile/targets.ts";
 import { CATALOGUE } from "../src/model/catalogue.ts";
 import { FEATURES } from "../src/model/features.ts";
+import { LIMITS } from "../src/model/limits.ts";
+import { grouped } from "../src/model/wording.ts";
 import { jsonSchemas } from "../tools/json-schema.ts";
 import { EXAMPLE, REPO, read } from "./support/files.ts";
 
@@ -50,4 +53,49 @@ test.each([
   const validate = new Ajv({ strict: false, unicodeRegExp: true }).compile(schema);
   expect([validate(good), validate.errors, validate(bad)]).toEqual([true, null, false]);
   await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot(`../schemas/${name}.json`);
+});
+
+test("docs/cli.md", async () => {
+  const options = (list) =>
+    ["| Option | Does |", "|---|---|", ...list.map(([flag, text]) => row([`\`${flag}\``, text]))].join("\n");
+  const commands = COMMANDS.map(
+    ({ usage, description, options: own }) =>
+      `## ${usage.split(" ")[0]}\n\n\`skillc ${usage}\`\n\n${description}.\n\n${options(own)}\n`,
+  );
+  const page = `# The command line
+
+This page is generated from the table of commands. A source defaults to the current folder, and \`--target\` to the
+config's targets, and else to ${ADAPTERS.filter(({ isDefault }) => isDefault)
+    .map(({ id }) => `\`${id}\``)
+    .join(", ")}.
+
+The exit status is 0 for success, 1 for errors and 2 for wrong usage. \`run\` passes on the client's. Results go to stdout,
+and progress and diagnostics to stderr. Colour is used only on a terminal, and not with \`NO_COLOR\`.
+
+Every command takes these:
+
+${options(GLOBAL_OPTIONS)}
+
+The JSON object is \`{ ok, diagnostics: [{ code, severity, message, hint?, file?, line?, skill?, target? }], ... }\`, with the
+fields of [the library's result](library.md). A relative \`file\` starts at the result's \`root\`.
+
+${commands.join("\n")}`;
+  await expect(page).toMatchFileSnapshot("../docs/cli.md");
+});
+
+test("the README's support table", async () => {
+  expect(read(REPO, "README.md")).toContain(await supportTable(({ level }) => LEVELS[level]));
+});
+
+test("docs/format.md states each limit", () => {
+  const page = read(REPO, "docs/format.md").split("## Limits")[1];
+  for (const limit of Object.values(LIMITS)) {
+    expect(page).toContain(
+      limit % 2 ** 20 === 0
+        ? `${grouped(limit / 2 ** 20)} MB`
+        : limit % 1024 === 0
+          ? `${limit / 1024} KB`
+          : grouped(limit),
+    );
+  }
 });

@@ -48,6 +48,11 @@ describe("hooks", () => {
     expect(messages(await compile(files), "not-supported", target)).toEqual([expect.stringMatching(message)]);
   });
 
+  test("take an event or a type in any letter case", async () => {
+    const { files } = await compile(hook("pre_tool_use", "Bash", { type: " Command", command: "x" }));
+    expect(files).toEqual((await compile(hook("PreToolUse", "Bash", { command: "x" }))).files);
+  });
+
   test("whose script is missing are left out", async () => {
     const result = await compile({
       ...hook("Stop", undefined, { command: 'python3 "${CLAUDE_PLUGIN_ROOT}/gone.py"' }),
@@ -58,7 +63,12 @@ describe("hooks", () => {
   });
 
   test("that are malformed keep the whole package from shipping without its guard", async () => {
-    for (const files of [hook("PreToolUse", "(", { command: "x" }), hook("PreToolUse", "Bash", {})]) {
+    for (const files of [
+      hook("PreToolUse", "(", { command: "x" }),
+      hook("PreToolUse", "Bash", {}),
+      hook("PreTolUse", "Bash", { command: "x" }),
+      hook("Stop", "", { type: "comand", command: "x" }),
+    ]) {
       expect(await compile({ ...files, "skills/a.md": "# A" }, { targets: ["claude"] })).toMatchObject({
         ok: false,
         targets: [{ skills: 0 }],

@@ -64,6 +64,12 @@ describe("discovery", () => {
     expect(await idsOf(folder(files))).toEqual(ids);
   });
 
+  test("a JSON skill that a failed save left empty is an error, and no deletion", async () => {
+    expect(
+      (await compile({ "skills/a.json": "", "skills/data.json": "{}", "skills/b.md": skill("b") })).diagnostics,
+    ).toMatchObject([{ code: "invalid-json", file: "skills/a.json" }]);
+  });
+
   test("a named file or .claude folder is the whole source", async () => {
     const root = folder({ "one.md": "Do it.", "s/SKILL.md": skill("s"), ".claude/skills/b/SKILL.md": skill("b") });
     expect(await idsOf(join(root, "one.md"))).toEqual(["one"]);

@@ -12,7 +12,7 @@ import { atField, atText, type Rule, textOf } from "./subject.ts";
 const MOST_LINES = 500;
 const MOST_TOKENS = 5000;
 /** A link to a relative path. Code in backticks is matched first, so that it is passed over. */
-const LINK = /(`+)[^`\n]*\1|\]\(<?(?![a-z][\w+.-]*:|[#/~$<{])([^()\s<>#?]+)[^()\n]*\)/gi;
+const LINK = /(?<!`)(`{1,9})[^`\n]+\1|\]\(<?(?![a-z][\w+.-]*:|[#/~$<{])([^()\s<>#?]+)[^()\n]*\)/gi;
 const SCRIPT = /(?<![\w./-])(?:\.\/)?(scripts\/[\w./-]+\.(?:[cm]?[jt]s|sh|py|rb|ps1))\b/g;
 
 const length: Rule = (subject) => {

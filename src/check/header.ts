@@ -100,7 +100,9 @@ const variables: Rule = (subject) => {
   const used = new Set(segments.flatMap((segment) => (segment.kind === "variable" ? segment.name : [])));
   const unused = declared.filter((name) => !used.has(name) && skill.type !== "native");
   const prose = segments.flatMap((segment) =>
-    segment.kind === "text" && segment.text.includes("{{") ? segment.text.replace(/(`+)[\s\S]*?\1/g, "") : [],
+    segment.kind === "text" && segment.text.includes("{{")
+      ? segment.text.replace(/(?<!`)(`{1,9})(?!`)[\s\S]*?\1/g, "")
+      : [],
   );
   // Many bodies quote other template languages. So braces count only beside declared variables, or as a slip for ours.
   const undeclared = [

@@ -1,4 +1,5 @@
 // Reads and normalizes a source.
+import { uniqueBy } from "../model/collections.ts";
 import { attempt, type Diagnostic } from "../model/diagnostic.ts";
 import type { Source } from "../model/package.ts";
 import { missingServers, withoutUnrunnable } from "../normalize/runnable.ts";
@@ -34,6 +35,8 @@ export function load(location: Location, exclusions: Exclusion[] = [], memory?: 
     source,
     tree,
     isRemote: location.pin !== undefined,
-    diagnostics: [...tree.diagnostics, ...diagnostics, ...missingServers(source.packages)],
+    diagnostics: uniqueBy([...tree.diagnostics, ...diagnostics, ...missingServers(source.packages)], (found) =>
+      JSON.stringify(found),
+    ),
   };
 }

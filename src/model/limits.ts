@@ -7,6 +7,7 @@ export const LIMITS = {
   fileBytes: 512 * MB,
   filesPerSkill: 20_000,
   entriesPerSource: 500_000,
+  folderLinks: 5000,
   depth: 32,
   yamlAliases: 100,
   steps: 100,

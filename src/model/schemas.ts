@@ -8,7 +8,7 @@ import { splitList } from "./tools.ts";
 
 /** Keys match in camelCase, snake_case and kebab-case, in any letter case. */
 export function foldKey(key: string): string {
-  return key.toLowerCase().replace(/[-_ ]/g, "");
+  return key.toLowerCase().replace(/[-_\s]/g, "");
 }
 
 function prepared<T extends z.ZodMiniType>(prepare: (value: unknown) => unknown, schema: T) {
@@ -110,7 +110,7 @@ const step = record(
 
 const handler = z
   .looseObject({
-    type: z._default(z.string(), "command"),
+    type: z._default(choice(["command", "prompt", "agent", "http", "mcp_tool"]), "command"),
     command: z.optional(z.string()),
     args: z.optional(z.array(text)),
     timeout: z.optional(z.coerce.number().check(z.positive())),
@@ -128,8 +128,8 @@ export const serversSchema = z.record(
   z.string(),
   z
     .looseObject({
-      type: z.optional(z.string()),
-      command: z.optional(z.string()),
+      type: z.optional(choice(["stdio", "http", "streamable-http", "sse", "ws"])),
+      command: z.optional(z.string().check(z.trim())),
       args: z.optional(z.array(text)),
       env: z.optional(z.record(z.string(), text)),
       url: z.optional(z.string()),

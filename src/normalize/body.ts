@@ -68,7 +68,8 @@ function dollarSegment(word: string, after: string, context: BodyContext): [Segm
   if (indexed)
     return context.takesPositions ? [{ kind: "argument", index: Number(indexed[1]) }, word.length] : undefined;
   const [head = ""] = word.split("-");
-  if (head === "ARGUMENTS") return [{ kind: "input" }, head.length];
+  // $ARGUMENTS_FILE is a shell variable, and $ARGUMENTS_v2 the input with an ending.
+  if (head.startsWith("ARGUMENTS") && !/^ARGUMENTS_[A-Z_]+$/.test(head)) return [{ kind: "input" }, "ARGUMENTS".length];
   const name = [word, head].find((candidate) => context.arguments.includes(candidate));
   if (name) return [{ kind: "argument", index: context.arguments.indexOf(name), name }, name.length];
   // $100, $1.50 and awk's {print $1} are text, as they are in the syntax that this one follows.

@@ -3,7 +3,9 @@ import { matches } from "../bridge/match.ts";
 import { mapValues } from "../model/collections.ts";
 import { fail } from "../model/diagnostic.ts";
 import type { Hook, Server } from "../model/package.ts";
+import { foldKey } from "../model/schemas.ts";
 import { PACKAGE_DIR } from "../model/segments.ts";
+import { nearMiss } from "../model/wording.ts";
 
 export function withPackageDir(text: string): string {
   return text.replace(PACKAGE_DIR, () => "${CLAUDE_PLUGIN_ROOT}");
@@ -24,7 +26,22 @@ function withQuotedFolders(command: string): string {
   );
 }
 
-export function normalizeHook(hook: Hook): Hook {
+/** The events whose misspelling would cost a guard. A client skips an unknown event without a word. */
+const EVENTS = new Map(
+  "PreToolUse PostToolUse PermissionRequest UserPromptSubmit SessionStart SessionEnd Stop SubagentStart SubagentStop PreCompact PostCompact Notification Setup"
+    .split(" ")
+    .map((event) => [foldKey(event), event]),
+);
+
+function eventOf({ event, file }: Hook): string {
+  const meant = EVENTS.get(nearMiss(foldKey(event), EVENTS.keys()) ?? "");
+  if (meant && foldKey(meant) !== foldKey(event))
+    fail("invalid-field", `There is no hook event "${event}". Did you mean "${meant}"?`, { file });
+  return meant ?? event;
+}
+
+export function normalizeHook(given: Hook): Hook {
+  const hook = { ...given, event: eventOf(given) };
   const { matcher, handler, file } = hook;
   try {
     matches(matcher, "");

@@ -2,6 +2,7 @@
 import { attempt, type Diagnostic } from "../model/diagnostic.ts";
 import { below } from "../model/paths.ts";
 import type { Found } from "./documents.ts";
+import { parseJson } from "./json.ts";
 import type { Node, SourceTree } from "./tree.ts";
 
 const NOT_A_SKILL =
@@ -33,6 +34,8 @@ function isLoneSkill(tree: SourceTree, file: Node, folder: Node): boolean {
   const text = attempt([], () => tree.text(file));
   // A file that cannot be read is reported where it is likely to be a skill.
   if (text === undefined) return folder.name === "skills";
+  if (!isMarkdown && folder.name === "skills" && attempt([], () => parseJson(text, file.path)) === undefined)
+    return true;
   if (!isMarkdown) return /"(prompt[-_]?template|(native|orchestration)[-_]?config)"\s*:/i.test(text);
   const header = /^\s*---.*\n([\s\S]*?)\n---/.exec(text)?.[1] ?? "";
   return /^(name|description|(slash[-_]?)?command)\s*:/im.test(header);

@@ -39,7 +39,7 @@ const PROSE_FIELDS = new Set<FieldName | undefined>([
   "promptTemplate",
   "compatibility",
 ]);
-const KEY_LINE = /^([A-Za-z_][\w.-]*)[ \t]*([:：])(.*)$/s;
+const KEY_LINE = /^([A-Za-z_][\w.-]*)[ \t\u00A0]*([:：])(.*)$/s;
 const NOT_PLAIN = /^[[\]{}#&*!|>'"%@`,]|^[-?:](\s|$)|:(\s|$)|\s#/;
 const NOT_A_STRING = /^([-+.\d~]|(true|false|null)$)/i;
 
@@ -48,7 +48,7 @@ function splitEntries(rows: string[]): { entries: RawEntry[]; isComplete: boolea
   let isComplete = true;
   rows.forEach((row, index) => {
     const [, key, colon, rest = ""] = KEY_LINE.exec(row) ?? [];
-    const isWellFormed = colon === ":" && /^([ \t]|$)/.test(rest);
+    const isWellFormed = colon === ":" && !row.startsWith(`${key}\u00A0`) && /^([ \t]|$)/.test(rest);
     const last = entries.at(-1);
     if (key && (isWellFormed || fieldOf(key))) entries.push({ key, head: rest.trim(), tail: [], index, isWellFormed });
     else if (row.trim() === "" || row.startsWith("#")) return;

@@ -52,6 +52,7 @@ export class SourceTree {
   private readonly resources = new Map<string, Resource | undefined>();
   private readonly shipping: Diagnostic[] = [];
   private entries = 0;
+  private folderLinks = 0;
   private held = 0;
 
   constructor(realRoot: string, exclusions: Exclusion[], memory = new Memory()) {
@@ -219,6 +220,9 @@ export class SourceTree {
     const { stats } = this.memory.see(link.real, statIfPresent);
     this.memory.links.add(link.real);
     if (!stats?.isFile() && !stats?.isDirectory()) return "leads to no file";
+    // Links between folders can multiply a small tree without ever looping.
+    if (stats.isDirectory() && ++this.folderLinks > LIMITS.folderLinks)
+      fail("limit-exceeded", `Links lead to more than ${count(LIMITS.folderLinks, "folder")}.`);
     const real = realpathSync.native(link.real);
     if (!isWithinOnDisk(this.root.real, real)) return "leaves the source";
     for (let path = link.path; path !== ""; ) {

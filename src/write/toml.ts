@@ -44,8 +44,10 @@ interface Section {
 function sectionsOf(lines: string[]): Section[] {
   const sections: Section[] = [];
   for (const [index, line] of lines.entries()) {
-    const path = /^\s*\[/.test(line) ? keysOf(line) : undefined;
     const last = sections.at(-1);
+    // Inside a long string or a list, the lines above are not whole.
+    const isHeader = /^\s*\[/.test(line) && keysOf(lines.slice(last?.start, index).join("")) !== undefined;
+    const path = isHeader ? keysOf(line) : undefined;
     if (path) sections.push({ path, start: index, end: index + 1 });
     else if (last && !/^\s*(#|$)/.test(line)) last.end = index + 1;
   }
@@ -120,7 +122,7 @@ export const tomlEditor: Editor<ValueEntry> = {
     if (isUnended) undo.unended = null;
     const result = after.length === 0 && "unended" in undo ? lines.join("").replace(/\r?\n$/, "") : lines.join("");
 
-    // Lines can mislead, as inside a long string. So the parser has the last word on every edit.
+    // Lines can still mislead, so the parser has the last word on every edit.
     const touched = [...before, ...after];
     let data: Record<string, unknown> | undefined;
     try {
