@@ -103,7 +103,7 @@ const source = join(SCRATCH, "hooked");
 fs.outputJsonSync(join(source, "hooks/hooks.json"), { PreToolUse: [{ hooks: [{ command: "true" }] }] });
 await skillc.build({ source, out: `${source}-out`, env: envFor(SCRATCH) });
 const folder = join(`${source}-out`, "codex/skillc/hooked");
-const bridge = [join(folder, "bridge.cjs"), ...Object.keys(fs.readJsonSync(join(folder, "bridge.json")).programs)];
+const bridge = [join(folder, "bridge.cjs"), fs.readdirSync(join(folder, "programs"))[0].replace(/\.json$/, "")];
 const input = JSON.stringify({ cwd: SCRATCH, tool_name: "Bash", tool_input: { command: "ls" } });
 const starts = (args) => Math.round(median(Array.from({ length: 31 }, () => timeNode(args, SCRATCH, { input }))));
 writeFileSync(join(SCRATCH, "empty.cjs"), "");

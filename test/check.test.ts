@@ -151,6 +151,15 @@ test("the cost follows what each client is given", async () => {
 });
 
 describe("init", () => {
+  test.each(["plugin", ".claude"])("adds a skill beside those under %s/", async (home) => {
+    const cwd = folder({ [`${home}/skills/a/SKILL.md`]: doc() });
+    for (const args of [["init"], ["init", "b"]]) await skillc(args, { cwd });
+    expect(JSON.parse((await skillc(["list", "--json"], { cwd })).stdout).skills.map(({ id }) => id)).toEqual([
+      "a",
+      "b",
+    ]);
+  });
+
   test("gives a repository with no warning, adds skills to it, and overwrites nothing", async () => {
     const cwd = folder({ ".gitignore": "mine" }, "123");
     for (const args of [

@@ -26,6 +26,7 @@ describe("values are taken as typed", () => {
     ["description: 'It's here'", "It's here", true],
     ['description: "C:\\Users\\me"', "C:\\Users\\me", true],
     ["description: One\n  and: two", "One and: two", true],
+    ["description: One\n  Context: two", "One Context: two", true],
     ["description:\n  Use when: asked", "Use when: asked", true],
     ["description: >-\n  Folded\n  text", "Folded text", false],
     ['description: "Quoted" # comment', "Quoted", false],
@@ -97,6 +98,14 @@ test("a missing description comes from the body, with a warning for a skill alon
     "First paragraph.",
   ]);
   expect(diagnostics).toMatchObject([{ code: "missing-description", file: "skills/a/SKILL.md" }]);
+});
+
+test("a licence comment before the header does not hide it", () => {
+  expect(parseFrontmatter("<!-- MIT -->\n---\nenabled: no\n---\nBody", "f")).toMatchObject({
+    data: { enabled: "no" },
+    lines: { enabled: 3 },
+    body: "<!-- MIT -->\n\nBody",
+  });
 });
 
 test("a description's length is counted in characters", async () => {

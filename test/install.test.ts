@@ -163,3 +163,42 @@ test("processes that install at once lose nothing of each other's", async () => 
   await Promise.all(names.map((name) => skillc(["uninstall", name], { cwd, env })));
   expect(everything(cwd)).toEqual(before);
 });
+
+test("what the user wrote in one package's entries outlasts the install of another", async () => {
+  const here = project({});
+  const [a, b] = ["a", "b"].map((name) => folder({ ".mcp.json": JSON.stringify({ [name]: { command: name } }) }, name));
+  await install({ ...here, source: a, targets });
+  const edited = `${read(here.cwd, ".codex/config.toml").replace('"a"', '"a" # note')}[mcp_servers.a.env]\nTOKEN = "mine"\n`;
+  put(here.cwd, { ".codex/config.toml": edited });
+  expect(await errors(install({ ...here, source: b, targets }))).toEqual([]);
+  await uninstall({ ...here, packages: ["b"] });
+  expect(read(here.cwd, ".codex/config.toml")).toBe(edited);
+  put(here.cwd, { ".codex/config.toml": edited.split("[mcp_servers.a.env]")[0] });
+  await uninstall({ ...here, packages: ["a"] });
+  expect(snapshot(here.cwd)).toEqual({ ".codex/config.toml": "# note\n" });
+});
+
+test("an edited command is a hand edit, and CRLF line ends are none", async () => {
+  const here = project({});
+  await install({ ...here, source: PLUGIN, targets });
+  const files = snapshot(here.cwd, (file) => read(file).replaceAll("\n", "\r\n"));
+  put(here.cwd, { ".codex/hooks.json": files[".codex/hooks.json"].replace('"node ', '"DEBUG=1 node ') });
+  expect(await errors(update(here))).toEqual(["hand-edited"]);
+  put(here.cwd, files);
+  await uninstall({ ...here, packages: ["guarded-repo"] });
+  expect(everything(here.cwd)).toEqual({});
+});
+
+test("a chosen skill that leaves the source does not block an update", async () => {
+  const here = project({});
+  const source = folder({ "skills/a.md": skill("a"), "skills/b.md": skill("b") });
+  await install({ ...here, source, targets: ["claude"], skills: ["a", "b"] });
+  rmSync(join(source, "skills/b.md"));
+  expect(await update(here)).toMatchObject({ ok: true, removed: [".claude/skills/b/SKILL.md"] });
+});
+
+test("a global install is not forgotten under another client folder", async () => {
+  const { cwd, env } = project({});
+  await install({ cwd, env: { ...env, CODEX_HOME: folder() }, global: true, source: EXAMPLE, targets: ["codex"] });
+  expect(await errors(uninstall({ cwd, env, global: true, packages: ["team-skills"] }))).toEqual(["not-installed"]);
+});

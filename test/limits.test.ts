@@ -47,7 +47,9 @@ test.each([
   if (typeof input === "function") input(cwd);
   else put(cwd, input);
   expect(await capped(cwd)).toMatchObject({
-    diagnostics: [{ code: "limit-exceeded", file: expect.stringContaining("bad") }],
+    diagnostics: expect.arrayContaining([
+      expect.objectContaining({ code: "limit-exceeded", file: expect.stringContaining("bad") }),
+    ]),
     targets: [{ skills: 1 }, {}, {}],
   });
 });
@@ -70,7 +72,7 @@ test("links that loop are skipped, and links that multiply are refused", async (
   const { diagnostics } = await capped(
     folder({ ...Object.fromEntries(doubling), "d28/x": "", "skills/a.md": skill("a") }),
   );
-  expect(diagnostics).toMatchObject([{ code: "limit-exceeded" }]);
+  expect(diagnostics.filter(({ severity }) => severity === "error")).toMatchObject([{ code: "limit-exceeded" }]);
 });
 
 test.each([

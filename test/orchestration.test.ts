@@ -50,6 +50,13 @@ test("a missing client is reported before any step starts", async () => {
   expect(snapshot(user.env.HOME)).not.toHaveProperty(["started"]);
 });
 
+test("a client that says nothing has failed", async () => {
+  expect(await exec({ ...withClients("claude"), source: EXAMPLE, skill: "pr-review" })).toMatchObject({
+    ok: false,
+    steps: [{ status: "failed" }],
+  });
+});
+
 test("eval counts its runs first: each case on each client that has its skill", async () => {
   const source = folder({
     "skills/a.md": skill("a", "x", "compatibleProviders: codex"),
@@ -65,6 +72,7 @@ test("eval counts its runs first: each case on each client that has its skill", 
 test.each([
   ["prompt: p", "cannot fail"],
   ["prompt: p\ntrigers: a", 'Did you mean "triggers"?'],
+  ["prompt: p\ntriggers: a\nnotTriggers: a", "both"],
   ["prompt: p\ntriggers: aa", 'no skill "aa"'],
   ["prompt: p\nchecks: [regex: '(']", "not a regular expression"],
   ["prompt: p\nskill: a\nfiles: { ../out: x }", "files"],

@@ -1,4 +1,4 @@
-import { execSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import fs from "fs-extra";
 import { expect, test } from "vitest";
@@ -9,7 +9,11 @@ test("installed from its tarball, the binary and the typed library both build th
     "package.json": '{"type":"module"}',
     "use.ts": `import { build } from "skillc";\nconst { ok }: { ok: boolean } = await build({ source: ${JSON.stringify(EXAMPLE)}, out: "library" });\nif (!ok) throw new Error();`,
   });
-  const run = (command) => execSync(command, { cwd, encoding: "utf8", stdio: "pipe" });
+  const run = (command) => {
+    const { status, stdout, stderr } = spawnSync(command, { cwd, encoding: "utf8", shell: true });
+    expect(status, stdout + stderr).toBe(0);
+    return stdout;
+  };
   // Packing a folder would rebuild lib/ under the other tests, so a copy without scripts is packed.
   const manifest = JSON.parse(run(`npm pkg get --prefix "${REPO}"`));
   const copy = folder({ "package.json": JSON.stringify({ ...manifest, scripts: {} }) });

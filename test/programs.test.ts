@@ -6,7 +6,7 @@ import { describe, expect, test } from "vitest";
 import { callsOfPatch } from "../adapters/codex/patch.ts";
 import { onlyReads } from "../adapters/codex/reading.ts";
 import { compile } from "./support/compile.ts";
-import { skill, split } from "./support/files.ts";
+import { put, skill, split } from "./support/files.ts";
 
 const json = JSON.stringify;
 const hook = (event, matcher, handler) => ({
@@ -253,4 +253,56 @@ test("a skill's guard runs for the whole session where it cannot wait", async ()
   expect(split(result.files["claude/skills/a/SKILL.md"]).header.hooks.PreToolUse).toHaveLength(1);
   expect(JSON.parse(result.files["codex/hooks.json"]).hooks.PreToolUse).toHaveLength(1);
   expect(messages(result, "emulated", "codex")).toEqual([expect.stringContaining("whole session")]);
+});
+
+describe("no restriction is lost", () => {
+  const guard = (command) => `hooks:\n  PreToolUse:\n    - hooks: [{ command: '${command}' }]`;
+
+  test("when a save breaks its file", async () => {
+    const first = await compile({
+      "agents/r.md": skill("r", "x", "tools: Read"),
+      "skills/g/SKILL.md": skill("g", "x", guard("exit 2")),
+      "skills/ok.md": skill("ok"),
+    });
+    put(first.source, { "agents/r.md": "---\nname: [r\n---", "skills/g/SKILL.md": "---\nname: [g\n---" });
+    expect((await compile(first.source, { out: first.out })).files).toEqual(first.files);
+  });
+
+  test.each(["permission-mode: plan", "tools: Read\ncompatibleProviders: claude", "allowed-tools: Read"])(
+    "when a skill forks into a subagent with %j",
+    async (header) => {
+      const { files } = await compile({
+        "agents/x.md": `---\nname: Security Auditor\n${header}\n---\nx`,
+        "skills/a.md": skill("a", "x", "context: fork\nagent: Security Auditor"),
+      });
+      expect(split(files["gemini/.gemini/agents/a-runner.md"]).header.tools).not.toContain("write_file");
+      expect(split(files["claude/skills/a/SKILL.md"]).header.agent).toBe("pack:x");
+    },
+  );
+
+  test.each(["${CLAUDE_PLUGIN_ROOT}", "{{skill_dir}}"])(
+    "when a skill's guard names its own folder as %s",
+    async (name) => {
+      const { files } = await compile({
+        "skills/g/SKILL.md": skill("g", "x", guard(`sh ${name}/g.sh`)),
+        "skills/g/g.sh": "guard",
+      });
+      expect(split(files["claude/skills/g/SKILL.md"]).header.hooks.PreToolUse[0].hooks[0].command).toBe(
+        'sh "${CLAUDE_PLUGIN_ROOT}"/skills/g/g.sh',
+      );
+      expect(files["codex/skillc/pack/package/skills/g/g.sh"]).toBe("guard");
+    },
+  );
+
+  test("when a ready-made skill stands in, or a SKILL.md lies at the root", async () => {
+    const { files } = await compile({
+      "SKILL.md": skill("root"),
+      ...hook("Stop", "", { command: "x" }),
+      "skills/d/SKILL.md": skill("d", "x", "disable-model-invocation: true"),
+      "codex/d/SKILL.md": skill("d"),
+    });
+    expect(Object.keys(files)).toEqual(
+      expect.arrayContaining(["codex/skills/d/agents/openai.yaml", "codex/hooks.json"]),
+    );
+  });
 });

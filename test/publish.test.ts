@@ -88,6 +88,7 @@ test.each([
   ["a name that Claude Code reserves", { "skillc.yaml": "name: agent-skills\nversion: 1" }, "reserved-name"],
   ["a plugin's name that it reserves", { "skillc.yaml": "name: claude-tools\nversion: 1" }, "reserved-name"],
   ["a name that Codex reserves", { "skillc.yaml": "name: openai-curated\nversion: 1" }, "reserved-name"],
+  ["a likely secret", { ".mcp.json": `{"s":{"command":"x","env":{"K":"ghp_${"aB3x9Kq7Zt".repeat(4)}"}}}` }, "secret"],
   ["a file in the way", { "dist/publish/README.md": "mine" }, "not-ours"],
 ])("%s publishes nothing", async (_, files, code) => {
   const source = folder({ ...FILES, ...files });
@@ -118,6 +119,7 @@ test("an author's text stays text in the README", async () => {
     "skills/a/SKILL.md": "---\ndescription: a | <b> [c](d)\n---\nx",
   });
   await run(source);
+  expect(JSON.stringify(snapshot(join(source, "dist")))).not.toContain("token");
   expect(read(source, "dist/publish/README.md")).toMatch(
     /add https:\/\/example.com\/a\/b.git\n[\s\S]*\| a \\\| \\<b\\> \\\[c\\\]\(d\) \|/,
   );

@@ -62,7 +62,10 @@ describe("git", () => {
     const { source } = repository({ "sub/skills/a/SKILL.md": skill("a", "First") });
     const [me, url] = [person(), `file://${source}#main:sub`];
     await install({ ...me, source: url, targets: ["codex", "gemini"] });
-    expect(lockOf(me).sub).toMatchObject({ source: url, commit: git(source, "rev-parse", "HEAD") });
+    expect(lockOf(me).sub).toMatchObject({
+      source: expect.stringMatching(/^\.\.\/.*#main:sub$/),
+      commit: git(source, "rev-parse", "HEAD"),
+    });
     const second = commitAll(source, { "sub/skills/a/SKILL.md": skill("a", "Second") });
 
     const mate = person({ "skillc.lock": read(me.cwd, "skillc.lock") });

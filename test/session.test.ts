@@ -129,10 +129,20 @@ describe("home", () => {
     const user = userWith();
     const { stdout } = await inShell(
       user,
-      '"$0" "$1" home "$2" -t codex > exports; . ./exports; ls "$CODEX_HOME/prompts"; "$0" "$1" home --prune',
+      'eval "$("$0" "$1" home "$2" -t codex 2>/dev/null; true)"; ls "$CODEX_HOME/prompts"; "$0" "$1" home --prune',
     );
     expect(stdout).toMatch(/pr-review.md[\s\S]*Removed 0 homes; 1 still in use/);
     expect((await skillc(["home", "--prune"], user)).stdout).toBe("Removed 1 home.\n");
+  });
+
+  test("a second one in the same shell starts from the user's own folder again", async () => {
+    const user = userWith({ "mine/AGENTS.md": "MINE" });
+    const take = 'eval "$("$0" "$1" home "$2" -t codex)"';
+    const { stdout } = await inShell(
+      user,
+      `export CODEX_HOME="$PWD/mine"; ${take}; echo SESSION >> "$CODEX_HOME/AGENTS.md"; ${take}; cat "$CODEX_HOME/AGENTS.md"`,
+    );
+    expect(stdout).toBe("MINE");
   });
 
   test("prints JSON and PowerShell, and removes only a session's home", async () => {

@@ -32,6 +32,36 @@ describe("discovery", () => {
     ],
     ["plugins/*", { "plugins/p/skills/a/SKILL.md": skill("a"), "plugins/q/commands/b.md": "b" }, ["a", "b"]],
     [
+      "a project's .claude beside its .mcp.json",
+      { ".claude/skills/a/SKILL.md": skill("a"), ".mcp.json": '{"s":{"command":"x"}}' },
+      ["a"],
+    ],
+    [
+      "names that start with readme",
+      { "commands/readme.md": skill("readme"), "commands/README.md": "x", "skills/readme-gen.md": "x" },
+      ["readme", "readme-gen"],
+    ],
+    [
+      "categories named like components",
+      { "hooks/a/SKILL.md": skill("a"), "agents/b/SKILL.md": skill("b"), "commands/skill.md": "x" },
+      ["a", "b", "skill"],
+    ],
+    [
+      "an index beside the skills",
+      { "skills/SKILL.md": skill("index"), "skills/a/SKILL.md": skill("a") },
+      ["a", "index"],
+    ],
+    [
+      "skills beside plugins",
+      { "plugins/p/skills/a/SKILL.md": skill("a"), "plugins/q/SKILL.md": skill("q") },
+      ["a", "q"],
+    ],
+    [
+      "skill.json",
+      { "skills/a/skill.json": '{"promptTemplate":"a"}', "skills/b/skill.json": '{"promptTemplate":"b"}' },
+      ["a", "b"],
+    ],
+    [
       "a package's own ignores",
       {
         "plugins/p/skills/a/SKILL.md": skill("a"),
@@ -253,6 +283,37 @@ describe("resources", () => {
       "a/notes.txt",
       "a/outside.md",
     ]);
+  });
+
+  test("what is only swept along with a server or a link does not ship if it is private", async () => {
+    const { files } = await compile({
+      ".gitignore": "private/\nbuilt/",
+      ".mcp.json": '{"s":{"command":"node","args":["${CLAUDE_PLUGIN_ROOT}/built/a.js"]}}',
+      "built/a.js": "",
+      "built/chunk.js": "chunk",
+      "private/x": "HIDDEN",
+      "skills/a/SKILL.md": skill("a", 'import x from "../../package.json"; see evals/rubric.md'),
+      "skills/a/.env-prod": "HIDDEN",
+      "skills/a/.aws/credentials": "HIDDEN",
+      "skills/a/evals/rubric.md": "rubric",
+      "package.json": "{}",
+    });
+    expect([
+      JSON.stringify(files).includes("HIDDEN"),
+      files["claude/built/chunk.js"],
+      files["codex/skills/a/evals/rubric.md"],
+    ]).toEqual([false, "chunk", "rubric"]);
+    expect(files["claude/skills/a/SKILL.md"]).toContain('"../../package.json"');
+  });
+
+  test("a link that a reference cannot follow, and hooks in a settings file, are reported", async () => {
+    const files = {
+      ".claude/skills/a/SKILL.md": skill("a"),
+      ".claude/skills/a/r.md": "[z](../../z.md)",
+      ".claude/z.md": "",
+      ".claude/settings.json": '{"hooks":{}}',
+    };
+    expect((await compile(files)).codes).toEqual(["link-unbuilt", "not-supported"]);
   });
 
   test("names that differ only by case are an error", async () => {

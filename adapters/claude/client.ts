@@ -1,4 +1,4 @@
-import { usageOf } from "../../src/adapt/events.ts";
+import { usageOf } from "../../src/launch/events.ts";
 import type { Client, ClientEvent, Transcript } from "../../src/model/client.ts";
 import { valueAt } from "../../src/model/collections.ts";
 import { protocol } from "./protocol.ts";

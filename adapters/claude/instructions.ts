@@ -1,8 +1,7 @@
 // The user's CLAUDE.md and rules, which Claude Code skips along with their layer of settings.
 import { dirname, join, resolve } from "node:path";
-import { namesIn } from "../../src/adapt/user-files.ts";
 import type { User } from "../../src/model/client.ts";
-import { readIfPresent, statIfPresent } from "../../src/read/disk.ts";
+import { namesIn, readIfPresent, statIfPresent } from "../../src/read/disk.ts";
 import { userFolder } from "./folders.ts";
 
 const DEPTH = 5;

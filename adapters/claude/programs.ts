@@ -22,12 +22,13 @@ export function inPlace(text: string, { package: one, plugin, packageDir }: Plac
 export function hookGroups(draft: Draft, hooks: Hook[], place: Place, bridge: Bridge): HookGroup[] {
   const anchor =
     draft.request.layout === "user" ? USER_FOLDER : { expression: "process.env.CLAUDE_PROJECT_DIR+'/.claude'" };
-  return hooks.map(({ event, matcher, handler }) => {
+  return hooks.map(({ event, matcher, handler, file }) => {
     const { command = "", args } = handler;
     const isBridged = !place.plugin && NEEDS_PLUGIN.test(JSON.stringify([command, args]));
     const own = isBridged ? { command: bridge.command({ kind: "plain", command, args }, anchor), args: undefined } : {};
     return {
       event,
+      owner: file,
       group: defined({ matcher: matcher && inPlace(matcher, place), hooks: [defined({ ...handler, ...own })] }),
     };
   });
@@ -43,7 +44,7 @@ export function addPrograms(draft: Draft, place: Place, bridge: Bridge): void {
     if (servers.length > 0) draft.file(child(place.folder, ".mcp.json"), printJson({ mcpServers }), owner);
     return;
   }
-  addHookEntries(draft, "settings.json", groups, owner);
+  addHookEntries(draft, "settings.json", groups);
   const { layout, user } = draft.request;
   const isUser = layout === "user";
   for (const server of servers) {

@@ -1,5 +1,5 @@
 // The Messages API.
-import { eventStream, jsonReply } from "../../src/adapt/events.ts";
+import { eventStream, jsonReply } from "../../src/launch/events.ts";
 import type { Protocol } from "../../src/model/client.ts";
 
 export const protocol: Protocol = {

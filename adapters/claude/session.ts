@@ -1,7 +1,7 @@
 // A new config folder would log Claude Code out. So it keeps its own, and flags replace the user's layer of settings.
 import { join, resolve } from "node:path";
 import { printJson } from "../../src/adapt/print.ts";
-import { listOf, pluginsOff, readSettings, type Settings, tableOf } from "../../src/adapt/user-files.ts";
+import { listOf, pluginsOff, readSettings, type Settings, tableOf } from "../../src/launch/user-files.ts";
 import type { SessionSetup, User } from "../../src/model/client.ts";
 import { mapValues, unique } from "../../src/model/collections.ts";
 import { toSlashes } from "../../src/model/paths.ts";

@@ -13,7 +13,7 @@ import { syntaxFor } from "./syntax.ts";
 function headerOf(draft: Draft, skill: Skill, place: Place, bridge: Bridge): Record<string, unknown> {
   const tools = (list: string[] | undefined): string[] | undefined => list?.map((entry) => inPlace(entry, place));
   // A bare name would fall back to the general subagent without a word.
-  const agent = place.package.agents.find(({ id }) => [id, `${place.package.name}:${id}`].includes(skill.agent ?? ""));
+  const agent = skill.forkBase;
   const variables = skill.inputVariables
     ?.map(({ name, options }) => `[--${name}=${options?.join("|") ?? "…"}]`)
     .join(" ");
@@ -31,6 +31,7 @@ function headerOf(draft: Draft, skill: Skill, place: Place, bridge: Bridge): Rec
     agent: agent ? qualified(place, agent.id) : skill.agent,
     model: skill.model,
     effort: skill.effort,
+    permissionMode: skill.permissionMode,
     paths: skill.paths,
     hooks: skill.hooks.length > 0 ? hooksObject(hookGroups(draft, skill.hooks, place, bridge)) : undefined,
     ...carriedFields(skill),

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { permits, serverCall } from "../../src/bridge/match.ts";
-import type { Dialect, Json } from "../../src/bridge/types.ts";
+import type { Dialect, Json, ToolLimit } from "../../src/bridge/types.ts";
 import { commonOutput } from "../../src/bridge/verdict.ts";
 import { callsOfPatch } from "./patch.ts";
 import { onlyReads, READER_NAMES } from "./reading.ts";
@@ -48,8 +48,9 @@ export const dialect: Dialect = {
   },
 
   // Codex has no tool lists, so this hook holds each subagent to its own.
-  own({ agents = {} }, payload, config) {
-    const limit = Object.hasOwn(agents, String(payload.agent_type)) ? agents[String(payload.agent_type)] : undefined;
+  own(payload, config, read) {
+    const limit =
+      /^[\w-]+$/.test(String(payload.agent_type ?? "")) && read<ToolLimit>(`limits/${payload.agent_type}.json`);
     if (!limit) return {};
     const mayRead =
       ["Read", "Grep", "Glob", "LS"].some((name) => permits(limit, [name])) && !limit.deny.includes("Read");

@@ -17,27 +17,34 @@ export function addPrograms(draft: Draft, one: Package): boolean {
   const { request } = draft;
   const home = homeOf(request, one);
   const bridge = new Bridge(one);
-  const group = (event: string, matcher: string | undefined, program: Program, timeout: number): HookGroup => {
+  const group = (
+    event: string,
+    matcher: string | undefined,
+    program: Program,
+    timeout: number,
+    owner: string,
+  ): HookGroup => {
     // Codex takes whole seconds, and at most three for the end of a session.
     const seconds = Math.min(Math.ceil(timeout), event === "SessionEnd" ? 3 : Number.POSITIVE_INFINITY);
     return {
       event,
+      owner,
       group: defined({
         matcher,
-        hooks: [{ type: "command", command: bridge.command(program, anchorOf(request)), timeout: seconds }],
+        hooks: [{ type: "command", command: bridge.command(program, anchorOf(request), owner), timeout: seconds }],
       }),
     };
   };
-  const groups = bridgeHooks(draft, one.hooks, HOOKS).map(({ event, matcher, program }) =>
-    group(event, matcher, program, program.timeout),
+  const groups = bridgeHooks(draft, one.hooks, HOOKS).map(({ event, matcher, program, owner }) =>
+    group(event, matcher, program, program.timeout, owner),
   );
-  const limits = one.agents.flatMap((agent) =>
-    [addAgent(draft, agent) ?? []].flat().map((limit) => [agent.id, limit] as const),
-  );
-  if (limits.length > 0)
-    groups.push(
-      group("PreToolUse", undefined, { kind: "own", event: "PreToolUse", agents: Object.fromEntries(limits) }, 600),
-    );
+  for (const agent of one.agents) {
+    const limit = addAgent(draft, agent);
+    if (!limit) continue;
+    // All the subagents share one hook, which is written once.
+    bridge.add(`limits/${agent.id}.json`, limit, agent.file);
+    groups.push(group("PreToolUse", undefined, { kind: "own", event: "PreToolUse" }, 600, agent.file));
+  }
   const servers = serverTables(draft, one, bridge);
 
   if (request.layout === "plugin") {
@@ -46,7 +53,7 @@ export function addPrograms(draft: Draft, one: Package): boolean {
     if (servers.length > 0)
       draft.file(`${home}/.mcp.json`, printJson({ mcpServers: Object.fromEntries(servers) }), one.folder);
   } else {
-    addHookEntries(draft, "hooks.json", groups, one.folder);
+    addHookEntries(draft, "hooks.json", groups);
     for (const [id, value] of servers)
       draft.plan.entries.push({ kind: "key", path: "config.toml", at: ["mcp_servers", id], value, owner: one.folder });
   }

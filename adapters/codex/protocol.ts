@@ -1,5 +1,5 @@
 // The Responses API.
-import { eventStream } from "../../src/adapt/events.ts";
+import { eventStream } from "../../src/launch/events.ts";
 import type { Protocol } from "../../src/model/client.ts";
 
 export const protocol: Protocol = {

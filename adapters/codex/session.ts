@@ -5,19 +5,18 @@ import {
   keep,
   listOf,
   mentionedIn,
-  namesIn,
   pluginsOff,
   readSettings,
   type Settings,
   skillFilesIn,
   tableOf,
-} from "../../src/adapt/user-files.ts";
+} from "../../src/launch/user-files.ts";
 import type { SessionSetup, User } from "../../src/model/client.ts";
 import { isRecord, mapValues, unique } from "../../src/model/collections.ts";
 import { diagnostic } from "../../src/model/diagnostic.ts";
 import { nameOf, toSlashes } from "../../src/model/paths.ts";
 import type { Plan } from "../../src/model/plan.ts";
-import { readIfPresent, realPathOf, statIfPresent } from "../../src/read/disk.ts";
+import { namesIn, readIfPresent, realPathOf, statIfPresent } from "../../src/read/disk.ts";
 import { parseToml } from "../../src/write/toml.ts";
 import { userFolder } from "./folders.ts";
 import { trustEntries } from "./trust.ts";

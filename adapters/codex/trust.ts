@@ -1,12 +1,11 @@
 // Codex skips a hook until its hash is recorded as trusted.
 
 import { join } from "node:path";
-import { listOf, type Settings } from "../../src/adapt/user-files.ts";
-import { uniqueBy, valueAt } from "../../src/model/collections.ts";
+import { listOf, type Settings } from "../../src/launch/user-files.ts";
+import { canonical, uniqueBy, valueAt } from "../../src/model/collections.ts";
 import { sha256 } from "../../src/model/hash.ts";
 import type { HookHandler } from "../../src/model/package.ts";
 import type { Entry, Plan } from "../../src/model/plan.ts";
-import { canonical } from "../../src/write/editor.ts";
 
 function snakeCase(event: string): string {
   return event.replace(/\B[A-Z]/g, "_$&").toLowerCase();

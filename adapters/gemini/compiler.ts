@@ -45,7 +45,7 @@ function plan(request: PlanRequest): Plan {
   if (request.layout === "plugin") addExtension(draft, programs);
   else {
     for (const { groups, servers, owner } of programs) {
-      addHookEntries(draft, path, groups, owner);
+      addHookEntries(draft, path, groups);
       for (const [name, value] of servers)
         draft.plan.entries.push({ kind: "key", path, at: ["mcpServers", name], value, owner });
     }

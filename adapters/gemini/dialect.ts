@@ -44,7 +44,7 @@ export const dialect: Dialect = {
     },
   }),
 
-  own: (_, payload, config) => ({ context: collect(payload, config) }),
+  own: (payload, config) => ({ context: collect(payload, config) }),
 
   answer(given, event, payload, config) {
     const isPutBy = event === "SessionStart" && given.context !== undefined && putBy(given.context, payload, config);

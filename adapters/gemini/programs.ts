@@ -32,17 +32,17 @@ export function programsOf(
   place: Place,
 ): { groups: HookGroup[]; servers: [string, unknown][] } {
   const bridge = new Bridge(one);
-  const groups: HookGroup[] = bridgeHooks(draft, one.hooks, HOOKS).map(({ event, matcher, program }) => {
+  const groups: HookGroup[] = bridgeHooks(draft, one.hooks, HOOKS).map(({ event, matcher, program, owner }) => {
     const hook = {
       type: "command",
-      command: bridge.command(program, place.anchor),
+      command: bridge.command(program, place.anchor, owner),
       timeout: Math.ceil(program.timeout * 1000),
     };
-    return { event, group: defined({ matcher, hooks: [hook] }) };
+    return { event, owner, group: defined({ matcher, hooks: [hook] }) };
   });
   if (groups.some(({ event }) => event === "SessionStart")) {
     const command = bridge.command({ kind: "own", event: "UserPromptSubmit" }, place.anchor);
-    groups.push({ event: "BeforeAgent", group: { hooks: [{ type: "command", command }] } });
+    groups.push({ event: "BeforeAgent", owner: one.folder, group: { hooks: [{ type: "command", command }] } });
   }
   const servers = one.servers.flatMap((server): [string, unknown][] => {
     const { command, type = "" } = server.config;

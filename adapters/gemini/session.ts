@@ -1,19 +1,10 @@
 import { join } from "node:path";
 import { printJson } from "../../src/adapt/print.ts";
-import {
-  carry,
-  keep,
-  listOf,
-  mentionedIn,
-  namesIn,
-  pluginsOff,
-  readSettings,
-  tableOf,
-} from "../../src/adapt/user-files.ts";
+import { carry, keep, listOf, mentionedIn, pluginsOff, readSettings, tableOf } from "../../src/launch/user-files.ts";
 import type { SessionSetup, User } from "../../src/model/client.ts";
 import { unique } from "../../src/model/collections.ts";
 import type { Plan } from "../../src/model/plan.ts";
-import { readIfPresent, realPathOf } from "../../src/read/disk.ts";
+import { namesIn, readIfPresent, realPathOf } from "../../src/read/disk.ts";
 import { withoutBlock } from "../../src/write/block.ts";
 import { userFolder } from "./folders.ts";
 

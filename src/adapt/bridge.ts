@@ -13,7 +13,7 @@ import { printJson } from "./print.ts";
 export type Anchor = { expression: string } | { above: string } | { path: string };
 
 export class Bridge {
-  private readonly programs: Record<string, Program> = {};
+  private readonly files: { path: string; value: unknown; owner: string }[] = [];
   private readonly package: Package;
   private readonly folder: string;
 
@@ -22,12 +22,17 @@ export class Bridge {
     this.folder = `skillc/${one.name}`;
   }
 
+  /** A JSON file for the bridge to read. */
+  add(path: string, value: unknown, owner: string): void {
+    this.files.push({ path, value, owner });
+  }
+
   /** The arguments for `node` that run a program. Its key changes with it, so a client that reviews hooks asks again. */
-  args(program: Program, anchor: Anchor): string[] {
+  args(program: Program, anchor: Anchor, owner = this.package.folder): string[] {
     const line = "command" in program ? [program.command, ...(program.args ?? [])].join(" ") : "";
     const label = /\w[\w-]*\.[a-z]{1,4}\b/.exec(line)?.[0] ?? "skillc";
     const key = `${label}-${sha256(JSON.stringify(program)).slice(0, 12)}`;
-    this.programs[key] = program;
+    this.add(`programs/${key}.json`, program, owner);
     const script = `${this.folder}/bridge.cjs`;
     if ("path" in anchor) return [`${anchor.path}/${script}`, key];
     const path =
@@ -38,24 +43,25 @@ export class Bridge {
   }
 
   /** The same as one line, which sh, cmd and PowerShell read alike. */
-  command(program: Program, anchor: Anchor): string {
-    return ["node", ...this.args(program, anchor).map((word) => (/^[\w.-]+$/.test(word) ? word : `"${word}"`))].join(
-      " ",
-    );
+  command(program: Program, anchor: Anchor, owner?: string): string {
+    return [
+      "node",
+      ...this.args(program, anchor, owner).map((word) => (/^[\w.-]+$/.test(word) ? word : `"${word}"`)),
+    ].join(" ");
   }
 
   /** Adds the script, its config and the package's files, if any program needs them. */
   ship(draft: Draft, base: string, script: string): void {
-    if (Object.keys(this.programs).length === 0) return;
+    if (this.files.length === 0) return;
     const { name, servers, files, folder: owner } = this.package;
     const folder = child(base, this.folder);
     const config: BridgeConfig = {
       package: name,
       servers: Object.fromEntries(servers.map((server) => [server.id, server.name])),
-      programs: this.programs,
     };
     draft.file(`${folder}/bridge.cjs`, script, owner);
     draft.file(`${folder}/bridge.json`, printJson(config), owner);
+    for (const file of this.files) draft.file(`${folder}/${file.path}`, printJson(file.value), file.owner);
     draft.copy(`${folder}/package`, files, owner);
   }
 }

@@ -19,10 +19,13 @@ export interface BridgedHook {
   event: string;
   matcher?: string;
   program: HookProgram;
+  /** The file that it comes from. While that has errors, the hook stays. */
+  owner: string;
 }
 
 /** One group of a hooks file, which all three clients nest alike. */
 export interface HookGroup {
+  owner: string;
   event: string;
   group: { matcher?: string; hooks: Record<string, unknown>[] };
 }
@@ -33,7 +36,7 @@ const RETIRED = ["MultiEdit", "NotebookEdit", "NotebookRead"];
 
 /** The hook for this client, or the reason why it can never fire there. */
 export function bridgedHook(
-  { event, matcher, handler }: Hook,
+  { event, matcher, handler, file }: Hook,
   { events, tools, serverTools }: HookTables,
 ): BridgedHook | string {
   const { type, command, args, timeout = event === "SessionEnd" ? 1 : DEFAULT_TIMEOUT } = handler;
@@ -48,7 +51,7 @@ export function bridgedHook(
     args,
     timeout,
   };
-  const bridged = { event: events[event] as string, program };
+  const bridged = { event: events[event] as string, program, owner: file };
   if (!matcher || !TOOL_EVENTS.includes(event) || matchesAll(matcher)) return bridged;
   const own = Object.keys(tools).filter((tool) => tools[tool]?.some((name) => matches(matcher, name)));
   const patterns = [...own, ...(matcher.includes("mcp") || !namesOfMatcher(matcher) ? [serverTools] : [])];
@@ -97,7 +100,7 @@ export function hooksObject(groups: HookGroup[]): Record<string, unknown> {
 }
 
 /** The same as entries of a file that we share. */
-export function addHookEntries(draft: Draft, path: string, groups: HookGroup[], owner: string): void {
-  for (const { event, group } of groups)
+export function addHookEntries(draft: Draft, path: string, groups: HookGroup[]): void {
+  for (const { event, group, owner } of groups)
     draft.plan.entries.push({ kind: "item", path, at: ["hooks", event], value: group, owner });
 }

@@ -22,7 +22,7 @@ const READING_AGENTS = ["explore", "plan"];
 
 /** A tool that is allowed only in part is not allowed, and one that is denied in part is denied. */
 export function toolLimitOf(agent: Skill): ToolLimit | undefined {
-  const isPlanning = agent.extras.permissionMode === "plan";
+  const isPlanning = agent.permissionMode?.toLowerCase() === "plan";
   const deny = [
     ...(agent.disallowedTools ?? []).map((entry) => parseTool(entry).name),
     ...(isPlanning ? [...WRITING, "Bash"] : []),
@@ -47,9 +47,11 @@ export function modelFor(draft: Draft, agent: Skill): string | undefined {
 }
 
 export function reportAgentLosses(draft: Draft, agent: Skill, carried: string[]): void {
-  const keys = [...Object.keys(agent.extras), ...(agent.effort ? ["effort"] : [])].filter(
-    (key) => !carried.includes(key),
-  );
+  const keys = [
+    ...Object.keys(agent.extras),
+    ...(agent.effort ? ["effort"] : []),
+    ...(agent.permissionMode && agent.permissionMode !== "plan" ? ["permissionMode"] : []),
+  ].filter((key) => !carried.includes(key));
   if (keys.length > 0)
     draft.reportOn(agent, keys[0] as string, "not-supported", `A subagent has no ${keys.join(" or ")} here.`, {
       severity: "info",
@@ -162,13 +164,15 @@ export function applyRestrictions(draft: Draft, one: Package, abilities: Abiliti
       continue;
     const isFork = skill.context === "fork";
     const name = isFork ? skill.agent?.split(":").at(-1)?.toLowerCase() : undefined;
-    const base = name ? one.agents.find(({ id }) => id === name || id === `${one.name}-${name}`) : undefined;
+    const named = isFork ? skill.forkBase : undefined;
+    const base = named && (one.agents.find(({ file }) => file === named.file) ?? named);
+    const limit = base && toolLimitOf(base);
     const disallowedTools = [
       ...(skill.disallowedTools ?? []),
-      ...(base?.disallowedTools ?? []),
+      ...(limit?.deny ?? []),
       ...(name && !base && READING_AGENTS.includes(name) ? WRITING : []),
     ];
-    const isLimited = disallowedTools.length > 0 || base?.tools !== undefined;
+    const isLimited = disallowedTools.length > 0 || limit !== undefined;
     const field = skill.disallowedTools ? "disallowedTools" : "context";
     // The model can start any subagent, so a skill that it must not see cannot become one.
     const canFork = abilities.agents && !skill.disableModelInvocation && skill.type !== "native";
@@ -178,7 +182,7 @@ export function applyRestrictions(draft: Draft, one: Package, abilities: Abiliti
         line: skill.lines[field],
         skill: skill.id,
       });
-      admit(result.skills, ...fork(skill, base, { tools: base?.tools, disallowedTools }));
+      admit(result.skills, ...fork(skill, base, { tools: limit?.allow, disallowedTools }));
     } else if (!isLimited || draft.waives(skill, field, "Its tools cannot be limited here.")) {
       if (isFork)
         draft.reportOn(

@@ -1,12 +1,16 @@
 import { spawn, spawnSync } from "node:child_process";
-import { readFileSync, writeSync } from "node:fs";
+import { existsSync, readFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { prepare } from "./command.ts";
 import { matches, meets, TOOL_EVENTS } from "./match.ts";
-import type { BridgeConfig, Dialect, HookProgram, Json, PlainProgram, Verdict } from "./types.ts";
+import type { BridgeConfig, Dialect, HookProgram, Json, PlainProgram, Program, Verdict } from "./types.ts";
 import { combine, verdictOf } from "./verdict.ts";
 
 const folder = __dirname;
+
+function read<T>(path: string): T | undefined {
+  return existsSync(join(folder, path)) ? JSON.parse(readFileSync(join(folder, path), "utf8")) : undefined;
+}
 
 function runPlain(program: PlainProgram, config: BridgeConfig): void {
   const { file, args, options } = prepare(
@@ -78,8 +82,8 @@ function runHook(program: HookProgram, payload: Json, config: BridgeConfig, dial
 
 /** Runs the program that the last argument names. A client that needs no translation gives no dialect. */
 export function main(dialect?: Dialect): void {
-  const config: BridgeConfig = JSON.parse(readFileSync(join(folder, "bridge.json"), "utf8"));
-  const program = config.programs[process.argv.at(-1) ?? ""];
+  const config = read<BridgeConfig>("bridge.json") as BridgeConfig;
+  const program = read<Program>(`programs/${process.argv.at(-1)}.json`);
   if (program?.kind === "plain") {
     runPlain(program, config);
     return;
@@ -87,7 +91,7 @@ export function main(dialect?: Dialect): void {
   if (!program || !dialect) throw new Error("This hook is out of date. Restart the client.");
   const payload: Json = JSON.parse(readFileSync(0, "utf8"));
   const verdict =
-    program.kind === "hook" ? runHook(program, payload, config, dialect) : dialect.own(program, payload, config);
+    program.kind === "hook" ? runHook(program, payload, config, dialect) : dialect.own(payload, config, read);
   const { output, refusal } = dialect.answer(verdict, program.event, payload, config);
   if (refusal !== undefined) {
     process.stderr.write(refusal);

@@ -37,18 +37,15 @@ export interface ToolLimit {
 export interface OwnProgram {
   kind: "own";
   event: string;
-  /** The limits to enforce, by subagent. */
-  agents?: Record<string, ToolLimit>;
 }
 
 export type Program = HookProgram | PlainProgram | OwnProgram;
 
-/** bridge.json, beside the script. */
+/** bridge.json, beside the script. Each program has a file of its own, so that it can outlast the others. */
 export interface BridgeConfig {
   package: string;
   /** The source's name of each server, by the name that it has in the output. */
   servers: Record<string, string>;
-  programs: Record<string, Program>;
 }
 
 /** A client's tool call in the source's terms. A hook gets the first of the names that its matcher accepts. */
@@ -80,5 +77,6 @@ export interface Dialect {
   /** The payload's other fields that the source names differently. */
   fields?(payload: Json): Json;
   answer(verdict: Verdict, event: string, payload: Json, config: BridgeConfig): Answer;
-  own(program: OwnProgram, payload: Json, config: BridgeConfig): Verdict;
+  /** Answers an `OwnProgram`. `read` gives a JSON file of the bridge's folder, if it is there. */
+  own(payload: Json, config: BridgeConfig, read: <T>(path: string) => T | undefined): Verdict;
 }

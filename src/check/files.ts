@@ -1,11 +1,15 @@
 // Rules for every file that ships.
+import type { Loaded } from "../compile/load.ts";
 import { isOnPath } from "../launch/process.ts";
 import type { Env } from "../model/client.ts";
+import { unique, uniqueBy } from "../model/collections.ts";
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import type { Package } from "../model/package.ts";
-import { nameOf } from "../model/paths.ts";
+import { child, nameOf } from "../model/paths.ts";
 import { lineAt } from "../read/disk.ts";
 import { PRIVATE_KEY } from "../read/secrets.ts";
+import type { Node } from "../read/tree.ts";
+import { textOf } from "./subject.ts";
 
 const TOKEN =
   /\b(AKIA[A-Z0-9]{16}|gh[pousr]_[A-Za-z0-9]{36,}|github_pat_\w{60,}|glpat-[\w-]{20,}|sk-(?:ant-|proj-)[\w-]{40,}|sk-[A-Za-z0-9]{48}|sk_live_[A-Za-z0-9]{24,}|xox[bpa]-\d{8,}-[\w-]{20,}|AIza[\w-]{35}|npm_[A-Za-z0-9]{36})\b/g;
@@ -15,7 +19,7 @@ const INVISIBLE =
   /[^\P{Cc}\t\n\r\f]|[\u200B\u202A-\u202E\u2060\u2066-\u2069]|(?<!^)\uFEFF|(?<![\u{1F3F4}\u{E0020}-\u{E007F}])[\u{E0001}-\u{E007F}]/u;
 const BY_ENDING: Record<string, string> = { py: "python3", rb: "ruby", ps1: "pwsh", php: "php", pl: "perl" };
 
-export class FileRules {
+class FileRules {
   private readonly env: Env;
   private readonly known = new Map<string, boolean>();
 
@@ -88,6 +92,37 @@ export class FileRules {
       ...servers.flatMap(({ config, file }) => this.interpreter(config.command, file)),
     ];
   }
+}
+
+/** The file of each skill, command and subagent. */
+export function documentsOf({ source, tree }: Loaded): Node[] {
+  return unique(source.packages.flatMap((one) => [...one.skills, ...one.agents].map(({ file }) => file))).flatMap(
+    (path) => tree.find(path) ?? [],
+  );
+}
+
+export function checkFiles({ source, tree }: Loaded, env: Env): Diagnostic[] {
+  const rules = new FileRules(env);
+  return source.packages.flatMap((one) => {
+    const skills = [...one.skills, ...one.agents].filter(({ enabled }) => enabled);
+    const parsed = unique([...skills, ...one.hooks, ...one.servers].map(({ file }) => file));
+    const shipped = [
+      ...skills.flatMap(({ resources, folder = "" }) =>
+        resources.map((resource) => ({ resource, file: child(folder, resource.path) })),
+      ),
+      ...[...one.files, ...skills.flatMap(({ reached }) => reached)].map((resource) => ({
+        resource,
+        file: child(one.folder, resource.path),
+      })),
+    ];
+    return [
+      ...parsed.flatMap((file) => rules.text(file, tree.text(tree.find(file) as Node))),
+      ...uniqueBy(shipped, ({ file }) => file).flatMap(({ resource, file }) =>
+        rules.text(file, textOf(resource) ?? ""),
+      ),
+      ...rules.programs(one),
+    ];
+  });
 }
 
 /** A finding's line goes into CI logs. */

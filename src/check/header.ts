@@ -1,9 +1,10 @@
 // Rules for a skill's header.
 import type { Diagnostic } from "../model/diagnostic.ts";
+import { foldKey } from "../model/forms.ts";
 import { isValidId } from "../model/ids.ts";
 import type { Skill } from "../model/package.ts";
 import { nameOf } from "../model/paths.ts";
-import { FIELDS, foldKey } from "../model/schemas.ts";
+import { FIELDS } from "../model/schemas.ts";
 import { segmentsOf } from "../model/segments.ts";
 import { parseTool, type Risk, TOOL_RISKS } from "../model/tools.ts";
 import { nearMiss } from "../model/wording.ts";

@@ -4,9 +4,8 @@ import { planFor } from "../compile/plan.ts";
 import { chooseTargets, type TargetOptions } from "../compile/targets.ts";
 import { verdict } from "../compile/verdict.ts";
 import type { Env } from "../model/client.ts";
-import { unique, uniqueBy } from "../model/collections.ts";
+import { uniqueBy } from "../model/collections.ts";
 import { attempt, type Diagnostic, fail, type Outcome, settle } from "../model/diagnostic.ts";
-import { child } from "../model/paths.ts";
 import type { Risk } from "../model/tools.ts";
 import { userOf } from "../model/user.ts";
 import { shorten } from "../model/wording.ts";
@@ -15,10 +14,9 @@ import { withoutCollisions } from "../write/changes.ts";
 import { BODY_RULES } from "./body.ts";
 import { costOf, type TargetCost } from "./cost.ts";
 import { checkDescriptions } from "./descriptions.ts";
-import { FileRules, withoutSecrets } from "./files.ts";
+import { checkFiles, documentsOf, withoutSecrets } from "./files.ts";
 import { checkStart, fixFile } from "./fix.ts";
 import { HEADER_RULES, toolsByRisk } from "./header.ts";
-import { textOf } from "./subject.ts";
 
 export interface CheckOptions extends SourceOptions, TargetOptions {
   strict?: boolean;
@@ -35,50 +33,18 @@ export interface CheckResult extends Outcome {
   fixed: string[];
 }
 
-function documentsOf({ source, tree }: Loaded): Node[] {
-  return unique(source.packages.flatMap((one) => [...one.skills, ...one.agents].map(({ file }) => file))).flatMap(
-    (path) => tree.find(path) ?? [],
-  );
-}
-
 function lint(loaded: Loaded, env: Env): Diagnostic[] {
   const { source, tree } = loaded;
-  const files = new FileRules(env);
-  const texts = new Map(documentsOf(loaded).map((node) => [node.path, tree.text(node)]));
-  const found = source.packages.flatMap((one) => {
-    const skills = [...one.skills, ...one.agents].filter(({ enabled }) => enabled);
-    const shipped = [
-      ...skills.flatMap(({ resources, folder = "" }) =>
-        resources.map((resource) => ({ resource, file: child(folder, resource.path) })),
-      ),
-      ...[...one.files, ...skills.flatMap(({ reached }) => reached)].map((resource) => ({
-        resource,
-        file: child(one.folder, resource.path),
-      })),
-    ];
-    const settings = unique([...one.hooks, ...one.servers].map(({ file }) => file)).flatMap(
-      (path) => tree.find(path) ?? [],
-    );
-    return [
-      ...skills.flatMap((skill) =>
-        [...HEADER_RULES, ...BODY_RULES].flatMap((rule) =>
-          rule({ skill, text: texts.get(skill.file) ?? "", home: one.folder, tree }),
-        ),
-      ),
-      ...uniqueBy(shipped, ({ file }) => file).flatMap(({ resource, file }) =>
-        files.text(file, textOf(resource) ?? ""),
-      ),
-      ...settings.flatMap((node) => files.text(node.path, tree.text(node))),
-      ...files.programs(one),
-    ];
-  });
+  const found = source.packages.flatMap((one) =>
+    [...one.skills, ...one.agents]
+      .filter(({ enabled }) => enabled)
+      .flatMap((skill) => {
+        const subject = { skill, text: tree.text(tree.find(skill.file) as Node), home: one.folder, tree };
+        return [...HEADER_RULES, ...BODY_RULES].flatMap((rule) => rule(subject));
+      }),
+  );
   const descriptions = checkDescriptions(source.packages.flatMap((one) => one.skills).filter(({ enabled }) => enabled));
-  return [
-    ...found,
-    ...[...texts].flatMap(([file, text]) => files.text(file, text)),
-    ...documentsOf(loaded).flatMap(checkStart),
-    ...descriptions,
-  ];
+  return [...found, ...checkFiles(loaded, env), ...documentsOf(loaded).flatMap(checkStart), ...descriptions];
 }
 
 function withExcerpts(diagnostics: Diagnostic[], { tree }: Loaded): Diagnostic[] {

@@ -92,7 +92,7 @@ export const COMMANDS: Command[] = [
   },
   {
     usage: "publish [source]",
-    description: "Make one tree that each client installs with its own command",
+    description: "Make one tree that each client installs with its own command. --version <version> stamps it",
     options: [
       ...TARGETS,
       ["-o, --out <dir>", "Where the tree goes (default: dist/publish, or nowhere with --branch)"],

@@ -1,9 +1,9 @@
-import { resolve } from "node:path";
+import fs from "fs-extra";
 import { type EvalResult, evaluate } from "../eval/index.ts";
 import { cellOf, htmlReport, junitReport, reasonsOf } from "../eval/reports.ts";
 import { unique } from "../model/collections.ts";
+import { attempt, outcome } from "../model/diagnostic.ts";
 import { count, oneLine } from "../model/wording.ts";
-import { replaceText } from "../write/atomic.ts";
 import { consent } from "./confirm.ts";
 import type { Flags } from "./flags.ts";
 import { finish } from "./report.ts";
@@ -63,14 +63,13 @@ export function run(flags: Flags): Promise<number> {
       onProgress,
     });
     line.clear();
-    const status = finish(result, flags, () => summarize(result));
     for (const [flag, report] of [
       ["html", htmlReport],
       ["junit", junitReport],
     ] as const) {
       const path = flags.text(flag);
-      if (path && result.cases.length > 0) replaceText(resolve(path), report(result));
+      if (path && result.cases.length > 0) attempt(result.diagnostics, () => fs.outputFileSync(path, report(result)));
     }
-    return status;
+    return finish({ ...result, ...outcome(result.diagnostics) }, flags, () => summarize(result));
   });
 }

@@ -1,3 +1,4 @@
+import { fstatSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { exec } from "../exec/index.ts";
 import type { StepResult } from "../exec/run.ts";
@@ -17,7 +18,10 @@ export async function run(flags: Flags): Promise<number> {
   const chosen = flags.text("target") === undefined ? flags.targets() : flags.oneTarget();
   const call = flags.invocation();
   const limits = { timeout: flags.number("timeout", 0.1), concurrency: flags.number("concurrency", 1) };
-  const input = call.input ?? (process.stdin.isTTY ? undefined : (await text(process.stdin)).trimEnd());
+  // With input among the arguments, only a real pipe or a file adds to it. A caller may have left its socket open.
+  const stdin = fstatSync(0);
+  const isPiped = call.input === undefined ? !process.stdin.isTTY : stdin.isFIFO() || stdin.isFile();
+  const input = [call.input, isPiped && (await text(process.stdin)).trimEnd()].filter(Boolean).join("\n\n");
   return interruptible(async (signal) => {
     const result = await exec({
       source: flags.text("source"),

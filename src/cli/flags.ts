@@ -59,6 +59,9 @@ export class Flags {
   invocation(): { skill: string; input?: string; variables?: Record<string, string> } {
     const [skill = "", ...words] = this.words;
     const flags = this.all("variables");
+    const typed = [...words, ...this.rest];
+    // The shell has taken off the quotes that group words.
+    const requote = (word: string): string => (typed.length > 1 && /^[^"\n]* [^"\n]*$/.test(word) ? `"${word}"` : word);
     // One word that holds quoted values, or several flags, is a whole input.
     const inputs = flags.filter((word) => /^--[^=]+=["'“]|\s--[^\s=]+=/.test(word));
     const pairs = flags
@@ -66,7 +69,7 @@ export class Flags {
       .map((word) => [word.slice(2, word.indexOf("=")), word.slice(word.indexOf("=") + 1)]);
     return {
       skill,
-      input: [...inputs, ...words, ...this.rest].join(" ") || undefined,
+      input: [...inputs, ...typed.map(requote)].join(" ") || undefined,
       variables: pairs.length > 0 ? Object.fromEntries(pairs) : undefined,
     };
   }

@@ -1,5 +1,6 @@
 import { assignment, commandLine, type Shell, systemShell } from "../model/shell.ts";
 import { count } from "../model/wording.ts";
+import { SHELLS } from "../session/homes.ts";
 import { createSession, type Session } from "../session/index.ts";
 import { pruneSessions, removeSession } from "../session/prune.ts";
 import { consent } from "./confirm.ts";
@@ -10,6 +11,12 @@ import { finish } from "./report.ts";
 function script({ env, args, command, path }: Session, shell: Shell): string {
   const exports = Object.entries({ SKILLC_HOME: path, ...env }).map(
     ([name, value]) => `${shell === "posix" ? "export " : ""}${assignment(name, value, shell)}`,
+  );
+  // `$(…)` runs skillc from a subshell, so only the shell itself can say that it uses the home.
+  exports.push(
+    shell === "posix"
+      ? `echo $$ >> "$SKILLC_HOME/${SHELLS}"`
+      : `Add-Content -LiteralPath "$env:SKILLC_HOME/${SHELLS}" $PID`,
   );
   if (args.length === 0) return exports.join("\n");
   const words = commandLine({}, args, shell);

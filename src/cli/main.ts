@@ -45,7 +45,7 @@ async function dispatch(args: string[]): Promise<number> {
     for (const [flag, help] of options) command.option(flag, help);
   }
   cli.help();
-  cli.option("-v", "Show the version (also --version)");
+  cli.option("-v", "Show the version of skillc");
   if (args.length === 1 && (args[0] === "-v" || args[0] === "--version")) {
     process.stdout.write(`${version}\n`);
     return 0;

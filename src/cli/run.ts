@@ -22,6 +22,8 @@ export async function run(flags: Flags): Promise<number> {
     args: flags.rest,
     onSession(session) {
       onSignals((signal) => {
+        // A terminal sends its Ctrl-C to the client too.
+        if (signal === "SIGINT" && pid && process.stdin.isTTY) return;
         pending = signal;
         forward();
       });

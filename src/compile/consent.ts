@@ -28,9 +28,10 @@ export function grantsOf(packages: Package[]): string[] {
         allowedTools?.length ? `${id} pre-approves: ${allowedTools.join(", ")}` : [],
       ),
       ...skills.flatMap(({ id, extras }) =>
-        ["mcpServers", "permissionMode"].flatMap((key) =>
-          key in extras ? `${id} sets ${key}: ${JSON.stringify(extras[key])}` : [],
-        ),
+        extras.mcpServers ? `${id} has MCP servers: ${JSON.stringify(extras.mcpServers)}` : [],
+      ),
+      ...skills.flatMap(({ id, permissionMode }) =>
+        permissionMode ? `${id} sets the permission mode ${permissionMode}` : [],
       ),
       ...Object.entries(one.foreign.fields).map(([key, value]) => `${key}: ${JSON.stringify(value)}`),
       ...one.foreign.files.map(({ path }) => `component: ${path}`),

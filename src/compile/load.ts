@@ -1,6 +1,6 @@
 // Reads and normalizes a source.
 import { uniqueBy } from "../model/collections.ts";
-import { attempt, type Diagnostic } from "../model/diagnostic.ts";
+import { attempt, type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import type { Source } from "../model/package.ts";
 import { missingServers, withoutUnrunnable } from "../normalize/runnable.ts";
 import { normalizeSource } from "../normalize/source.ts";
@@ -26,11 +26,28 @@ export function load(location: Location, exclusions: Exclusion[] = [], memory?: 
   const skillFolders = new Set(source.packages.flatMap(({ skills }) => skills.flatMap(({ folder }) => folder ?? [])));
   source.packages = source.packages.flatMap((one) => {
     const reached = attempt(diagnostics, () =>
-      withoutUnrunnable(withReachedFiles(tree, one, skillFolders), diagnostics),
+      withoutUnrunnable(withReachedFiles(tree, one, skillFolders, diagnostics), diagnostics),
     );
     if (!reached) source.broken.push(one.folder);
     return reached ?? [];
   });
+  // A package without its hooks could be one without its guard.
+  for (const folder of source.broken.filter((path) => tree.find(path)?.isFolder)) {
+    diagnostics.push(
+      diagnostic("left-out", "Nothing in this folder is built until its errors are mended.", {
+        file: folder || undefined,
+        hint: undefined,
+      }),
+    );
+  }
+  if (location.pin && tree.find(".gitmodules"))
+    diagnostics.push(
+      diagnostic("entry-skipped", "Git submodules are not fetched.", {
+        file: ".gitmodules",
+        severity: "warning",
+        hint: "Clone the repository with them, and name its folder.",
+      }),
+    );
   return {
     source,
     tree,

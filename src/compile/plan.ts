@@ -36,9 +36,9 @@ export async function planFor(
   return { ...plan, entries: inOrder(plan.entries), diagnostics: [...diagnostics, ...plan.diagnostics] };
 }
 
-/** What was built from a file that now has errors is kept as it was. */
+/** What was built from a file that now has errors is kept as it was, and so is what its package had for it. */
 export function isBroken({ broken }: Source, owner: string): boolean {
-  return broken.some((path) => isWithin(path, owner));
+  return broken.some((path) => isWithin(path, owner) || isWithin(owner, path));
 }
 
 /** How a skill of the source appears in a plan, where it may have its package's name in front. */

@@ -3,8 +3,8 @@ import * as z from "zod/mini";
 import type { Loaded } from "../compile/load.ts";
 import { isRecord, unique } from "../model/collections.ts";
 import { attempt, type Diagnostic, fail } from "../model/diagnostic.ts";
-import { child } from "../model/paths.ts";
-import { flag, record, text, words } from "../model/schemas.ts";
+import { flag, record, text, words } from "../model/forms.ts";
+import { child, lineage, parentOf } from "../model/paths.ts";
 import { parseYamlFile } from "../read/config.ts";
 
 const FORMAT = 1;
@@ -112,7 +112,14 @@ export function readCases({ source, tree }: Loaded, diagnostics: Diagnostic[]): 
               const title = name ?? `${node.name.replace(/\.\w+$/, "")}${cases.length > 1 ? ` ${index + 1}` : ""}`;
               if (pairs.length + checks.length === 0)
                 fail("invalid-case", `"${title}" names no skill and has no check, so it cannot fail.`, { file });
-              return { name: title, file, prompt, expected: new Map(pairs), checks, targets, files };
+              const expected = new Map(pairs);
+              if (pairs.some(([id, mustTrigger]) => expected.get(id) !== mustTrigger))
+                fail("invalid-case", `"${title}" wants one skill both to trigger and not to.`, { file });
+              const clash = Object.keys(files).find((path) =>
+                lineage(parentOf(path)).some((folder) => folder in files),
+              );
+              if (clash) fail("invalid-case", `In "${title}", ${clash} lies inside another file.`, { file });
+              return { name: title, file, prompt, expected, checks, targets, files };
             },
           );
         }) ?? [],

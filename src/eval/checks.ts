@@ -3,13 +3,7 @@ import { type ProcessOptions, runProcess } from "../launch/process.ts";
 import { isRecord } from "../model/collections.ts";
 import { shorten } from "../model/wording.ts";
 import type { Check } from "./cases.ts";
-
-export interface Judged {
-  label: string;
-  /** Null where it cannot be observed. */
-  passed: boolean | null;
-  detail?: string;
-}
+import type { Judged } from "./types.ts";
 
 const TYPES = ["string", "number", "boolean", "object", "array", "null", "any"];
 

@@ -23,7 +23,8 @@ import type { Skill } from "../model/package.ts";
 import type { Plan } from "../model/plan.ts";
 import { userOf } from "../model/user.ts";
 import { type Case, readCases } from "./cases.ts";
-import { runTrial, type Trial } from "./trial.ts";
+import { runTrial } from "./trial.ts";
+import type { Trial } from "./types.ts";
 
 export interface EvalOptions extends SourceOptions, TargetOptions, AskOptions, ConsentOptions {
   /** How often each case runs on each client. Defaults to 1. */

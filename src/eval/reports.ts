@@ -2,7 +2,7 @@
 import page from "../../templates/eval-report.html.hbs";
 import junit from "../../templates/eval-report.xml.hbs";
 import type { EvalResult } from "./index.ts";
-import type { Trial } from "./trial.ts";
+import type { Trial } from "./types.ts";
 
 /** Why a run is no pass. */
 export function reasonsOf({ error, checks }: Trial): string[] {

@@ -5,23 +5,13 @@ import { findExposure } from "../compile/plan.ts";
 import { clientOf } from "../compile/targets.ts";
 import { type AskOptions, ask } from "../exec/ask.ts";
 import type { Adapter } from "../model/adapter.ts";
-import type { Client, TokenUsage, ToolCall, User } from "../model/client.ts";
+import type { Client, ToolCall, User } from "../model/client.ts";
 import type { Skill, Source } from "../model/package.ts";
 import type { Exposure } from "../model/plan.ts";
 import { withScratch } from "../write/scratch.ts";
 import type { Case } from "./cases.ts";
-import { type Judged, judge } from "./checks.ts";
-
-export interface Trial {
-  /** `unobservable` is no pass: nothing failed, and a trigger could not be seen. */
-  status: "passed" | "failed" | "error" | "unobservable";
-  answer: string;
-  error?: string;
-  checks: Judged[];
-  toolCalls: ToolCall[];
-  usage?: TokenUsage;
-  seconds: number;
-}
+import { judge } from "./checks.ts";
+import type { Judged, Trial } from "./types.ts";
 
 function judgeTrigger(
   exposure: Exposure,

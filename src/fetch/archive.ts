@@ -2,11 +2,12 @@
 import { createHash } from "node:crypto";
 import { basename, join } from "node:path";
 import fs from "fs-extra";
-import { runTool, withoutCredentials } from "../launch/tool.ts";
+import { runTool } from "../launch/tool.ts";
 import type { User } from "../model/client.ts";
 import { fail } from "../model/diagnostic.ts";
 import { LIMITS } from "../model/limits.ts";
 import type { Pin } from "../model/package.ts";
+import { withoutCredentials } from "../model/wording.ts";
 import { eachChunk, statIfPresent } from "../read/disk.ts";
 import { cachePath, store, withCacheScratch } from "./cache.ts";
 import { ARCHIVE } from "./spec.ts";
@@ -56,9 +57,12 @@ async function download(url: string, file: string): Promise<void> {
     fail("source-missing", withoutCredentials(`${url} could not be fetched: ${reason}.`), {
       hint: "Check the address.",
     });
-  const response = await fetch(url).catch((error: Error) =>
-    refuse((error.cause as Error | undefined)?.message ?? error.message),
-  );
+  const address = URL.canParse(url) ? new URL(url) : refuse("it is no URL");
+  const login =
+    address.username && Buffer.from(decodeURIComponent(`${address.username}:${address.password}`)).toString("base64");
+  const response = await fetch(address.origin + address.pathname + address.search, {
+    headers: login ? { authorization: `Basic ${login}` } : {},
+  }).catch((error: Error) => refuse((error.cause as Error | undefined)?.message ?? error.message));
   if (!response.ok || !response.body) return refuse(`status ${response.status}`);
   let size = 0;
   fs.writeFileSync(file, "");

@@ -39,7 +39,8 @@ export function parseSpec(text: string, cwd: string): Spec {
   const page = /^(https:\/\/github\.com\/[^/]+\/[^/]+)\/(?:tree|blob)\/([^/]+)\/?(.*)$/.exec(place);
   if (page) return { kind: "git", url: `${page[1]}.git`, ref: page[2], folder: page[3] || undefined };
   if (URL_FORM.test(place)) return { kind: "git", url: place, ...chosen };
-  if (ref !== undefined && place && isHere(place)) return { kind: "git", url: resolve(cwd, place), ...chosen };
+  if (ref !== undefined && place && (isHere(place) || place.startsWith(".") || isAbsolute(place)))
+    return { kind: "git", url: resolve(cwd, place), ...chosen };
   const [, owner, repo, path, at] =
     /^(?:github:|github\.com\/)?([A-Za-z\d][\w-]*)\/([\w.-]+)(?:\/([^@]+))?(?:@(.+))?$/.exec(place) ?? [];
   // A path into a folder that is here is a slip of the keyboard, not a repository.

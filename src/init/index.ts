@@ -5,10 +5,14 @@ import cases from "../../templates/init/eval.hbs";
 import skill from "../../templates/init/skill.hbs";
 import workflow from "../../templates/init/workflow.hbs";
 import { printYaml } from "../adapt/print.ts";
-import { namesIn } from "../adapt/user-files.ts";
-import { fail, type Outcome, outcome, settle } from "../model/diagnostic.ts";
+import { load } from "../compile/load.ts";
+import { attempt, fail, type Outcome, outcome, settle } from "../model/diagnostic.ts";
 import { idOf, slugOf } from "../model/ids.ts";
+import type { Source } from "../model/package.ts";
+import { child } from "../model/paths.ts";
 import { CONFIG_FILE } from "../read/config.ts";
+import { namesIn } from "../read/disk.ts";
+import { locate } from "../read/locate.ts";
 
 export interface InitOptions {
   /** The repository's folder. Defaults to the current one. */
@@ -27,9 +31,14 @@ function scalar(text: string): string {
   return printYaml({ key: text }).slice("key: ".length).trimEnd();
 }
 
-function skillFiles(id: string, isSample: boolean): Record<string, string> {
+function skillFiles(home: string, id: string, isSample: boolean): Record<string, string> {
   const context = { id, quotedId: scalar(id), words: id.replaceAll("-", " "), isSample };
-  return { [`skills/${id}/SKILL.md`]: skill(context), [`evals/${id}.yaml`]: cases(context) };
+  return { [child(home, `skills/${id}/SKILL.md`)]: skill(context), [`evals/${id}.yaml`]: cases(context) };
+}
+
+/** What the folder already holds. A new skill has to go where those are, or it would hide them. */
+function existingSource(root: string): Source | undefined {
+  return namesIn(root).length > 0 ? attempt([], () => load(locate(root, root)).source) : undefined;
 }
 
 /** Scaffolds a skills repository, or adds a skill to one. It never overwrites. */
@@ -37,21 +46,25 @@ export function init(options: InitOptions = {}): Promise<InitResult> {
   return settle<InitResult>({ created: [], kept: [] }, async () => {
     const root = resolve(options.cwd ?? ".");
     const present = namesIn(root);
-    const skills = namesIn(join(root, "skills"));
+    const source = existingSource(root);
+    const skills = source?.packages.flatMap((one) => one.skills) ?? [];
     const id =
       options.skill === undefined
         ? undefined
         : (slugOf(options.skill) ??
           fail("invalid-option", `"${options.skill}" gives no id. Use ASCII letters, digits and hyphens.`));
-    if (id && skills.some((name) => name.replace(/\.(md|json)$/, "").toLowerCase() === id))
+    if (id && skills.some((skill) => skill.id === id))
       fail("not-ours", `There is already a skill ${id}.`, { hint: "Choose another name." });
 
     // A plugin's manifest already names the package, and a config would outrank it.
-    const hasConfig = present.some((name) => /^(skillc\.ya?ml|\.claude-plugin)$/.test(name));
-    const isRepository = hasConfig || skills.length > 0;
+    const home = source?.packages[0]?.folder ?? "";
+    if (id && source?.isCollection)
+      fail("invalid-option", "There are several packages here. Name the folder of one with --dir.");
+    const hasConfig = home !== "" || present.some((name) => /^(skillc\.ya?ml|\.claude-plugin)$/.test(name));
+    const isRepository = hasConfig || source !== undefined;
     const files = {
       ...(!hasConfig && !(id && isRepository) && { [CONFIG_FILE]: config({ name: scalar(idOf(basename(root))) }) }),
-      ...(id ? skillFiles(id, false) : isRepository ? {} : skillFiles("explain-error", true)),
+      ...(id ? skillFiles(home, id, false) : isRepository ? {} : skillFiles(home, "explain-error", true)),
       ...(!(id && isRepository) && {
         ".github/workflows/skills.yml": workflow({}),
         ".gitignore": "dist/\nnode_modules/\n",

@@ -1,11 +1,10 @@
 // A client that finds two skills of one name hides one, or calls neither. So a clash stops an install before it writes.
 import { dirname, join } from "node:path";
-import { namesIn } from "../adapt/user-files.ts";
 import type { Adapter } from "../model/adapter.ts";
 import { groupBy } from "../model/collections.ts";
 import { attempt, type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import type { Plan } from "../model/plan.ts";
-import { cleanText, readIfPresent, realPathOf } from "../read/disk.ts";
+import { cleanText, namesIn, readIfPresent, realPathOf } from "../read/disk.ts";
 import { parseFrontmatter } from "../read/frontmatter.ts";
 import { currentManifest } from "../write/recover.ts";
 import { type Scope, splitOwner } from "./scope.ts";

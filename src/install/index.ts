@@ -1,15 +1,16 @@
 import type { ConsentOptions } from "../compile/consent.ts";
 import type { SourceOptions } from "../compile/find.ts";
 import type { Selection } from "../compile/select.ts";
-import { ADAPTERS, type TargetOptions } from "../compile/targets.ts";
+import { ADAPTERS, adapterFor, type TargetOptions } from "../compile/targets.ts";
 import { unique } from "../model/collections.ts";
-import { fail, type Outcome, outcome, settle } from "../model/diagnostic.ts";
+import { type Diagnostic, diagnostic, fail, type Outcome, outcome, settle } from "../model/diagnostic.ts";
 import type { Pin } from "../model/package.ts";
 import { didYouMean } from "../model/wording.ts";
+import { statIfPresent } from "../read/disk.ts";
 import { currentManifest, ownersIn } from "../write/recover.ts";
 import { apply, type InstallResult, NOTHING } from "./apply.ts";
 import { LOCK_FILE, type Locked, readLock } from "./lockfile.ts";
-import { type Prepared, prepare, type Request } from "./prepare.ts";
+import { type Prepared, prepare, type Request, requireSameFolders } from "./prepare.ts";
 import { inScope, type Scope, type ScopeOptions, scopeOf, splitOwner } from "./scope.ts";
 
 export type { InstallResult };
@@ -125,8 +126,9 @@ export function update(options: UpdateOptions = {}): Promise<InstallResult> {
 export function uninstall(options: UninstallOptions): Promise<InstallResult> {
   const scope = scopeOf(options);
   return settle<InstallResult>(NOTHING, () =>
-    inScope(scope, options, () => {
+    inScope(scope, options, async () => {
       const lock = readLock(scope.lockFile);
+      const notes: Diagnostic[] = [];
       // The manifests count too, in case the lock file was deleted.
       const known = new Set([
         ...lock.keys(),
@@ -134,9 +136,25 @@ export function uninstall(options: UninstallOptions): Promise<InstallResult> {
       ]);
       for (const name of options.packages) {
         if (!known.has(name)) notInstalled(name, known);
+        const locked = lock.get(name);
+        if (locked) requireSameFolders(name, locked, scope);
+        const lost = Object.keys(locked?.targets ?? {})
+          .map(adapterFor)
+          .map(scope.rootOf)
+          .filter((root) => !statIfPresent(root));
+        notes.push(
+          ...lost.map((file) =>
+            diagnostic(
+              "not-installed",
+              `This folder is gone, with its record of ${name}. Entries in the files beside it stay.`,
+              { file, severity: "warning", hint: undefined },
+            ),
+          ),
+        );
         lock.delete(name);
       }
-      return apply([], options.packages, lock, scope, options);
+      const result = await apply([], options.packages, lock, scope, options);
+      return { ...result, diagnostics: [...notes, ...result.diagnostics] };
     }),
   );
 }

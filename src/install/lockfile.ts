@@ -4,8 +4,8 @@ import * as z from "zod/mini";
 import { printJson } from "../adapt/print.ts";
 import { byText, valueAt } from "../model/collections.ts";
 import { fail } from "../model/diagnostic.ts";
+import { parseWith } from "../model/forms.ts";
 import type { Pin, ProviderSettings } from "../model/package.ts";
-import { parseWith } from "../model/schemas.ts";
 import { cleanText, readIfPresent } from "../read/disk.ts";
 import { parseJson } from "../read/json.ts";
 import { discardDraft, replaceText } from "../write/atomic.ts";
@@ -20,6 +20,8 @@ export interface Locked extends Pin {
   contentHash: string;
   /** The hash of each target's output. */
   targets: Record<string, string>;
+  /** For a global install: each target's folder, which a variable may have chosen. */
+  folders?: Record<string, string>;
   skills?: string[];
   tags?: string[];
   providers?: Record<string, ProviderSettings>;
@@ -37,6 +39,7 @@ const schema = z.object({
       integrity: z.optional(z.string()),
       contentHash: z.string(),
       targets: z.record(z.string(), z.string()),
+      folders: z.optional(z.record(z.string(), z.string())),
       skills: names,
       tags: names,
       providers: z.optional(z.record(z.string(), z.record(z.string(), z.unknown()))),

@@ -1,20 +1,21 @@
 // From a request to one package's plans and its entry in the lock file.
 import { isAbsolute, relative, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { findSource } from "../compile/find.ts";
 import { guardOutput } from "../compile/guard.ts";
 import { type Loaded, load } from "../compile/load.ts";
 import { planFor } from "../compile/plan.ts";
 import { select } from "../compile/select.ts";
 import { ADAPTERS, adapterFor, clientOf } from "../compile/targets.ts";
-import { parseSpec, URL_FORM } from "../fetch/spec.ts";
+import { parseSpec } from "../fetch/spec.ts";
 import { isOnPath } from "../launch/process.ts";
-import { withoutCredentials } from "../launch/tool.ts";
 import type { Adapter } from "../model/adapter.ts";
 import { byText, defined, unique } from "../model/collections.ts";
-import { fail } from "../model/diagnostic.ts";
+import { attempt, diagnostic, fail } from "../model/diagnostic.ts";
 import { sha256 } from "../model/hash.ts";
 import type { Pin, Source } from "../model/package.ts";
 import { toSlashes } from "../model/paths.ts";
+import { withoutCredentials } from "../model/wording.ts";
 import { statIfPresent } from "../read/disk.ts";
 import { hashOfFiles } from "../write/changes.ts";
 import type { Arrival } from "./clashes.ts";
@@ -42,15 +43,17 @@ function portable(source: string, { user, isGlobal }: Scope): string {
     spec.kind === "path"
       ? resolve(user.cwd, spec.path)
       : spec.kind === "git"
-        ? spec.url
+        ? spec.url.startsWith("file:///")
+          ? fileURLToPath(spec.url)
+          : spec.url
         : spec.kind === "archive"
           ? spec.location
           : "";
-  if (!isAbsolute(path) || URL_FORM.test(source)) return withoutCredentials(source);
+  if (!isAbsolute(path)) return withoutCredentials(source);
   const near = toSlashes(isGlobal ? path : relative(user.cwd, path));
   return (
     (isGlobal || near.startsWith("..") ? near : `./${near}`) +
-    (spec.kind === "git" ? (/#.*/.exec(source)?.[0] ?? "") : "")
+    (spec.kind === "git" ? (/#.*/.exec(source)?.[0] ?? "#") : "")
   );
 }
 
@@ -92,7 +95,7 @@ function contentHashOf({ packages }: Source, { tree }: Loaded): string {
 /** A second install of one package adds to the targets and the skills that it has. */
 function addTo(previous: Locked | undefined, request: Request): Request {
   if (!previous || request.name) return request;
-  const isSelected = Boolean(request.skills?.length || request.tags?.length);
+  const isSelected = [previous, request].every(({ skills, tags }) => skills?.length || tags?.length);
   const both = (key: "skills" | "tags"): string[] =>
     isSelected ? unique([...(previous[key] ?? []), ...(request[key] ?? [])]) : [];
   return {
@@ -102,6 +105,29 @@ function addTo(previous: Locked | undefined, request: Request): Request {
     tags: both("tags"),
     providers: { ...previous.providers, ...request.providers },
   };
+}
+
+/** A skill that was chosen earlier and has since left the source is let go, as long as something chosen remains. */
+function withoutVanished(request: Request, previous: Locked | undefined, { source, diagnostics }: Loaded): Request {
+  const gone = previous?.skills?.filter((name) => !attempt([], () => select(source, { skills: [name] }))) ?? [];
+  const skills = request.skills?.filter((name) => !gone.includes(name));
+  if (gone.length === 0 || !(skills?.length || request.tags?.length)) return request;
+  diagnostics.push(
+    diagnostic("unknown-skill", `The source no longer has ${gone.join(", ")}, which the lock file names.`, {
+      severity: "warning",
+    }),
+  );
+  return { ...request, skills };
+}
+
+export function requireSameFolders(name: string, { folders = {} }: Locked, scope: Scope): void {
+  for (const [target, folder] of Object.entries(folders)) {
+    const current = scope.rootOf(adapterFor(target));
+    if (current !== folder && statIfPresent(folder))
+      fail("not-installed", `${name} is installed in ${folder}, and the folder of ${target} is now ${current}.`, {
+        hint: "Set the client's variable as it was.",
+      });
+  }
 }
 
 export async function prepare(
@@ -120,7 +146,8 @@ export async function prepare(
       hint: "Uninstall it first, or pass --force to replace it.",
     });
   }
-  const request = addTo(previous, given);
+  if (previous) requireSameFolders(name, previous, scope);
+  const request = withoutVanished(addTo(previous, given), previous, whole);
   const source = select(whole.source, request);
   const chosen = request.targets?.length ? request.targets : source.config.targets;
   const adapters = chosen?.length ? unique(chosen.map(adapterFor)) : await foundClients(scope);
@@ -154,6 +181,9 @@ export async function prepare(
     integrity,
     contentHash: contentHashOf(source, whole),
     targets: Object.fromEntries(outputs),
+    folders: scope.isGlobal
+      ? Object.fromEntries(adapters.map((adapter) => [adapter.id, scope.rootOf(adapter)]))
+      : undefined,
     skills: some(request.skills),
     tags: some(request.tags),
     providers: some(request.providers),

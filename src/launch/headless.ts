@@ -1,4 +1,5 @@
 // One prompt, run without a terminal. verify, exec and eval all rest on this.
+import { stripVTControlCharacters } from "node:util";
 import type { Client, ClientEvent, Transcript } from "../model/client.ts";
 import { isRecord } from "../model/collections.ts";
 import { type ProcessOptions, runProcess } from "./process.ts";
@@ -27,16 +28,19 @@ export async function runHeadless(
     ...options,
     input: prompt,
   });
-  const transcript = client.transcript(eventsOf(stdout), stderr);
+  const events = eventsOf(stdout);
+  const plain = stripVTControlCharacters(stderr);
+  const transcript = client.transcript(events, plain);
   if (stopped)
     return {
       ...transcript,
       error:
         stopped === "timeout" ? `It did not finish in ${(options.timeoutMs ?? 0) / 1000} s.` : "It was interrupted.",
     };
-  if (status === 0 || transcript.error) return transcript;
+  if ((status === 0 && events.length > 0) || transcript.error) return transcript;
   return {
     ...transcript,
-    error: stderr.trim().split("\n").slice(-3).join("\n") || `${client.command} ended with status ${status}.`,
+    error:
+      plain.trim().split("\n").slice(-3).join("\n") || `${client.command} ended with status ${status}, and no answer.`,
   };
 }

@@ -2,16 +2,12 @@
 import spawn from "cross-spawn";
 import type { Env } from "../model/client.ts";
 import { fail } from "../model/diagnostic.ts";
+import { withoutCredentials } from "../model/wording.ts";
 
 export interface ToolOptions {
   cwd: string;
   env: Env;
   input?: string;
-}
-
-/** A URL in a message may hold a password. */
-export function withoutCredentials(text: string): string {
-  return text.replace(/(https?:\/\/)[^/\s@]+@/g, "$1");
 }
 
 function call(command: string, args: string[], options: ToolOptions): { stdout?: string; problem: string } {

@@ -4,7 +4,7 @@ export type Content = string | readonly string[];
 let buffer = Buffer.allocUnsafe(64 * 1024);
 
 /** The content as UTF-8, in a buffer that the next call reuses. */
-export function borrowBytes(content: Content): Buffer {
+export function borrowBytes(content: Content): Uint8Array {
   const parts = typeof content === "string" ? [content] : content;
   const most = parts.reduce((sum, part) => sum + 3 * part.length, 0);
   if (most > buffer.length) buffer = Buffer.allocUnsafe(most);

@@ -114,6 +114,7 @@ export interface Traits {
   agent?: string;
   model?: string;
   effort?: string;
+  permissionMode?: string;
   paths?: string[];
   inputVariables?: Variable[];
   requiredMcps?: string[];
@@ -144,6 +145,8 @@ export interface Skill extends Traits {
   variants: Record<string, Skill>;
   /** The fields that such a variant sets itself. */
   overrides: string[];
+  /** The package's subagent that `agent` names, whichever providers it is for. */
+  forkBase?: Skill;
   /** For a subagent that skillc made: the id of the skill that it carries out. */
   runs?: string;
   resources: Resource[];

@@ -1,86 +1,17 @@
-// The forms that authors may write. Each schema is tolerant on the way in and gives one shape on the way out.
+// What authors may write: a header, hooks, servers, metadata and the config.
 
 import * as z from "zod/mini";
-import en from "zod/v4/locales/en.js";
 import { isRecord } from "./collections.ts";
+import { choice, flag, foldKey, phrases, prepared, record, text, words } from "./forms.ts";
 import { LIMITS } from "./limits.ts";
 import { splitList } from "./tools.ts";
-
-/** Keys match in camelCase, snake_case and kebab-case, in any letter case. */
-export function foldKey(key: string): string {
-  return key.toLowerCase().replace(/[-_\s]/g, "");
-}
-
-function prepared<T extends z.ZodMiniType>(prepare: (value: unknown) => unknown, schema: T) {
-  return z.pipe(z.transform(prepare), schema);
-}
-
-const FLAGS: Record<string, boolean> = {
-  true: true,
-  yes: true,
-  on: true,
-  1: true,
-  false: false,
-  no: false,
-  off: false,
-  0: false,
-};
-
-export const text = prepared(
-  (value) => (typeof value === "number" || typeof value === "boolean" ? String(value) : value),
-  z.string(),
-);
-export const flag = prepared(
-  (value) => (typeof value === "object" ? value : (FLAGS[String(value).trim().toLowerCase()] ?? value)),
-  z.boolean(),
-);
-
-function listOf(atSpaces: boolean) {
-  return prepared((value) => (typeof value === "object" ? value : splitList(String(value), atSpaces)), z.array(text));
-}
-export const words = listOf(true);
-export const phrases = listOf(false);
-
-export function choice<const T extends string>(values: readonly [T, ...T[]]) {
-  return prepared((value) => (typeof value === "string" ? value.trim().toLowerCase() : value), z.enum(values));
-}
+import { withoutCredentials } from "./wording.ts";
 
 /** A list of tools. YAML cuts `[Bash(a, b)]` at the comma, so the entries are joined and split again. */
 const tools = prepared(
   (value) => (Array.isArray(value) && value.every((entry) => typeof entry === "string") ? value.join(", ") : value),
   words,
 );
-
-/** An object that refuses unknown keys, and takes any spelling of the known ones. Empty values count as absent. */
-export function record<T extends z.core.$ZodLooseShape>(
-  shape: T,
-  aliases: Record<string, string> = {},
-  keepsUnknown = false,
-) {
-  const names = new Map([
-    ...Object.keys(shape).map((key): [string, string] => [foldKey(key), key]),
-    ...Object.entries(aliases),
-  ]);
-  const respell = z.transform((value: unknown, context) => {
-    if (!isRecord(value)) return value;
-    const result = new Map<string, unknown>();
-    for (const [key, entry] of Object.entries(value)) {
-      if (entry === null) continue;
-      const name = names.get(foldKey(key)) ?? key;
-      if (result.has(name) && JSON.stringify(result.get(name)) !== JSON.stringify(entry)) {
-        context.issues.push({
-          code: "custom",
-          input: entry,
-          path: [key],
-          message: `is another spelling of ${name}, with a different value`,
-        });
-      }
-      result.set(name, entry);
-    }
-    return Object.fromEntries(result);
-  });
-  return z.pipe(respell, keepsUnknown ? z.object(shape) : z.strictObject(shape));
-}
 
 const name = z.pipe(
   text,
@@ -138,6 +69,10 @@ export const serversSchema = z.record(
     .check(z.refine((server) => Boolean(server.command || server.url), "a server needs a command or a url")),
 );
 
+const joinedText = prepared((value) => (Array.isArray(value) ? value.join(", ") : value), text);
+const license = prepared((value) => (isRecord(value) ? (value.type ?? value.name) : value), joinedText);
+/** An address that is published must not hold a password. */
+const address = z.pipe(text, z.transform(withoutCredentials));
 const mapping = z.record(z.string(), z.unknown());
 
 /** Every field of a skill's header. */
@@ -149,12 +84,12 @@ export const FIELDS = {
   type: text,
   compatibleProviders: phrases,
   enabled: flag,
-  category: text,
+  category: joinedText,
   tags: phrases,
   version: text,
   author: z.unknown(),
-  license: text,
-  compatibility: prepared((value) => (Array.isArray(value) ? value.join(", ") : value), text),
+  license,
+  compatibility: joinedText,
   metadata: mapping,
   allowedTools: tools,
   disallowedTools: tools,
@@ -167,6 +102,7 @@ export const FIELDS = {
   agent: text,
   model: text,
   effort: text,
+  permissionMode: text,
   hooks: hooksSchema,
   paths: phrases,
   inputVariables: prepared((value) => (typeof value === "string" ? splitList(value, true) : value), z.array(variable)),
@@ -213,9 +149,9 @@ export const METADATA = {
   version: z.optional(text),
   description: z.optional(text),
   author: z.optional(author),
-  homepage: z.optional(text),
-  repository: z.optional(prepared((value) => (isRecord(value) ? value.url : value), text)),
-  license: z.optional(prepared((value) => (isRecord(value) ? value.type : value), text)),
+  homepage: z.optional(address),
+  repository: z.optional(prepared((value) => (isRecord(value) ? value.url : value), address)),
+  license: z.optional(license),
   keywords: z.optional(phrases),
 };
 
@@ -234,18 +170,3 @@ export const CONFIG = {
   ),
   severity: z.optional(z.record(z.string(), choice(["off", "info", "warning", "error"]))),
 };
-
-export type Parsed<T> = { value: T } | { problem: string; path: string[]; unknownKey?: string };
-
-/** Checks a value, and words the first problem as `path: what is wrong`. */
-export function parseWith<T>(schema: z.ZodMiniType<T>, value: unknown, at: string[] = []): Parsed<T> {
-  const result = schema.safeParse(value, { error: messages });
-  if (result.success) return { value: result.data };
-  const issue = result.error.issues[0] as z.core.$ZodIssue;
-  const path = [...at, ...issue.path.map(String)];
-  const message = issue.message.replace(/^Invalid \w+: /, "").replace(/expected \w+, received undefined/, "is missing");
-  const unknownKey = issue.code === "unrecognized_keys" ? issue.keys[0] : undefined;
-  return { problem: `${path.length > 0 ? `${path.join(".")}: ` : ""}${message}.`, path, unknownKey };
-}
-
-const messages = en().localeError;

@@ -47,7 +47,9 @@ export const PACKAGE_DIR = /\$\{CLAUDE_PLUGIN_ROOT\}|\$CLAUDE_PLUGIN_ROOT\b|\{\{
 
 /** The path that follows a folder's placeholder, up to the first character that a path in prose would not hold. */
 export function pathAfter(rest: string): string {
-  return (/^["']*[/\\]([\p{L}\p{N}_./\\@+-]*)/u.exec(rest)?.[1] ?? "").replaceAll("\\", "/").replace(/[./]+$/, "");
+  return (/^["']*[/\\]([\p{L}\p{N}_./\\@+-]{0,1000})/u.exec(rest)?.[1] ?? "")
+    .replaceAll("\\", "/")
+    .replace(/[./]+$/, "");
 }
 
 /** The paths that a command line names in the package's folder. The folder itself is "". */

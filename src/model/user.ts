@@ -9,8 +9,26 @@ export interface UserOptions {
   cwd?: string;
 }
 
+/** A session puts this before the name of each variable that it replaces, to keep the user's own value. */
+export const OWN_VALUE = "SKILLC_OWN_";
+
+/** In a shell that uses a session, a client's variable names that session's home, which is not the user's. */
+function outsideSession(env: Env): Env {
+  const replaced = Object.keys(env).filter(
+    (name) =>
+      name !== "SKILLC_HOME" && /[\\/]skillc[\\/]homes[\\/][^\\/:;]+$/.test(env[name] ?? "") && name.endsWith("_HOME"),
+  );
+  return replaced.length === 0
+    ? env
+    : { ...env, ...Object.fromEntries(replaced.map((name) => [name, env[OWN_VALUE + name]])) };
+}
+
 export function userOf({ env = process.env, cwd = "." }: UserOptions): User {
-  return { env, cwd: resolve(cwd), home: (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir() };
+  return {
+    env: outsideSession(env),
+    cwd: resolve(cwd),
+    home: (process.platform === "win32" ? env.USERPROFILE : env.HOME) || homedir(),
+  };
 }
 
 function ownFolder({ env, home }: User, variable: string, usual: string): string {

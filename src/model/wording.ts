@@ -41,3 +41,11 @@ export function shorten(text: string, length: number): string {
         .join("")
         .trimEnd()}…`;
 }
+
+/** A URL may hold a password, or a token among its parameters. */
+export function withoutCredentials(text: string): string {
+  return text
+    .replace(/(https?:\/\/)[^/\s@]+@/g, "$1")
+    .replace(/(?<=[?&])[\w-]*(token|key|sig|signature|secret|password|credential)=[^&#\s]*&?/gi, "")
+    .replace(/[?&](?=#|$)/, "");
+}

@@ -27,7 +27,7 @@ const CONTEXT_VALUES: Record<string, string> = {
   "${CLAUDE_EFFORT}": "your reasoning effort",
 };
 
-const ONLY_MARKER = /<!--\s*(?:skillc:only\s+([^<>]{1,200}?)|\/\s*skillc:only)\s*-->/g;
+const ONLY_MARKER = /<!--\s*(?:skillc: ?only\s+([^<>]{1,200}?)|\/\s*skillc: ?only)\s*-->/g;
 const SHELL = /```![ \t]*\n([\s\S]*?)\n?[ \t]*```|```!([^`]+)```|(?<=^|\s)!`([^`]+)`/g;
 export const RELATIVE_LINK = /(?<![\w./-])(?:\.\/)?(?:\.\.\/)+[\p{L}\p{N}_./%@+-]*[\p{L}\p{N}_/]/gu;
 const PLACEHOLDER =
@@ -63,17 +63,23 @@ function bracedSegment(name: string, rest: () => string, context: BodyContext): 
 }
 
 /** A `$` placeholder at the start of `word`, and how much of the word it takes. */
-function dollarSegment(word: string, after: string, context: BodyContext): [Segment, number] | undefined {
+function dollarSegment(
+  word: string,
+  before: string,
+  after: string,
+  context: BodyContext,
+): [Segment, number] | undefined {
   const indexed = /^ARGUMENTS\[(\d+)\]$/.exec(word);
   if (indexed)
     return context.takesPositions ? [{ kind: "argument", index: Number(indexed[1]) }, word.length] : undefined;
   const [head = ""] = word.split("-");
   // $ARGUMENTS_FILE is a shell variable, and $ARGUMENTS_v2 the input with an ending.
-  if (head.startsWith("ARGUMENTS") && !/^ARGUMENTS_[A-Z_]+$/.test(head)) return [{ kind: "input" }, "ARGUMENTS".length];
+  if (head.startsWith("ARGUMENTS") && !/^ARGUMENTS_[A-Z]/.test(head)) return [{ kind: "input" }, "ARGUMENTS".length];
   const name = [word, head].find((candidate) => context.arguments.includes(candidate));
   if (name) return [{ kind: "argument", index: context.arguments.indexOf(name), name }, name.length];
   // $100, $1.50 and awk's {print $1} are text, as they are in the syntax that this one follows.
-  const isPosition = context.takesPositions && /^\d$/.test(head) && !/^([.,]\d|\})/.test(after);
+  const isPosition =
+    context.takesPositions && /^\d$/.test(head) && !/^([.,]\d|\})/.test(after) && !/\{\s*print[^}\n]*$/.test(before);
   return isPosition ? [{ kind: "argument", index: Number(head) }, 1] : undefined;
 }
 
@@ -89,7 +95,10 @@ function parsePlaceholders(source: string, context: BodyContext): Segment[] {
     const end = index + token.length;
     if (index < done) continue;
     if (token.startsWith(".")) {
-      put(index, end, { kind: "link", path: linkTarget(context.base, token), text: token });
+      // An import in example code is about the user's project.
+      const isImport = /(from|import|require)[ (]+["']$/.test(source.slice(Math.max(0, index - 12), index));
+      if (!isImport && token.length < 1000)
+        put(index, end, { kind: "link", path: linkTarget(context.base, token), text: token });
     } else if (CONTEXT_VALUES[token]) {
       put(index, end, { kind: "context", text: token, meaning: CONTEXT_VALUES[token] });
     } else if (token.endsWith("}")) {
@@ -105,7 +114,12 @@ function parsePlaceholders(source: string, context: BodyContext): Segment[] {
     } else if (context.takesInput) {
       const word = token.slice(1);
       const isEscaped = source[index - 1] === "\\" && source[index - 2] !== "\\";
-      const found = dollarSegment(word, source.slice(end, end + 2), context);
+      const found = dollarSegment(
+        word,
+        source.slice(Math.max(0, index - 60), index),
+        source.slice(end, end + 2),
+        context,
+      );
       if (isEscaped && (found || /^(\d|ARGUMENTS)/.test(word))) put(index - 1, end, text(token));
       else if (found) put(index, index + 1 + found[1], found[0]);
     }
@@ -133,7 +147,7 @@ export function parseBody(source: string, context: BodyContext): Segment[] {
   let segments: Segment[] = [];
   let open: { providers: string[]; place: Place } | undefined;
   let done = 0;
-  for (const match of source.includes("skillc:only") ? source.matchAll(ONLY_MARKER) : []) {
+  for (const match of source.includes("skillc:") ? source.matchAll(ONLY_MARKER) : []) {
     let end = match.index + match[0].length;
     // A marker in backticks is being talked about.
     if (source[match.index - 1] === "`" && source[end] === "`") continue;

@@ -12,7 +12,7 @@ export function namesOf({ id, slash }: Skill): string[] {
 
 /** Equal for two copies of one skill. */
 export function fingerprint(skill: Skill): string {
-  const placeless = new Set(["file", "folder", "package", "lines", "from", "bytes", "reached"]);
+  const placeless = new Set(["file", "folder", "package", "lines", "from", "bytes", "reached", "forkBase"]);
   return JSON.stringify(skill, (key, value) =>
     placeless.has(key) ? undefined : value?.kind === "link" ? value.text : value,
   );

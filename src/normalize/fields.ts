@@ -1,6 +1,7 @@
 import type { ZodMiniType } from "zod/mini";
 import { type Diagnostic, diagnostic, SkillcError } from "../model/diagnostic.ts";
-import { FIELDS, type Fields, fieldOf, parseWith } from "../model/schemas.ts";
+import { parseWith } from "../model/forms.ts";
+import { FIELDS, type Fields, fieldOf } from "../model/schemas.ts";
 
 export interface SortedFields {
   fields: Fields;

@@ -2,12 +2,31 @@
 import { matches } from "../bridge/match.ts";
 import { mapValues } from "../model/collections.ts";
 import { fail } from "../model/diagnostic.ts";
-import type { Hook, Server } from "../model/package.ts";
-import { foldKey } from "../model/schemas.ts";
-import { PACKAGE_DIR } from "../model/segments.ts";
+import { foldKey } from "../model/forms.ts";
+import type { Hook, Resource, Server } from "../model/package.ts";
+import { PACKAGE_DIR, pathAfter } from "../model/segments.ts";
 import { nearMiss } from "../model/wording.ts";
 
-export function withPackageDir(text: string): string {
+const SKILL_DIR = /\$\{CLAUDE_SKILL_DIR\}|\$CLAUDE_SKILL_DIR\b|\{\{\s*skill_dir\s*\}\}/g;
+
+/** A tool's scope, with one spelling for each folder. */
+export function withFolders(text: string): string {
+  return withPackageDir(text).replace(SKILL_DIR, () => "${CLAUDE_SKILL_DIR}");
+}
+
+/** A skill's hook reaches the skill's files through the package. In a skill that is no plugin's, the two folders are one. */
+export function inSkillFolder(hook: Hook, folder: string, resources: Resource[]): Hook {
+  const own = `\${CLAUDE_PLUGIN_ROOT}${folder && `/${folder}`}`;
+  const isOwn = (rest: string): boolean => resources.some(({ path }) => path === pathAfter(rest));
+  const move = (text: string): string =>
+    text
+      .replace(PACKAGE_DIR, (whole, at: number) => (isOwn(text.slice(at + whole.length)) ? own : whole))
+      .replace(SKILL_DIR, () => own);
+  const { command, args } = hook.handler;
+  return { ...hook, handler: { ...hook.handler, command: command && move(command), args: args?.map(move) } };
+}
+
+function withPackageDir(text: string): string {
   return text.replace(PACKAGE_DIR, () => "${CLAUDE_PLUGIN_ROOT}");
 }
 

@@ -2,7 +2,7 @@
 import { defined, unique } from "../model/collections.ts";
 import { type Diagnostic, fail, type Place } from "../model/diagnostic.ts";
 import type { Segment, Skill } from "../model/package.ts";
-import { parentOf } from "../model/paths.ts";
+import { below, parentOf } from "../model/paths.ts";
 import type { Fields } from "../model/schemas.ts";
 import { flattenHooks } from "../read/components.ts";
 import { cleanText } from "../read/disk.ts";
@@ -11,12 +11,14 @@ import { parseFrontmatter } from "../read/frontmatter.ts";
 import { type BodyContext, parseBody } from "./body.ts";
 import { type SortedFields, sortFields } from "./fields.ts";
 import { describe, nameSkill } from "./names.ts";
-import { normalizeHook, withPackageDir } from "./programs.ts";
+import { inSkillFolder, normalizeHook, withFolders } from "./programs.ts";
 import type { ProviderNames } from "./providers.ts";
 import { normalizeSteps } from "./steps.ts";
 
 export interface SkillContext {
   package: string;
+  /** The package's folder. */
+  home: string;
   providerNames: ProviderNames;
   /** The providers that can run a step of an orchestration. */
   runnable: string[];
@@ -93,7 +95,9 @@ function compose(
 
   return {
     ...traits,
-    allowedTools: traits.allowedTools?.map(withPackageDir),
+    // On a subagent, an author who lists allowed tools means that it has no others.
+    tools: traits.tools ?? (kind === "agent" ? traits.allowedTools : undefined),
+    allowedTools: kind === "agent" ? undefined : traits.allowedTools?.map(withFolders),
     ...names,
     kind,
     type,
@@ -113,7 +117,11 @@ function compose(
       type === "orchestration" && orchestrationConfig
         ? normalizeSteps(orchestrationConfig, bodyContext(at("orchestrationConfig")), context.runnable)
         : undefined,
-    hooks: hooks ? flattenHooks(hooks, file).map(normalizeHook) : [],
+    hooks: hooks
+      ? flattenHooks(hooks, file).map((hook) =>
+          normalizeHook(inSkillFolder(hook, below(context.home, parentOf(file)), document.resources)),
+        )
+      : [],
     extras,
     variants: {},
     overrides: [],

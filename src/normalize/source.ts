@@ -12,6 +12,7 @@ import type { SourceDocuments } from "../read/source.ts";
 import { resolveDuplicates } from "./duplicates.ts";
 import { normalizeHook, normalizeServer } from "./programs.ts";
 import { type ProviderNames, providerNames } from "./providers.ts";
+import { withForkBase, withReadyMade } from "./relations.ts";
 import { normalizeSkill, type SkillContext } from "./skill.ts";
 
 /** A file that is reached by two paths is read from the one without a link. */
@@ -62,7 +63,7 @@ function isSameResources(a: Resource[], b: Resource[]): boolean {
 
 function normalizePackage(
   read: PackageDocuments,
-  shared: Omit<SkillContext, "package">,
+  shared: Omit<SkillContext, "package" | "home">,
   memory: Memory,
   diagnostics: Diagnostic[],
   broken: string[],
@@ -70,7 +71,7 @@ function normalizePackage(
   const { metadata, licenses, foreign } = read;
   const hooks = read.hooks.map(normalizeHook);
   const servers = read.servers.map(normalizeServer);
-  const context = { ...shared, package: idOf(metadata.name) };
+  const context = { ...shared, package: idOf(metadata.name), home: read.folder.path };
   const compiled: Skill[] = [];
   const readyMade: Skill[] = [];
   for (const document of withoutAliases(read.documents, diagnostics)) {
@@ -78,23 +79,14 @@ function normalizePackage(
     if (skill) (document.readyMadeFor ? readyMade : compiled).push(skill);
     else broken.push(document.file.path);
   }
-  const skills = resolveDuplicates(
-    compiled.filter(({ kind }) => kind !== "agent"),
-    diagnostics,
-    broken,
-  );
-  for (const skill of readyMade) {
-    const index = skills.findIndex(({ id }) => id === skill.id);
-    const replaced = skills[index];
-    if (replaced)
-      skills[index] = { ...replaced, variants: { ...replaced.variants, [skill.providers?.[0] as string]: skill } };
-    else skills.push(skill);
-  }
-  const agents = resolveDuplicates(
-    compiled.filter(({ kind }) => kind === "agent"),
-    diagnostics,
-    broken,
-  );
+  const unique = (isAgent: boolean): Skill[] =>
+    resolveDuplicates(
+      compiled.filter(({ kind }) => (kind === "agent") === isAgent),
+      diagnostics,
+      broken,
+    );
+  const agents = unique(true);
+  const skills = withReadyMade(unique(false), readyMade).map((skill) => withForkBase(skill, agents, diagnostics));
   return {
     ...metadata,
     name: context.package,

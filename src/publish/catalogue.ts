@@ -1,7 +1,6 @@
 // The README and the index of a published tree.
 import readme from "../../templates/published-readme.hbs";
 import { printJson } from "../adapt/print.ts";
-import { withoutCredentials } from "../launch/tool.ts";
 import type { Adapter } from "../model/adapter.ts";
 import { groupBy } from "../model/collections.ts";
 import type { Source } from "../model/package.ts";
@@ -25,7 +24,7 @@ function markdown(text: string | undefined): string {
 
 function cloneUrl(repository: string): string {
   const short = /^(?:github:)?([\w.-]+\/[\w.-]+)$/.exec(repository)?.[1];
-  const url = withoutCredentials(short ? `https://github.com/${short}` : oneLine(repository).replace(/^git\+/, ""));
+  const url = short ? `https://github.com/${short}` : oneLine(repository).replace(/^git\+/, "");
   return url.endsWith(".git") ? url : `${url.replace(/\/$/, "")}.git`;
 }
 

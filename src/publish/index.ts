@@ -1,4 +1,5 @@
 import { join, resolve } from "node:path";
+import { checkFiles } from "../check/files.ts";
 import { findSource, type SourceOptions } from "../compile/find.ts";
 import { excludeOutputs, guardOutput } from "../compile/guard.ts";
 import { load } from "../compile/load.ts";
@@ -131,11 +132,24 @@ export function publish(options: PublishOptions = {}): Promise<PublishResult> {
       const version = chooseVersion(options.version, loaded.source, git, loaded.diagnostics);
       const source = stamped(loaded.source, version);
       const tree = await planTree({ ...loaded, source }, options, scratch);
-      const judged = verdict(source, [...loaded.diagnostics, ...tree.diagnostics], options.strict);
+      // What is published cannot be taken back, so a likely secret is an error unless its author has silenced it.
+      const secrets = verdict(
+        source,
+        checkFiles(loaded, env).filter(({ code }) => code === "secret"),
+      ).diagnostics;
+      const judged = verdict(
+        source,
+        [
+          ...loaded.diagnostics,
+          ...tree.diagnostics,
+          ...secrets.map((found) => ({ ...found, severity: "error" as const })),
+        ],
+        options.strict,
+      );
       if (!judged.ok) return { ...judged, root, version, ...nothing };
 
       if (out) guardOutput(source, out);
-      if (out && !branch && !check) guardVersion(out, version, tree);
+      if (out && !check) guardVersion(out, version, tree);
       // A folder is tried before the branch is changed, and written after.
       if (out && branch) await writeTree(out, tree, source, { force, dryRun: true });
       const onBranch = branch ? await toBranch(branch, tree, source, options, git, scratch) : undefined;

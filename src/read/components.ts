@@ -1,9 +1,10 @@
 // A plugin's hooks and MCP servers, from their usual files and from its manifest.
-import { isRecord, uniqueBy } from "../model/collections.ts";
+import { isRecord, uniqueBy, valueAt } from "../model/collections.ts";
 import { type Diagnostic, fail } from "../model/diagnostic.ts";
+import { parseWith } from "../model/forms.ts";
 import type { Hook, HookHandler, Server } from "../model/package.ts";
 import { child } from "../model/paths.ts";
-import { hooksSchema, parseWith, serversSchema } from "../model/schemas.ts";
+import { hooksSchema, serversSchema } from "../model/schemas.ts";
 import { follow, type Manifest, readManifest, valuesOf } from "./manifests.ts";
 import type { SourceTree } from "./tree.ts";
 
@@ -36,7 +37,13 @@ function tablesOf(
   const files = uniqueBy(paths, String).flatMap((path) => readManifest(tree, "", [path]) ?? []);
   return [...files, ...inline].map(({ file, data }) => {
     const { $schema, description, ...unwrapped } = data;
-    return { file, data: isRecord(data[key]) ? data[key] : unwrapped };
+    // Some editors wrap their servers in "servers".
+    const wrapped =
+      data[key] ??
+      (key === "mcpServers" && !valueAt(data, ["servers", "command"]) && !valueAt(data, ["servers", "url"])
+        ? data.servers
+        : undefined);
+    return { file, data: isRecord(wrapped) ? wrapped : unwrapped };
   });
 }
 

@@ -5,40 +5,52 @@ import type { Found } from "./documents.ts";
 import { parseJson } from "./json.ts";
 import type { Node, SourceTree } from "./tree.ts";
 
-const NOT_A_SKILL =
-  /^(readme|changelog|contributing|licen[cs]e|notice|security|code_of_conduct|third.party.*|index|agents|claude|gemini)([._-][\w-]+)?\.md$/i;
-const REPO_DOCUMENT = /^[A-Z_-]+[.]|^readme\b/;
-/** At a package's top level, these hold its other components, or the author's own things. */
-const NOT_SEARCHED = new Set(["commands", "agents", "hooks", "evals"]);
+const REPO_DOCUMENT =
+  /^([Rr]eadme(\.[\w-]+)?|(README|CHANGELOG|CONTRIBUTING|LICEN[CS]E|NOTICE|SECURITY|CODE_OF_CONDUCT|THIRD.PARTY|INDEX|AGENTS|CLAUDE|GEMINI)([._-][\w-]+)?)\.md$/;
+const JSON_SKILL = /"(prompt[-_]?template|(native|orchestration)[-_]?config)"\s*:/i;
 
 export function stemOf(name: string): string {
   return name.replace(/(\.skill)?\.(md|json)$/i, "");
 }
 
-export function skillFileIn(tree: SourceTree, folder: Node): Node | undefined {
-  const files = tree.list(folder).filter((node) => !node.isFolder && node.name.toLowerCase() === "skill.md");
-  return files.find((node) => node.name === "SKILL.md") ?? files[0];
+/** The text, or undefined if the file cannot be read. Whoever reads it for real reports why. */
+function peek(tree: SourceTree, file: Node): string | undefined {
+  return attempt([], () => tree.text(file));
 }
 
-function isRepoDocument(name: string): boolean {
-  return name.startsWith(".") || (NOT_A_SKILL.test(name) && REPO_DOCUMENT.test(name));
+function hasSkillHeader(text = ""): boolean {
+  const header = /^---.*\n([\s\S]*?)\n---/.exec(text.trimStart())?.[1] ?? "";
+  return /^(name|description|(slash[-_]?)?command)\s*:/im.test(header);
+}
+
+export function skillFileIn(tree: SourceTree, folder: Node): Node | undefined {
+  const files = tree.list(folder).filter((node) => !node.isFolder && /^skill\.(md|json)$/i.test(node.name));
+  // Among commands or subagents, skill.md is one that is named "skill".
+  const others = kindOfFolder(folder) ? [] : files;
+  return (
+    files.find(({ name }) => name === "SKILL.md") ??
+    others.find(({ name }) => /md$/i.test(name)) ??
+    others.find((node) => JSON_SKILL.test(peek(tree, node) ?? ""))
+  );
+}
+
+/** A README and its like, unless it has a header: a command may be named readme. */
+function isRepoDocument(tree: SourceTree, node: Node): boolean {
+  return (
+    node.name.startsWith(".") ||
+    (REPO_DOCUMENT.test(node.name) && (/^[A-Z]{2}/.test(node.name) || !hasSkillHeader(peek(tree, node))))
+  );
 }
 
 /** In a `skills` folder any Markdown file is a skill. Elsewhere, a file has to look like one. */
 function isLoneSkill(tree: SourceTree, file: Node, folder: Node): boolean {
-  if (isRepoDocument(file.name)) return false;
-  const isMarkdown = /\.md$/i.test(file.name);
-  if (isMarkdown && folder.name === "skills") return true;
-  if (!isMarkdown && (!/\.json$/i.test(file.name) || /^(package(-lock)?|tsconfig)\.json$/.test(file.name)))
-    return false;
-  const text = attempt([], () => tree.text(file));
-  // A file that cannot be read is reported where it is likely to be a skill.
-  if (text === undefined) return folder.name === "skills";
-  if (!isMarkdown && folder.name === "skills" && attempt([], () => parseJson(text, file.path)) === undefined)
-    return true;
-  if (!isMarkdown) return /"(prompt[-_]?template|(native|orchestration)[-_]?config)"\s*:/i.test(text);
-  const header = /^\s*---.*\n([\s\S]*?)\n---/.exec(text)?.[1] ?? "";
-  return /^(name|description|(slash[-_]?)?command)\s*:/im.test(header);
+  if (isRepoDocument(tree, file)) return false;
+  const isExpected = folder.name === "skills";
+  if (/\.md$/i.test(file.name)) return isExpected || hasSkillHeader(peek(tree, file));
+  if (!/\.json$/i.test(file.name) || /^(package(-lock)?|tsconfig)\.json$/.test(file.name)) return false;
+  const text = peek(tree, file) ?? "";
+  // A skill that a failed save has damaged must be an error, or its output would be removed.
+  return JSON_SKILL.test(text) || (isExpected && attempt([], () => parseJson(text, file.path)) === undefined);
 }
 
 export interface Search {
@@ -57,17 +69,22 @@ export function findSkills(search: Search, start: Node): Found[] {
   if (!start.isFolder) return [{ kind: "skill", file: start, stem: stemOf(start.name) }];
   const visit = (folder: Node, inSkills: boolean): Found[] => {
     const file = skillFileIn(tree, folder);
-    const isCollection = folder === home && tree.list(folder).some((node) => node.name === "skills" && node.isFolder);
+    const holdsSkills = (node: Node): boolean =>
+      node.isFolder &&
+      (folder.name === "skills" ? skillFileIn(tree, node) !== undefined : folder === home && node.name === "skills");
+    const isCollection = file !== undefined && tree.list(folder).some(holdsSkills);
     if (file && !isCollection) return [{ kind: "skill", file, folder, stem: folder.name }];
     return tree.list(folder).flatMap((node): Found[] => {
-      if (node === file) return [{ kind: "skill", file, folder, stem: folder.name }];
+      // Beside other skills, a SKILL.md has the package's files, but not theirs.
+      if (node === file)
+        return [{ kind: "skill", file, folder: folder.name === "skills" ? undefined : folder, stem: folder.name }];
       if (!node.isFolder) {
         const isSkill = (inSkills || folder === start) && isLoneSkill(tree, node, folder);
         return isSkill ? [{ kind: "skill", file: node, stem: stemOf(node.name) }] : [];
       }
       const isHidden = node.name.startsWith(".") && !inSkills;
-      const isComponent = folder === home && !inSkills && NOT_SEARCHED.has(node.name) && !skillFileIn(tree, node);
-      if (isHidden || isComponent || search.skipped.has(node.path)) return [];
+      const isAuthorsOwn = folder === home && !inSkills && node.name === "evals" && !skillFileIn(tree, node);
+      if (isHidden || isAuthorsOwn || search.skipped.has(node.path)) return [];
       const found = attempt(search.diagnostics, () => visit(node, inSkills || node.name === "skills"));
       if (!found) search.broken.push(node.path);
       return found ?? [];
@@ -79,9 +96,16 @@ export function findSkills(search: Search, start: Node): Found[] {
 /** The commands or subagents at or below a node. */
 export function findMarkdown(tree: SourceTree, start: Node, kind: "command" | "agent"): Found[] {
   if (start.isFolder && skillFileIn(tree, start)) return [];
-  const files = tree.files(start, (node) => !isRepoDocument(node.name)).filter((file) => /\.md$/i.test(file.name));
+  const files = tree
+    .files(start, (node) => !isRepoDocument(tree, node) && !(node.isFolder && skillFileIn(tree, node)))
+    .filter((file) => /\.md$/i.test(file.name));
   return files.map((file) => {
     const path = start.isFolder && kind === "command" ? below(start.path, file.path) : file.name;
     return { kind, file, stem: stemOf(path).replaceAll("/", ":") };
   });
+}
+
+/** What the Markdown files of a folder are, if its name says so. */
+export function kindOfFolder({ name }: Node): "command" | "agent" | undefined {
+  return name === "commands" ? "command" : name === "agents" ? "agent" : undefined;
 }

@@ -1,6 +1,6 @@
 // Reading single files. Both ends of the pipeline use it.
 import { createHash } from "node:crypto";
-import { closeSync, openSync, readFileSync, readSync, realpathSync, type Stats, statSync } from "node:fs";
+import { closeSync, openSync, readdirSync, readFileSync, readSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fail } from "../model/diagnostic.ts";
 
@@ -82,4 +82,8 @@ export function hashFile(path: string, take?: (bytes: Buffer) => void): string {
     take?.(bytes);
   });
   return hash.digest("hex");
+}
+
+export function namesIn(folder: string): string[] {
+  return statIfPresent(folder)?.isDirectory() ? readdirSync(folder) : [];
 }

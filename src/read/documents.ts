@@ -1,6 +1,7 @@
 import { isRecord } from "../model/collections.ts";
 import { fail } from "../model/diagnostic.ts";
 import type { Resource, Skill } from "../model/package.ts";
+import { below, isWithin } from "../model/paths.ts";
 import { fieldOf } from "../model/schemas.ts";
 import { lineAt } from "./disk.ts";
 import { type Frontmatter, parseFrontmatter } from "./frontmatter.ts";
@@ -24,10 +25,18 @@ export interface Document extends Frontmatter, Found {
   resources: Resource[];
 }
 
-/** Eval cases and the package's own manifests are for the author, and do not ship with a skill. */
-function isAuthorsOwn(node: Node, folder: Node): boolean {
-  const name = node.path.slice(folder.path ? folder.path.length + 1 : 0);
-  return /^(evals|skillc\.(ya?ml|lock)|\.(claude|codex|gemini|agents|github|[a-z]+-plugin))$/.test(name);
+/** At a package's top level, these are its other components, or its author's settings. */
+const NOT_OF_A_SKILL = /^(skills|skillc\.(ya?ml|lock)|\.(claude|codex|gemini|agents|github|[a-z]+-plugin))$/;
+
+/** A skill's whole folder ships. Eval cases are for the author, so they do only if the body names them. */
+function resourcesOf(tree: SourceTree, { file, folder }: Found, home: Node, body: string): Resource[] {
+  if (!folder) return [];
+  const isShipped = (node: Node): boolean => {
+    const path = below(folder.path, node.path);
+    if (isWithin("evals", path)) return body.includes(node.isFolder ? `${path}/` : path) && !path.endsWith(".yaml");
+    return node.path !== file.path && !(folder.path === home.path && NOT_OF_A_SKILL.test(path));
+  };
+  return tree.ship(tree.files(folder, isShipped), folder.path);
 }
 
 function jsonDocument(node: JsonNode, text: string, file: string): Frontmatter {
@@ -53,10 +62,9 @@ function parseFile(text: string, file: string): (Frontmatter & { stem?: string }
     : [jsonDocument(root, text, file)];
 }
 
-export function readDocuments(tree: SourceTree, found: Found): Document[] {
-  const { file, folder } = found;
-  const files = folder ? tree.files(folder, (node) => node.path !== file.path && !isAuthorsOwn(node, folder)) : [];
-  const resources = tree.ship(files, folder?.path ?? "");
+/** `home` is the folder of its package. */
+export function readDocuments(tree: SourceTree, found: Found, home: Node): Document[] {
+  const { file } = found;
   const parsed = tree.memory.recall(file.real, file.path, () => parseFile(tree.text(file), file.path));
-  return parsed.map((one) => ({ ...found, ...one, resources }));
+  return parsed.map((one) => ({ ...found, ...one, resources: resourcesOf(tree, found, home, one.body) }));
 }

@@ -20,7 +20,9 @@ function withoutBlankLines(text: string): string {
 
 /** Splits a Markdown file, given as clean text, into its header and its body. */
 export function parseFrontmatter(text: string, file: string): Frontmatter {
-  const start = text.trimStart();
+  // A licence comment may stand before the header. It becomes the start of the body.
+  const comment = /^<!--(?:(?!-->)[\s\S]){0,4000}-->(?=\s*\n---[ \t]*\n[\w-]+:)/.exec(text.trimStart())?.[0] ?? "";
+  const start = text.trimStart().slice(comment.length).trimStart();
   const line = lineAt(text, text.length - start.length);
   const [opening, language = ""] = /^---[ \t]*([A-Za-z]*)[ \t]*(?=\n|$)/.exec(start) ?? [];
   let header: Header = { data: {}, lines: {}, repairs: [] };
@@ -41,5 +43,9 @@ export function parseFrontmatter(text: string, file: string): Frontmatter {
     rest = start.slice(end);
   }
   const body = withoutBlankLines(rest);
-  return { ...header, body: body.trimEnd(), bodyLine: lineAt(text, text.length - body.length) };
+  return {
+    ...header,
+    body: comment ? `${comment}\n\n${body.trimEnd()}` : body.trimEnd(),
+    bodyLine: lineAt(text, text.length - body.length),
+  };
 }

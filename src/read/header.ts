@@ -84,7 +84,7 @@ function proseOf(entry: RawEntry, header: string): string | undefined {
   const isYaml = /^(["']|&[\w-]+\s|!!|#\s|(~|null)?$)/.test(value) || /^[|>][-+\d]*\s*(#|$)/.test(entry.head);
   const isList = (entry.head === "" && value.startsWith("- ")) || (field === "compatibility" && /^[[{]/.test(value));
   const hasStrayField = entry.tail.some(
-    (row) => /^\s+[\w-]+: /.test(row) && fieldOf(row.trim().split(":")[0] as string),
+    (row) => /^\s+[a-z][\w-]*: /.test(row) && fieldOf(row.trim().split(":")[0] as string),
   );
   if (isAlias || isYaml || isList || !isClosed(value) || (hasStrayField && entry.head !== "")) return undefined;
   // In a name, "# " starts a comment. In a sentence it may well be text.

@@ -1,9 +1,8 @@
-import { readdirSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { fail } from "../model/diagnostic.ts";
 import type { Pin } from "../model/package.ts";
 import { didYouMean } from "../model/wording.ts";
-import { realPathOf, statIfPresent } from "./disk.ts";
+import { namesIn, realPathOf, statIfPresent } from "./disk.ts";
 
 export interface Location {
   /** The source's folder: absolute, with links resolved. */
@@ -18,7 +17,7 @@ export function locate(source: string, cwd: string): Location {
   const path = resolve(cwd, source);
   const stats = statIfPresent(path);
   if (!stats) {
-    const siblings = statIfPresent(dirname(path))?.isDirectory() ? readdirSync(dirname(path)) : [];
+    const siblings = namesIn(dirname(path));
     fail("source-missing", `There is no file or folder at ${source}.${didYouMean(basename(path), siblings)}`);
   }
   const real = realPathOf(path);

@@ -3,9 +3,10 @@ import { posix } from "node:path";
 import * as z from "zod/mini";
 import { defined, isRecord } from "../model/collections.ts";
 import { type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
+import { parseWith } from "../model/forms.ts";
 import type { Metadata } from "../model/package.ts";
 import { child } from "../model/paths.ts";
-import { METADATA, parseWith } from "../model/schemas.ts";
+import { METADATA } from "../model/schemas.ts";
 import { parseJson } from "./json.ts";
 import type { Node, SourceTree } from "./tree.ts";
 

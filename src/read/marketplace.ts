@@ -3,7 +3,7 @@ import { isRecord } from "../model/collections.ts";
 import { diagnostic, fail } from "../model/diagnostic.ts";
 import type { Metadata } from "../model/package.ts";
 import { child } from "../model/paths.ts";
-import { skillFileIn } from "./discover.ts";
+import { findSkills, skillFileIn } from "./discover.ts";
 import {
   follow,
   MARKETPLACE_MANIFEST,
@@ -55,8 +55,17 @@ export function findPackages(reading: Reading): { places: PackagePlace[]; market
   const plugins = tree.find("plugins");
   const folders = plugins?.isFolder ? tree.list(plugins).filter((node) => looksLikePlugin(tree, node)) : [];
   const isPluginItself = looksLikePlugin(tree, tree.root);
-  if (folders.length > 0)
-    return { places: [...(isPluginItself ? [tree.root] : []), ...folders].map((folder) => ({ folder })) };
+  if (folders.length > 0) {
+    const search = {
+      tree,
+      home: tree.root,
+      skipped: new Set(folders.map(({ path }) => path)),
+      diagnostics: [],
+      broken: [],
+    };
+    const hasOwn = isPluginItself || findSkills(search, tree.root).some(({ folder }) => folder);
+    return { places: [...(hasOwn ? [tree.root] : []), ...folders].map((folder) => ({ folder })) };
+  }
   const nested = tree.find("plugin");
   return { places: [{ folder: nested && !isPluginItself && looksLikePlugin(tree, nested) ? nested : tree.root }] };
 }

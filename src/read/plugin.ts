@@ -4,7 +4,7 @@ import { attempt, type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import type { Config, Hook, Metadata, Package, Resource, Server } from "../model/package.ts";
 import { child } from "../model/paths.ts";
 import { readHooks, readServers } from "./components.ts";
-import { findMarkdown, findSkills, type Search } from "./discover.ts";
+import { findMarkdown, findSkills, kindOfFolder, type Search } from "./discover.ts";
 import { type Document, type Found, readDocuments } from "./documents.ts";
 import { follow, type Manifest, metadataOf, PLUGIN_MANIFESTS, readManifest, valuesOf } from "./manifests.ts";
 import type { Node, SourceTree } from "./tree.ts";
@@ -12,6 +12,7 @@ import type { Node, SourceTree } from "./tree.ts";
 /** One package as it was written. */
 export interface PackageDocuments {
   metadata: Metadata;
+  config: Config;
   folder: Node;
   documents: Document[];
   hooks: Hook[];
@@ -47,6 +48,10 @@ function discover(reading: Reading, home: Node, plugin: Manifest | undefined, en
     valuesOf(manifest, key).flatMap(
       (path) => follow(tree, home.path, String(path), manifest?.file ?? "", diagnostics) ?? [],
     );
+
+  const ownKind = plugin ? undefined : kindOfFolder(home);
+  if (ownKind && findSkills({ ...reading, home, skipped: new Set() }, home).every(({ folder }) => !folder))
+    return findMarkdown(tree, home, ownKind);
 
   // A folder with a SKILL.md of its own is a skill that happens to be named for a client.
   const readyMade = reading.readyMade
@@ -95,7 +100,7 @@ export function readPackage(reading: Reading, { folder, config = {}, entry, only
 
   const found = only ? [only] : discover(reading, folder, plugin, entry);
   const documents = found.flatMap((one) => {
-    const read = attempt(diagnostics, () => readDocuments(tree, one));
+    const read = attempt(diagnostics, () => readDocuments(tree, one, folder));
     if (!read) reading.broken.push(one.file.path);
     return read ?? [];
   });
@@ -110,17 +115,27 @@ export function readPackage(reading: Reading, { folder, config = {}, entry, only
     }
   }
 
-  const isPlugin = !only && (plugin !== undefined || !found.some((one) => one.folder === folder));
+  const settings = only || plugin ? undefined : attempt([], () => readManifest(tree, folder.path, ["settings.json"]));
+  if (settings?.data.hooks || settings?.data.permissions) {
+    const hint = "Move the hooks into hooks/hooks.json, and a skill's limits into its header.";
+    diagnostics.push(
+      diagnostic("not-supported", "The hooks and permissions of a settings file are not compiled.", {
+        file: settings.file,
+        hint,
+      }),
+    );
+  }
   const foreignNodes = plugin ? FOREIGN_PATHS.flatMap((path) => tree.find(child(folder.path, path)) ?? []) : [];
   const foreignFields = manifests
     .flatMap(({ data }) => Object.entries(data))
     .filter(([key]) => FOREIGN_FIELDS.includes(key));
   return {
     metadata,
+    config,
     folder,
     documents,
-    hooks: isPlugin ? readHooks(tree, folder.path, manifests, diagnostics) : [],
-    servers: isPlugin ? readServers(tree, folder.path, manifests, diagnostics) : [],
+    hooks: only ? [] : readHooks(tree, folder.path, manifests, diagnostics),
+    servers: only ? [] : readServers(tree, folder.path, manifests, diagnostics),
     licenses: only ? [] : readLicenses(tree, folder),
     foreign: {
       fields: Object.fromEntries(foreignFields),

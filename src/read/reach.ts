@@ -1,5 +1,8 @@
 // Finds the files that bodies, hooks and servers reach through the package's folder. Only those ship.
+import { posix } from "node:path";
+import ignore, { type Ignore } from "ignore";
 import { mapValues, unique, uniqueBy } from "../model/collections.ts";
+import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import type { Package, Resource, Segment, Skill } from "../model/package.ts";
 import { below, child, isWithin, lineage, parentOf } from "../model/paths.ts";
 import { mapSkillText, packagePathsIn, segmentsOf, text } from "../model/segments.ts";
@@ -8,7 +11,10 @@ import type { Node, SourceTree } from "./tree.ts";
 const COMPONENTS = new Set(["skills", "commands", "agents"]);
 const AUTHORS_OWN = /^(\..*|evals|skillc\.(ya?ml|lock))$/;
 
+const DATA_FILE = /\.(json|ya?ml|toml|ini|csv|txt|xml)$/i;
+
 class Reach {
+  private ignores?: { folder: string; rules: Ignore }[];
   private readonly tree: SourceTree;
   private readonly home: string;
   private readonly skillFolders: Set<string>;
@@ -22,7 +28,8 @@ class Reach {
   /** The whole package, or only what is not a skill, a command or a subagent. */
   everything(withComponents: boolean): Node[] {
     const keep = (node: Node): boolean => {
-      if (!withComponents && this.skillFolders.has(node.path)) return false;
+      if (this.isIgnored(node.path, node.isFolder) || (!withComponents && this.skillFolders.has(node.path)))
+        return false;
       if (node.name === "evals" && this.skillFolders.has(parentOf(node.path))) return false;
       return (
         parentOf(node.path) !== this.home ||
@@ -32,17 +39,58 @@ class Reach {
     return this.tree.files(this.tree.find(this.home) as Node, keep);
   }
 
-  /** A file seldom works alone, so the skill or the top-level folder that holds it comes along. */
+  /** Code and Markdown seldom work alone, so the skill or the top-level folder that holds one comes along. */
   around(path: string): Node[] {
     if (path === "") return this.everything(false);
-    const steps = lineage(child(this.home, path)).filter((step) => step !== this.home && isWithin(this.home, step));
+    const named = child(this.home, path);
+    const steps = lineage(named).filter((step) => step !== this.home && isWithin(this.home, step));
     const top = steps.at(-1) as string;
     const isSingledOut = COMPONENTS.has(below(this.home, top)) || below(this.home, top).startsWith(".");
     const unit =
       steps.find((step) => this.skillFolders.has(step)) ??
       (isSingledOut ? steps.slice(0, -1).find((step) => this.tree.find(step)) : top);
-    const node = this.tree.find(unit ?? steps[0] ?? top);
-    return node ? this.tree.files(node, ({ name }) => name !== "evals") : [];
+    const node = this.tree.find(DATA_FILE.test(path) ? named : (unit ?? named));
+    // What an author names may be a build product that git ignores, and then so are its neighbours.
+    const isProduct = this.isIgnored(named);
+    return node
+      ? this.tree.files(
+          node,
+          (next) => next.name !== "evals" && (isProduct || !this.isIgnored(next.path, next.isFolder)),
+        )
+      : [];
+  }
+
+  /** A file that is only swept along is not shipped if the source's or the package's .gitignore names it. */
+  private isIgnored(path: string, isFolder = false): boolean {
+    this.ignores ??= unique(["", this.home]).flatMap((folder) => {
+      const file = this.tree.find(child(folder, ".gitignore"));
+      return file ? { folder, rules: ignore({ allowRelativePaths: true }).add(this.tree.text(file)) } : [];
+    });
+    return this.ignores.some(({ folder, rules }) => rules.ignores(below(folder, path) + (isFolder ? "/" : "")));
+  }
+
+  /** A reference cannot follow a link out of the skills, as nothing there ships beside it. */
+  strayLinks({ resources, folder = "", id }: Skill): Diagnostic[] {
+    return resources.flatMap(({ mayLink, bytes, path }) => {
+      const file = child(folder, path);
+      const links =
+        mayLink && bytes
+          ? (Buffer.from(bytes)
+              .toString()
+              .match(/(?<=\]\()\.\.\/[^()\s#]{1,300}/g) ?? [])
+          : [];
+      const stray = links.find((link) => {
+        const target = posix.join(parentOf(file), link);
+        return this.tree.find(target) && !lineage(target).some((step) => this.skillFolders.has(step));
+      });
+      return stray
+        ? diagnostic("link-unbuilt", `${stray} lies outside every skill, so this link will be dead.`, {
+            file,
+            skill: id,
+            hint: "Link to it from the skill's body, or move it into the skill.",
+          })
+        : [];
+    });
   }
 
   ship(files: Node[]): Resource[] {
@@ -80,8 +128,14 @@ class Reach {
   }
 }
 
-export function withReachedFiles(tree: SourceTree, given: Package, skillFolders: Set<string>): Package {
+export function withReachedFiles(
+  tree: SourceTree,
+  given: Package,
+  skillFolders: Set<string>,
+  diagnostics: Diagnostic[],
+): Package {
   const reach = new Reach(tree, given.folder, skillFolders);
+  diagnostics.push(...given.skills.flatMap((skill) => reach.strayLinks(skill)));
   const hooks = [
     ...given.hooks,
     ...[...given.skills, ...given.agents]

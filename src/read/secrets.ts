@@ -1,6 +1,6 @@
 const SECRET_NAME =
-  /^(\.env(\..*)?|.*\.env|\.envrc|\.npmrc|\.netrc|\.pypirc|id_(rsa|dsa|ecdsa|ed25519)(_sk)?|.*\.(p12|pfx|ppk|jks))$/i;
-const SAMPLE_NAME = /(^|\.)(example|sample|template|dist)(\.|$)/i;
+  /^(\.env([._-].*)?|\.git-credentials|\.?credentials(\.json)?|.*\.env|\.envrc|\.npmrc|\.netrc|\.pypirc|id_(rsa|dsa|ecdsa|ed25519)(_sk)?|.*\.(p12|pfx|ppk|jks))$/i;
+const SAMPLE_NAME = /(^|[._-])(example|sample|template|dist)(\.|$)/i;
 /** A key's armour followed by real key material, so that a placeholder in documentation does not count. */
 export const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY( BLOCK)?-----[^*]{0,200}?[A-Za-z0-9+/]{60}/;
 

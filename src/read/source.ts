@@ -4,9 +4,9 @@ import { attempt, type Diagnostic, diagnostic, fail, SkillcError } from "../mode
 import type { Config, Metadata } from "../model/package.ts";
 import { below, isWithin } from "../model/paths.ts";
 import { readConfig } from "./config.ts";
-import { findSkills, stemOf } from "./discover.ts";
+import { findSkills, kindOfFolder, stemOf } from "./discover.ts";
 import type { Location } from "./locate.ts";
-import { metadataOf } from "./manifests.ts";
+import { metadataOf, PLUGIN_MANIFESTS } from "./manifests.ts";
 import { findPackages } from "./marketplace.ts";
 import type { Memory } from "./memory.ts";
 import { type PackageDocuments, type PackagePlace, type Reading, readPackage } from "./plugin.ts";
@@ -77,7 +77,7 @@ function placeOfFile(tree: SourceTree, name: string): PackagePlace {
   const file = tree.find(name) ?? fail("source-empty", `${name} is left out of every build.`);
   return {
     folder: tree.root,
-    only: { kind: tree.root.name === "commands" ? "command" : "skill", file, stem: stemOf(name) },
+    only: { kind: kindOfFolder(tree.root) ?? "skill", file, stem: stemOf(name) },
   };
 }
 
@@ -93,18 +93,22 @@ export function readSource(
   const reading: Reading = { tree, readyMade, diagnostics: [], broken: [] };
   const { places, marketplace } = file ? { places: [placeOfFile(tree, file)] } : findPackages(reading);
   let packages = readPackages(reading, places, config);
-  const isEmpty = (): boolean => !packages.some(hasContent) && reading.broken.length === 0;
-  for (const name of PROJECT_FOLDERS) {
-    const folder = isEmpty() ? tree.find(name) : undefined;
-    if (folder?.isFolder) packages = readPackages(reading, [{ folder }], config);
+  const hasSkills = (found: PackageDocuments[]): boolean =>
+    found.some(({ documents }) => documents.some(({ kind }) => kind !== "agent"));
+  for (const folder of PROJECT_FOLDERS.flatMap((name) => tree.find(name) ?? [])) {
+    // A project's .mcp.json does not make it a plugin. A manifest does.
+    const isPlugin = packages.some(hasContent) && (marketplace || PLUGIN_MANIFESTS.some((path) => tree.find(path)));
+    if (!folder.isFolder || isPlugin || hasSkills(packages) || reading.broken.length > 0) continue;
+    const own = readPackages(reading, [{ folder }], config);
+    if (hasSkills(own) || !packages.some(hasContent)) packages = own;
   }
-  if (isEmpty()) {
+  if (!packages.some(hasContent) && reading.broken.length === 0) {
     const message = `Found nothing to compile in ${root}. Looked for SKILL.md at any depth, lone .md and .json skills, commands/, agents/, hooks/hooks.json, .mcp.json, plugins/ and .claude/.`;
     throw new SkillcError([...tree.diagnostics, ...reading.diagnostics, diagnostic("source-empty", message)]);
   }
   // A client's folder is no name for a package. The project around it has one.
   for (const { metadata, folder } of packages) {
-    if (metadata.name === folder.name && /^(\.\w+|plugin|skills)$/.test(folder.name))
+    if (metadata.name === folder.name && /^(\.\w+|plugin|skills|commands|agents)$/.test(folder.name))
       metadata.name = basename(dirname(folder.real));
   }
   if (!file) noteUnlisted(reading, packages);
@@ -112,7 +116,7 @@ export function readSource(
   const metadata = { name: tree.root.name, ...own, ...marketplace, ...metadataOf({ file: "", data: { ...config } }) };
   return {
     tree,
-    config,
+    config: places.length === 1 ? (packages[0]?.config ?? config) : config,
     metadata,
     packages,
     isCollection: places.length > 1,

@@ -75,6 +75,7 @@ export class SourceTree {
 
   find(path: string): Node | undefined {
     if (path === "") return this.root;
+    if (path.length > 4096) return undefined;
     const parent = this.find(parentOf(path));
     return parent?.isFolder ? this.listing(parent).nodes.get(nameOf(path)) : undefined;
   }

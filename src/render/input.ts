@@ -28,7 +28,12 @@ export function parseInput(skill: Skill, typed: string, given: Record<string, st
 
   const problems: Diagnostic[] = [];
   const refuse = (message: string): void =>
-    void problems.push(diagnostic("invalid-input", message, { skill: skill.id }));
+    void problems.push(
+      diagnostic("invalid-input", message, {
+        skill: skill.id,
+        hint: "Give it as --name=value. If skillc has an option of that name, put it after --.",
+      }),
+    );
   for (const name of Object.keys(given))
     if (!names.includes(name)) refuse(`${skill.id} has no variable "${name}".${didYouMean(name, names)}`);
   for (const { name, required, defaultValue, options } of variables) {

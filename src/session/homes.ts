@@ -1,16 +1,18 @@
 // The life of session homes: made, filled from the user's files, and cleared.
 import { dirname, join } from "node:path";
 import fs from "fs-extra";
-import { namesIn } from "../adapt/user-files.ts";
 import type { SessionSetup, User } from "../model/client.ts";
 import { fail } from "../model/diagnostic.ts";
 import { stateFolder } from "../model/user.ts";
-import { hashFile, readIfPresent, realPathOf, statIfPresent } from "../read/disk.ts";
+import { hashFile, namesIn, readIfPresent, realPathOf, statIfPresent } from "../read/disk.ts";
 import { parseJson } from "../read/json.ts";
 import { replaceText } from "../write/atomic.ts";
-import { machineId, withLocks } from "../write/lock.ts";
+import { withLocks } from "../write/lock.ts";
+import { machineId } from "../write/processes.ts";
 
 export const RECORD = ".skillc-session.json";
+/** A shell that takes a home into use adds its process id to this file. */
+export const SHELLS = ".skillc-shells";
 const FORMAT = 1;
 
 interface HomeRecord {

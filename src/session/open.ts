@@ -5,6 +5,7 @@ import type { Client, Launch, User } from "../model/client.ts";
 import { type Diagnostic, SkillcError } from "../model/diagnostic.ts";
 import type { Source } from "../model/package.ts";
 import type { Plan } from "../model/plan.ts";
+import { OWN_VALUE } from "../model/user.ts";
 import { write } from "../write/writer.ts";
 import { clearHome, fillHome, makeHome } from "./homes.ts";
 import { sweep } from "./prune.ts";
@@ -38,7 +39,9 @@ export async function openSession(
       { root: path, plan: { files: plan.files, entries: [...plan.entries, ...(setup.entries ?? [])] }, force: true },
     ]);
     if (written.diagnostics.length > 0) throw new SkillcError(written.diagnostics);
-    const { env, args, plugins = [] } = setup;
+    const { args, plugins = [] } = setup;
+    const own = Object.keys(setup.env).flatMap((name) => (user.env[name] ? [[OWN_VALUE + name, user.env[name]]] : []));
+    const env = { ...setup.env, ...Object.fromEntries(own) };
     return {
       path,
       env,

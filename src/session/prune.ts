@@ -2,13 +2,12 @@
 import { spawnSync } from "node:child_process";
 import { basename, dirname, join, resolve } from "node:path";
 import fs from "fs-extra";
-import { namesIn } from "../adapt/user-files.ts";
 import type { User } from "../model/client.ts";
 import { attempt, type Diagnostic, explain, fail, type Outcome, outcome, settle } from "../model/diagnostic.ts";
 import { type UserOptions, userOf } from "../model/user.ts";
-import { realPathOf, statIfPresent } from "../read/disk.ts";
-import { isAlive, machineId } from "../write/lock.ts";
-import { clearHome, homesFolder, RECORD, readRecord } from "./homes.ts";
+import { namesIn, readIfPresent, realPathOf, statIfPresent } from "../read/disk.ts";
+import { isAlive, machineId } from "../write/processes.ts";
+import { clearHome, homesFolder, RECORD, readRecord, SHELLS } from "./homes.ts";
 
 /** A home that was handed to a shell counts as in use for this long after a client last wrote to it. */
 const IDLE_MS = 12 * 60 * 60 * 1000;
@@ -38,8 +37,10 @@ export async function sweep(user: User, withDetached: boolean): Promise<PruneRes
     const isUnused = attempt(diagnostics, () => {
       if (isAlive(Number(maker))) return false;
       const record = readRecord(home);
+      const shells = (readIfPresent(join(home, SHELLS))?.match(/\d+/g) ?? []).map(Number);
       return (
-        !record?.pids.some(isAlive) && (!record?.isDetached || (withDetached && !showsActivity(home, commandLines)))
+        ![...(record?.pids ?? []), ...shells].some(isAlive) &&
+        (!record?.isDetached || (withDetached && !showsActivity(home, commandLines)))
       );
     });
     if (isUnused) await clearHome(home).catch((error) => diagnostics.push(...explain(error)));

@@ -17,10 +17,16 @@ export function discardDraft(path: string): void {
   fs.rmSync(targetOf(path) + DRAFT, { force: true });
 }
 
-/** Replaces a file's content in one step. Its mode survives, and so does a link to it. */
+/** Replaces a file's content in one step. Its mode and its owner survive, and so does a link to it. */
 export function replaceText(path: string, text: string | Uint8Array, modeIfNew?: number): void {
   const real = targetOf(path);
-  const mode = statIfPresent(real)?.mode ?? modeIfNew;
+  const stats = statIfPresent(real);
+  if (stats && (stats.nlink > 1 || !stats.isFile() || stats.uid !== (process.getuid?.() ?? stats.uid))) {
+    // A rename would part it from its other names, or give it to us.
+    fs.writeFileSync(real, text);
+    return;
+  }
+  const mode = stats?.mode ?? modeIfNew;
   const beside = real + DRAFT;
   try {
     fs.outputFileSync(beside, text, { mode });

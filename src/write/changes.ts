@@ -1,13 +1,12 @@
 // Compares a plan with what is on disk, and decides what to change. It writes nothing.
 import { readdirSync } from "node:fs";
-import { byText, groupBy, unique } from "../model/collections.ts";
+import { byText, canonical, groupBy, unique } from "../model/collections.ts";
 import { borrowBytes } from "../model/content.ts";
 import { attempt, type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
 import { sha256 } from "../model/hash.ts";
 import { nameOf } from "../model/paths.ts";
 import { type Entry, inOrder, type Plan, type PlannedFile } from "../model/plan.ts";
 import { readIfPresent, statIfPresent } from "../read/disk.ts";
-import { canonical } from "./editor.ts";
 import { emptyManifest, JOURNAL, type Manifest, printManifest, readRecords, stampOf } from "./manifest.ts";
 import { isSameFile, type WriterMemory } from "./memory.ts";
 import { type Ground, hasHash, Output } from "./output.ts";
@@ -160,7 +159,10 @@ function decideShared(path: string, planned: Entry[], job: Job, changes: Changes
   // Another package's file is none of this run's business, even if it was edited.
   if (planned.length === 0 && wanted.length === before?.entries.length) return;
   const current = readIfPresent(file);
-  const { text, record } = editShared(current, before, inOrder(wanted), file, job);
+  const { text, record } = editShared(current, before, inOrder(wanted), file, {
+    force: job.force,
+    keeps: job.isShared ? job.keeps : undefined,
+  });
   changes.hashes.set(path, text === undefined ? undefined : sha256(text));
   if (text !== current) output.guard(path);
   if (text === current) changes.unchanged++;

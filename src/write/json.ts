@@ -1,8 +1,9 @@
 // Entries in a JSON file that may hold comments. Edits are made at offsets, so nothing else is reformatted.
-import { createScanner } from "jsonc-parser";
+import { createScanner, stripComments } from "jsonc-parser";
+import { canonical } from "../model/collections.ts";
 import { fail } from "../model/diagnostic.ts";
 import { dataOf, type JsonNode, parseJsonTree } from "../read/json.ts";
-import { canonical, type Editor, lineEndOf, type ValueEntry } from "./editor.ts";
+import { type Editor, lineEndOf, type ValueEntry } from "./editor.ts";
 import type { Undo } from "./manifest.ts";
 
 let lastParsed: { text: string; tree: JsonNode } | undefined;
@@ -25,7 +26,7 @@ function nodeAt(text: string, path: string[], file: string): JsonNode | undefine
   return node;
 }
 
-/** The longest text in a value. In a hook that is its command, which an edit of its other fields leaves alone. */
+/** The longest text in a value. In a hook that is its command, which an edit mostly leaves whole. */
 function signatureOf(value: unknown): string {
   if (typeof value !== "object" || value === null) return String(value);
   return Object.values(value)
@@ -41,7 +42,8 @@ function nodeOf(text: string, entry: ValueEntry, all: ValueEntry[], file: string
   const items = (node.children ?? []).map((item) => ({ item, value: dataOf(item) }));
   const wanted = canonical(entry.value);
   const isEdit = (value: unknown): boolean =>
-    signatureOf(value) === signatureOf(entry.value) &&
+    typeof value === "object" &&
+    JSON.stringify(value).includes(JSON.stringify(signatureOf(entry.value)).slice(1, -1)) &&
     !all.some((other) => canonical(other.value) === canonical(value));
   return (items.findLast(({ value }) => canonical(value) === wanted) ?? items.findLast(({ value }) => isEdit(value)))
     ?.item;
@@ -140,7 +142,12 @@ export const jsonEditor: Editor<ValueEntry> = {
   blank: "{}\n",
   state(text, entry, all, file) {
     const node = nodeOf(text, entry, all, file);
-    return !node ? "absent" : canonical(dataOf(node)) === canonical(entry.value) ? "same" : "different";
+    if (!node) return "absent";
+    // A comment inside our value is the user's, and would go with it.
+    const written = text.slice(node.offset, endOf(node));
+    return canonical(dataOf(node)) === canonical(entry.value) && stripComments(written) === written
+      ? "same"
+      : "different";
   },
   replace(text, before, after, undo, file) {
     let result = text;

@@ -1,29 +1,15 @@
-// Keeps two processes from writing to one folder. A lock names its process, so one that was killed blocks nobody.
-import { hostname } from "node:os";
 import { dirname, join } from "node:path";
 import fs from "fs-extra";
 import { fail } from "../model/diagnostic.ts";
-import { sha256 } from "../model/hash.ts";
 import { isWithinOnDisk } from "../model/paths.ts";
 import { WORK_FOLDER } from "../model/plan.ts";
 import { statIfPresent } from "../read/disk.ts";
 import { removeIfEmpty } from "./atomic.ts";
+import { isAlive, machineId } from "./processes.ts";
 
 const PATIENCE_MS = 120_000;
 /** A process on another machine cannot be asked whether it lives. Its lock is honoured this long. */
 const FOREIGN_MS = 60_000;
-
-export function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
-}
-
-export function machineId(): string {
-  return sha256(hostname()).slice(0, 6);
-}
 
 function pause(): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, 10 + Math.random() * 50));

@@ -1,9 +1,9 @@
 // Decides the new text of one file that we share with its user.
-import { uniqueBy } from "../model/collections.ts";
-import { type Diagnostic, diagnostic, SkillcError } from "../model/diagnostic.ts";
+import { canonical, uniqueBy } from "../model/collections.ts";
+import { diagnostic, SkillcError } from "../model/diagnostic.ts";
 import type { Entry } from "../model/plan.ts";
 import { blockEditor } from "./block.ts";
-import { canonical, type Editor } from "./editor.ts";
+import type { Editor } from "./editor.ts";
 import { jsonEditor } from "./json.ts";
 import type { SharedFile } from "./manifest.ts";
 import { tomlEditor } from "./toml.ts";
@@ -38,28 +38,42 @@ export function holdsExactly(text: string | undefined, entries: Entry[], others:
   );
 }
 
+export interface SharedOptions {
+  force?: boolean;
+  /** Set for an install. It says whose entries are other packages'. */
+  keeps?: (owner: string) => boolean;
+}
+
 /** `text` is undefined for a file that is not there, on the way in and on the way out. */
 export function editShared(
   text: string | undefined,
   before: SharedFile | undefined,
   wanted: Entry[],
   file: string,
-  { force, isShared }: { force?: boolean; isShared?: boolean },
+  { force, keeps }: SharedOptions,
 ): { text?: string; record: SharedFile } {
   const editor = editorFor(file);
   const document = documentOf(text, editor);
   const undo = { ...before?.undo };
   const ours = uniqueBy(before?.entries ?? [], slotOf);
-  const ourSlots = new Set(ours.map(slotOf));
-  const conflicts: Diagnostic[] = [];
-  const replaced: Entry[] = [];
+  const states = new Map(ours.map((entry) => [slotOf(entry), editor.state(document, entry, ours, file)]));
+  // A client may trust a hook by its place in a list, so an install moves nothing that stays. A build gives one fixed order.
+  const isWanted = (entry: Entry): boolean =>
+    wanted.some((one) => slotOf(one) === slotOf(entry) && canonical(one.value) === canonical(entry.value));
+  const stays = (entry: Entry): boolean =>
+    keeps !== undefined &&
+    entry.kind !== "text" &&
+    isWanted(entry) &&
+    (keeps(entry.owner) || states.get(slotOf(entry)) === "same");
+  const staying = new Set(ours.filter(stays).map(slotOf));
+  const moving = (list: Entry[]): Entry[] => list.filter((entry) => !staying.has(slotOf(entry)));
 
-  const states = ours.map((entry) => editor.state(document, entry, ours, file));
-  for (const entry of ours.filter((_, index) => states[index] === "different")) {
-    conflicts.push(diagnostic("hand-edited", `${labelOf(entry)} was edited by hand.`, { file }));
-  }
+  const conflicts = moving(ours)
+    .filter((entry) => states.get(slotOf(entry)) === "different")
+    .map((entry) => diagnostic("hand-edited", `${labelOf(entry)} was edited by hand.`, { file }));
+  const replaced: Entry[] = [];
   const entries = wanted.filter((entry) => {
-    const isOurs = entry.kind === "text" ? ours.length > 0 : ourSlots.has(slotOf(entry));
+    const isOurs = entry.kind === "text" ? ours.length > 0 : states.has(slotOf(entry));
     const state = isOurs ? "absent" : editor.state(document, entry, uniqueBy(wanted, slotOf), file);
     // A list has room for the user's item and ours.
     if (state === "different" && entry.kind !== "item") {
@@ -73,25 +87,17 @@ export function editShared(
   });
   if (conflicts.length > 0 && !force) throw new SkillcError(uniqueBy(conflicts, ({ message }) => message));
 
-  const after = uniqueBy(entries, slotOf);
+  const record = { entries, undo };
+  const [out, into] = [moving(ours), moving(uniqueBy(entries, slotOf))];
   const values = (list: Entry[]): string => canonical(list.map((entry) => [slotOf(entry), entry.value]));
-  if (states.every((state) => state === "same") && values(ours) === values(after))
-    return { text, record: { entries, undo } };
+  if (out.every((entry) => states.get(slotOf(entry)) === "same") && values(out) === values(into))
+    return { text, record };
   if (document !== text) undo.file = text ?? null;
-  // A client may trust a hook by its place in a list, so an install moves no item that stays. A build gives one fixed order.
-  const staying = new Set(
-    ours
-      .filter(
-        (entry, index) =>
-          isShared &&
-          entry.kind === "item" &&
-          states[index] === "same" &&
-          after.some((one) => slotOf(one) === slotOf(entry)),
-      )
-      .map(slotOf),
-  );
-  const moving = (list: Entry[]): Entry[] => list.filter((entry) => !staying.has(slotOf(entry)));
-  const edited = editor.replace(document, moving([...ours, ...replaced]), moving(after), undo, file);
-  const isAsWeFoundIt = after.length === 0 && "file" in undo && edited === editor.blank;
-  return { text: isAsWeFoundIt ? (undo.file ?? undefined) : edited, record: { entries, undo } };
+  const edited = editor.replace(document, [...out, ...replaced], into, undo, file);
+  if (entries.length > 0) return { text: edited, record };
+  const isAsWeFoundIt = "file" in undo && edited.replaceAll("\r", "") === editor.blank;
+  return {
+    text: isAsWeFoundIt ? (undo.file ?? undefined) : "unended" in undo ? edited.replace(/\r?\n$/, "") : edited,
+    record,
+  };
 }

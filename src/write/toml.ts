@@ -1,8 +1,8 @@
 // Entries in a TOML file. Clients rewrite these files and move comments, so an entry is found by its key, not by markers.
 import { parse, stringify, TomlError } from "smol-toml";
-import { isRecord, valueAt } from "../model/collections.ts";
+import { canonical, isRecord, valueAt } from "../model/collections.ts";
 import { fail } from "../model/diagnostic.ts";
-import { canonical, type Editor, lineEndOf, type ValueEntry } from "./editor.ts";
+import { type Editor, lineEndOf, type ValueEntry } from "./editor.ts";
 import type { Undo } from "./manifest.ts";
 
 export function parseToml(text: string, file: string): Record<string, unknown> {
@@ -62,10 +62,15 @@ function sectionAt(lines: string[], path: string[]): Section | undefined {
   return sectionsOf(lines).find((section) => section.path.length === path.length && startsWith(section.path, path));
 }
 
+/** A line's comment as a line of its own, or nothing. */
+function commentOf(line: string): string[] {
+  return /^(?:"(?:[^"\\]|\\.)*"|'[^']*'|[^#"'])*(#.*)$/s.exec(line)?.slice(1) ?? [];
+}
+
 /** Takes out a section, with the blank line that we put above it. Comments that the user wrote in it stay. */
 function cutSection(lines: string[], { start, end }: Section): void {
   const from = lines[start - 1]?.trim() === "" ? start - 1 : start;
-  lines.splice(from, end - from, ...lines.slice(start, end).filter((line) => /^\s*#/.test(line)));
+  lines.splice(from, end - from, ...lines.slice(start, end).flatMap(commentOf));
 }
 
 function remove(lines: string[], { at, value }: ValueEntry, undo: Undo): void {
@@ -75,7 +80,7 @@ function remove(lines: string[], { at, value }: ValueEntry, undo: Undo): void {
   const index = lines.findIndex(
     (line, row) => row > parent.start && row < parent.end && keysOf(line)?.[0] === at.at(-1),
   );
-  if (index >= 0) lines.splice(index, 1);
+  if (index >= 0) lines.splice(index, 1, ...commentOf(lines[index] as string));
   const id = JSON.stringify(parent.path);
   if (id in undo && parent.end - parent.start <= 2) {
     cutSection(lines, { ...parent, end: parent.start + 1 });
@@ -120,7 +125,7 @@ export const tomlEditor: Editor<ValueEntry> = {
     for (const entry of before.toReversed()) remove(lines, entry, undo);
     for (const entry of after) add(lines, entry, undo, lineEnd);
     if (isUnended) undo.unended = null;
-    const result = after.length === 0 && "unended" in undo ? lines.join("").replace(/\r?\n$/, "") : lines.join("");
+    const result = lines.join("");
 
     // Lines can still mislead, so the parser has the last word on every edit.
     const touched = [...before, ...after];

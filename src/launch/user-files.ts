@@ -1,10 +1,8 @@
-// Reading a user's client folder, for the adapters' sessions.
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Carried, SessionSetup } from "../model/client.ts";
 import { isRecord } from "../model/collections.ts";
 import { type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
-import { readIfPresent, statIfPresent } from "../read/disk.ts";
+import { namesIn, readIfPresent } from "../read/disk.ts";
 import { parseJson } from "../read/json.ts";
 
 export type Settings = Record<string, unknown>;
@@ -22,10 +20,6 @@ export function readSettings(file: string): Settings {
   const text = readIfPresent(file);
   const settings = text?.trim() ? parseJson(text, file, "invalid-shared-file") : {};
   return isRecord(settings) ? settings : fail("invalid-shared-file", "The file must hold a JSON object.", { file });
-}
-
-export function namesIn(folder: string): string[] {
-  return statIfPresent(folder)?.isDirectory() ? readdirSync(folder) : [];
 }
 
 /** The SKILL.md files at or below a folder. */

@@ -1,0 +1,15 @@
+// Tells whose a lock or a session home is.
+import { hostname } from "node:os";
+import { sha256 } from "../model/hash.ts";
+
+export function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+}
+
+export function machineId(): string {
+  return sha256(hostname()).slice(0, 6);
+}

@@ -1,0 +1,36 @@
+// What users stored with a release opens in every later one. Each sample is a project, as path to text.
+import { readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { build, evaluate, publish, uninstall, update } from "../src/index.ts";
+import { codesOf } from "./support/compile.ts";
+import { folder, read, snapshot } from "./support/files.ts";
+
+const SAMPLES = join(import.meta.dirname, "formats");
+
+describe.each(readdirSync(SAMPLES))("%s", (name) => {
+  const project = () => {
+    const cwd = folder(JSON.parse(read(SAMPLES, name)));
+    rmSync(join(cwd, "pack/skills/b.md"));
+    return {
+      cwd,
+      source: "pack",
+      env: { HOME: folder(), PATH: `${folder({ codex: { text: "", mode: 0o755 } })}:${process.env.PATH}` },
+    };
+  };
+
+  test("an install updates, and uninstalls to the user's bytes", async () => {
+    const here = project();
+    expect((await update(here)).removed).toContain(".claude/skills/b/SKILL.md");
+    await uninstall({ ...here, packages: ["pack"] });
+    const left = Object.entries(snapshot(here.cwd)).filter(([path]) => !/^(pack|dist|published)\//.test(path));
+    expect(Object.fromEntries(left)).toEqual({ ".mcp.json": "{ }\n", "GEMINI.md": "Mine" });
+  });
+
+  test("a build still owns its files, a published version is known, and eval cases are read", async () => {
+    const here = { ...project(), targets: ["codex"] };
+    expect(await build(here)).toMatchObject({ ok: true, targets: [{ removed: 2 }] });
+    expect(codesOf(await publish({ ...here, out: "published" }), "error")).toEqual(["version-taken"]);
+    expect((await evaluate({ ...here, dryRun: true })).planned).toBe(1);
+  });
+});
