@@ -1,8 +1,8 @@
 // What a command is given.
-import type { Selection } from "../compile/select.ts";
+
 import { ADAPTERS, adapterFor, type TargetOptions } from "../compile/targets.ts";
 import { fail } from "../model/diagnostic.ts";
-import type { ProviderSettings } from "../model/package.ts";
+import type { ProviderSettings, Selection } from "../model/package.ts";
 import { didYouMean } from "../model/wording.ts";
 
 export class Flags {

@@ -2,11 +2,12 @@
 import { resolve } from "node:path";
 import { groupBy, uniqueBy } from "../model/collections.ts";
 import { fail } from "../model/diagnostic.ts";
+import type { Selection } from "../model/package.ts";
 import type { UserOptions } from "../model/user.ts";
 import { type ConsentOptions, grantsOf, requireConsent } from "./consent.ts";
 import { findSource, type SourceOptions } from "./find.ts";
 import { type Loaded, load } from "./load.ts";
-import { type Selection, select } from "./select.ts";
+import { select } from "./select.ts";
 
 export async function openSource(options: SourceOptions & Selection): Promise<Loaded> {
   const loaded = load(await findSource(options));

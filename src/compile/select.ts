@@ -1,15 +1,8 @@
 import { attempt, fail, isError, SkillcError } from "../model/diagnostic.ts";
-import type { Skill, Source } from "../model/package.ts";
+import type { Selection, Skill, Source } from "../model/package.ts";
 import { didYouMean } from "../model/wording.ts";
 import { variantFor } from "../normalize/target.ts";
 import type { Loaded } from "./load.ts";
-
-export interface Selection {
-  /** Ids, or `package/id`. */
-  skills?: string[];
-  /** A skill is chosen if it has one of these as a tag or as its category. */
-  tags?: string[];
-}
 
 function namesFor({ id, package: owner, slash, name }: Skill): string[] {
   return [id, `${owner}/${id}`, `${owner}:${id}`, slash ?? id, name];

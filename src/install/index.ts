@@ -1,10 +1,9 @@
 import type { ConsentOptions } from "../compile/consent.ts";
 import type { SourceOptions } from "../compile/find.ts";
-import type { Selection } from "../compile/select.ts";
 import { ADAPTERS, adapterFor, type TargetOptions } from "../compile/targets.ts";
 import { unique } from "../model/collections.ts";
 import { type Diagnostic, diagnostic, fail, type Outcome, outcome, settle } from "../model/diagnostic.ts";
-import type { Pin } from "../model/package.ts";
+import type { Pin, Selection } from "../model/package.ts";
 import { didYouMean } from "../model/wording.ts";
 import { statIfPresent } from "../read/disk.ts";
 import { currentManifest, ownersIn } from "../write/recover.ts";

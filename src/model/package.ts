@@ -224,3 +224,10 @@ export interface Source {
   /** Files and folders that have errors. What was built from them before is kept. */
   broken: string[];
 }
+
+export interface Selection {
+  /** Ids, or `package/id`. */
+  skills?: string[];
+  /** A skill is chosen if it has one of these as a tag or as its category. */
+  tags?: string[];
+}

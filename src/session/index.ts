@@ -1,9 +1,9 @@
 import type { ConsentOptions } from "../compile/consent.ts";
 import { openSources } from "../compile/open.ts";
-import type { Selection } from "../compile/select.ts";
 import { adapterFor, type TargetOptions } from "../compile/targets.ts";
 import { verdict } from "../compile/verdict.ts";
 import { explain, type Outcome, SkillcError } from "../model/diagnostic.ts";
+import type { Selection } from "../model/package.ts";
 import { type UserOptions, userOf } from "../model/user.ts";
 import { openSession } from "./open.ts";
 
