@@ -186,3 +186,12 @@ describe("--branch", () => {
     ]);
   });
 });
+
+test("an archive gives back empty, repeated and large files", async () => {
+  const assets = { empty: "", one: "same", two: "same", large: Array.from({ length: 300_000 }, (_, n) => n).join() };
+  const cwd = folder(FILES);
+  put(join(cwd, "skills/big"), { ...assets, "SKILL.md": "---\ndescription: Holds assets.\n---\nRead them." });
+  expect((await skillc(["publish", "--archives"], { cwd })).status).toBe(0);
+  const entries = unzipSync(readFileSync(join(cwd, "dist/publish/archives/skills/big.zip")));
+  for (const [name, text] of Object.entries(assets)) expect(Buffer.from(entries[`big/${name}`]).toString()).toBe(text);
+});

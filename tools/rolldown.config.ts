@@ -52,6 +52,8 @@ export default defineConfig([
     output: {
       dir: "lib/cli",
       format: "cjs",
+      // Each file costs time at the start, so what every command needs is kept in one.
+      codeSplitting: { groups: [{ name: "model", test: /src.model.(?!forms|schemas)|src.read.(disk|locate)/ }] },
       entryFileNames: "[name].cjs",
       chunkFileNames: "[name]-[hash].cjs",
       comments: false,

@@ -5,7 +5,7 @@ import { isSourceOf } from "../compile/guard.ts";
 import { ADAPTERS } from "../compile/targets.ts";
 import { verdict } from "../compile/verdict.ts";
 import { unique } from "../model/collections.ts";
-import { type Diagnostic, diagnostic, type Outcome, outcome } from "../model/diagnostic.ts";
+import { type Diagnostic, diagnostic, outcome } from "../model/diagnostic.ts";
 import { toSlashes } from "../model/paths.ts";
 import type { Job } from "../write/changes.ts";
 import { type Written, write } from "../write/writer.ts";
@@ -13,16 +13,7 @@ import { findClashes } from "./clashes.ts";
 import { type Locked, writeLock } from "./lockfile.ts";
 import type { Prepared } from "./prepare.ts";
 import { ownerIn, type Scope, type ScopeOptions, splitOwner } from "./scope.ts";
-
-export interface InstallResult extends Outcome {
-  /** The packages that were worked on. */
-  packages: { name: string; source?: string; targets: string[]; skills: number }[];
-  /** What changed, or would change. In a project, paths start at its folder. */
-  written: string[];
-  removed: string[];
-  /** Settings for the user to make. They reach beyond the package, so skillc does not. */
-  advice: string[];
-}
+import type { InstallResult } from "./types.ts";
 
 export const NOTHING = { packages: [], written: [], removed: [], advice: [] };
 

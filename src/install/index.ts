@@ -7,10 +7,11 @@ import type { Pin, Selection } from "../model/package.ts";
 import { didYouMean } from "../model/wording.ts";
 import { statIfPresent } from "../read/disk.ts";
 import { currentManifest, ownersIn } from "../write/recover.ts";
-import { apply, type InstallResult, NOTHING } from "./apply.ts";
+import { apply, NOTHING } from "./apply.ts";
 import { LOCK_FILE, type Locked, readLock } from "./lockfile.ts";
 import { type Prepared, prepare, type Request, requireSameFolders } from "./prepare.ts";
 import { inScope, type Scope, type ScopeOptions, scopeOf, splitOwner } from "./scope.ts";
+import type { InstallResult } from "./types.ts";
 
 export type { InstallResult };
 

@@ -1,7 +1,8 @@
-// Zip archives that are the same bytes on every machine.
-import { closeSync, openSync, statSync, writeFileSync } from "node:fs";
+// Zip archives that are the same bytes on every machine. Node's own deflate can differ between releases and processors.
+import { closeSync, openSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Zip, ZipDeflate } from "fflate";
+import { crc32 } from "node:zlib";
+import { deflateSync, Zip, ZipDeflate, type ZipInputFile } from "fflate";
 import { byText, groupBy, uniqueBy } from "../model/collections.ts";
 import { borrowBytes } from "../model/content.ts";
 import { below, nameOf, parentOf } from "../model/paths.ts";
@@ -14,9 +15,36 @@ import type { Variant } from "./catalogue.ts";
 const FIXED_TIME = new Date(2000, 0, 1, 12);
 const UNIX = 3;
 
-/** The archive is written into `scratch`, so that a large one is never held in memory. */
-function archive(path: string, files: PlannedFile[], scratch: string): PlannedFile {
-  const from = join(scratch, path.replaceAll("/", "_"));
+/** Past this size, a file is compressed as a stream. */
+const SMALL = 256 * 1024;
+
+interface Workshop {
+  /** An archive is written in here, so that a large one is never held in memory. */
+  scratch: string;
+  /** By hash. Most files are in every target's archive, and are compressed once. */
+  deflated: Map<string, Uint8Array<ArrayBuffer>>;
+}
+
+function add(zip: Zip, file: PlannedFile, { deflated }: Workshop): void {
+  const header = { mtime: FIXED_TIME, os: UNIX, attrs: (isExecutable(file) ? 0o100755 : 0o100644) * 2 ** 16 };
+  if ("copy" in file && !file.copy.bytes && file.copy.size > SMALL) {
+    const entry = Object.assign(new ZipDeflate(file.path), header);
+    zip.add(entry);
+    eachChunk(file.copy.from, (chunk) => entry.push(chunk));
+    entry.push(new Uint8Array(), true);
+    return;
+  }
+  const hash = hashOf(file);
+  const bytes = "content" in file ? borrowBytes(file.content) : (file.copy.bytes ?? readFileSync(file.copy.from));
+  const packed = deflated.get(hash) ?? deflateSync(bytes);
+  deflated.set(hash, packed);
+  const entry: ZipInputFile = { ...header, filename: file.path, size: bytes.length, crc: crc32(bytes), compression: 8 };
+  zip.add(entry);
+  entry.ondata?.(null, packed, true);
+}
+
+function archive(path: string, files: PlannedFile[], workshop: Workshop): PlannedFile {
+  const from = join(workshop.scratch, path.replaceAll("/", "_"));
   const descriptor = openSync(from, "w");
   try {
     const zip = new Zip((error, bytes) => {
@@ -24,12 +52,7 @@ function archive(path: string, files: PlannedFile[], scratch: string): PlannedFi
       writeFileSync(descriptor, bytes);
     });
     for (const file of uniqueBy(files, (one) => one.path).sort((a, b) => byText(a.path, b.path))) {
-      const mode = isExecutable(file) ? 0o100755 : 0o100644;
-      const entry = Object.assign(new ZipDeflate(file.path), { mtime: FIXED_TIME, os: UNIX, attrs: mode * 2 ** 16 });
-      zip.add(entry);
-      const bytes = "content" in file ? borrowBytes(file.content) : file.copy.bytes;
-      if ("copy" in file && !bytes) eachChunk(file.copy.from, (chunk) => entry.push(chunk));
-      entry.push(bytes ?? new Uint8Array(), true);
+      add(zip, file, workshop);
     }
     zip.end();
   } finally {
@@ -46,10 +69,11 @@ export function archiveFiles(
   licenses: PlannedFile[],
   scratch: string,
 ): PlannedFile[] {
+  const workshop: Workshop = { scratch, deflated: new Map() };
   const byOwner = groupBy(portable.files, ({ owner }) => owner);
   const archives = [
     ...variants.map(({ adapter, plan }) =>
-      archive(`archives/${stem}-${adapter.id}.zip`, [...plan.files, ...licenses], scratch),
+      archive(`archives/${stem}-${adapter.id}.zip`, [...plan.files, ...licenses], workshop),
     ),
     ...portable.exposed.map(({ skill, path }) => {
       const folder = parentOf(path);
@@ -59,7 +83,7 @@ export function archiveFiles(
       return archive(
         `archives/skills/${nameOf(folder)}.zip`,
         [...own, ...licenses].map((file) => ({ ...file, path: `${nameOf(folder)}/${file.path}` })),
-        scratch,
+        workshop,
       );
     }),
   ];
