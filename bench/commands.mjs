@@ -1,5 +1,5 @@
 // Times every command that needs no client, through the binary and through the library.
-// Usage: npm run bench:commands -- [folder of skills] [--sizes 14,1810]
+// Usage: npm run bench:commands -- [folder of skills] [--sizes 14,1810] [--only build]
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -11,9 +11,10 @@ import { BINARY, envFor, median, printHead, printRow, SCRATCH, timeNode } from "
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { sizes: { type: "string", default: "14,1810" } },
+  options: { sizes: { type: "string", default: "14,1810" }, only: { type: "string", default: "" } },
 });
 const sizes = values.sizes.split(",").map(Number);
+const isWanted = (name) => name.startsWith(values.only);
 const targets = ["claude", "codex", "gemini"];
 const session = (target) => (options) => skillc.createSession({ ...options, target });
 const install = (options) => skillc.install({ ...options, targets });
@@ -88,23 +89,28 @@ async function measureWatch({ source, skill }) {
   return median(times);
 }
 
+/** What the bridge adds to a tool call, with a hook that does nothing. */
+async function measureBridge() {
+  const source = join(SCRATCH, "hooked");
+  fs.outputJsonSync(join(source, "hooks/hooks.json"), { PreToolUse: [{ hooks: [{ command: "true" }] }] });
+  await skillc.build({ source, out: `${source}-out`, env: envFor(SCRATCH) });
+  const folder = join(`${source}-out`, "codex/skillc/hooked");
+  const bridge = [join(folder, "bridge.cjs"), fs.readdirSync(join(folder, "programs"))[0].replace(/\.json$/, "")];
+  const input = JSON.stringify({ cwd: SCRATCH, tool_name: "Bash", tool_input: { command: "ls" } });
+  const starts = (args) => Math.round(median(Array.from({ length: 31 }, () => timeNode(args, SCRATCH, { input }))));
+  writeFileSync(join(SCRATCH, "empty.cjs"), "");
+  console.log(`\nOne hook through the bridge: ${starts(bridge)} ms. An empty script: ${starts(["empty.cjs"])} ms.`);
+}
+
 printHead("Command", ...sizes.flatMap((size) => [`${size} skills, binary`, `${size} skills, library`]));
-const watching = [];
-for (const source of sources) watching.push("", await measureWatch(source));
-printRow("watch, one edit", ...watching);
-for (const [name, command] of Object.entries(COMMANDS)) {
+if (isWanted("watch")) {
+  const cells = [];
+  for (const source of sources) cells.push("", await measureWatch(source));
+  printRow("watch, one edit", ...cells);
+}
+for (const [name, command] of Object.entries(COMMANDS).filter(([name]) => isWanted(name))) {
   const cells = [];
   for (const source of sources) cells.push(await measure(command, source, false), await measure(command, source, true));
   printRow(name, ...cells);
 }
-
-// What the bridge adds to a tool call, with a hook that does nothing.
-const source = join(SCRATCH, "hooked");
-fs.outputJsonSync(join(source, "hooks/hooks.json"), { PreToolUse: [{ hooks: [{ command: "true" }] }] });
-await skillc.build({ source, out: `${source}-out`, env: envFor(SCRATCH) });
-const folder = join(`${source}-out`, "codex/skillc/hooked");
-const bridge = [join(folder, "bridge.cjs"), fs.readdirSync(join(folder, "programs"))[0].replace(/\.json$/, "")];
-const input = JSON.stringify({ cwd: SCRATCH, tool_name: "Bash", tool_input: { command: "ls" } });
-const starts = (args) => Math.round(median(Array.from({ length: 31 }, () => timeNode(args, SCRATCH, { input }))));
-writeFileSync(join(SCRATCH, "empty.cjs"), "");
-console.log(`\nOne hook through the bridge: ${starts(bridge)} ms. An empty script: ${starts(["empty.cjs"])} ms.`);
+if (isWanted("bridge")) await measureBridge();
