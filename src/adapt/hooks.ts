@@ -1,7 +1,7 @@
 // Hooks for a client that runs them through the bridge.
 import { matches, matchesAll, namesOfMatcher, TOOL_EVENTS } from "../bridge/match.ts";
 import type { HookProgram } from "../bridge/types.ts";
-import { groupBy, unique } from "../model/collections.ts";
+import { groupBy } from "../model/collections.ts";
 import type { Hook } from "../model/package.ts";
 import type { Draft } from "./draft.ts";
 
@@ -85,7 +85,7 @@ export function bridgeHooks(draft: Draft, hooks: Hook[], tables: HookTables): Br
     if (ignored.length > 0)
       draft.report(
         "emulated",
-        `The ${event} hook runs each time and is waited for, despite ${unique(ignored).join(" and ")}.`,
+        `The ${event} hook runs each time and is waited for, despite ${ignored.join(" and ")}.`,
         { file },
       );
     return bridged;

@@ -1,4 +1,5 @@
 // A model chooses a skill by its description alone.
+import { byText } from "../model/collections.ts";
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import type { Skill } from "../model/package.ts";
 
@@ -62,7 +63,7 @@ export function checkDescriptions(skills: Skill[]): Diagnostic[] {
         "The description says too little for a model to choose this skill.",
         place,
       );
-    const ranked = [...terms].sort((a, b) => (frequency.get(a) ?? 0) - (frequency.get(b) ?? 0) || (a < b ? -1 : 1));
+    const ranked = [...terms].sort((a, b) => (frequency.get(a) ?? 0) - (frequency.get(b) ?? 0) || byText(a, b));
     const rarest = ranked.slice(0, terms.size - Math.ceil(ALIKE * terms.size) + 1);
     const rival = rarest
       .flatMap((term) => byRareTerm.get(term) ?? [])

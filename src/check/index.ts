@@ -4,8 +4,7 @@ import { planFor } from "../compile/plan.ts";
 import { chooseTargets, type TargetOptions } from "../compile/targets.ts";
 import { verdict } from "../compile/verdict.ts";
 import type { Env } from "../model/client.ts";
-import { uniqueBy } from "../model/collections.ts";
-import { attempt, type Diagnostic, fail, type Outcome, settle } from "../model/diagnostic.ts";
+import { attempt, type Diagnostic, fail, type Outcome, settle, withoutRepeats } from "../model/diagnostic.ts";
 import type { Risk } from "../model/tools.ts";
 import { userOf } from "../model/user.ts";
 import { shorten } from "../model/wording.ts";
@@ -90,11 +89,7 @@ export function check(options: CheckOptions = {}): Promise<CheckResult> {
       .flatMap((one) => one.skills)
       .filter(({ allowedTools }) => allowedTools?.length)
       .map((skill) => ({ id: skill.id, package: skill.package, ...toolsByRisk(skill) }));
-    const judged = verdict(
-      source,
-      uniqueBy(diagnostics, (found) => JSON.stringify(found)),
-      options.strict,
-    );
+    const judged = verdict(source, withoutRepeats(diagnostics), options.strict);
     return {
       ok: judged.ok,
       diagnostics: withExcerpts(judged.diagnostics, loaded),

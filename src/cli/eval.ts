@@ -45,8 +45,7 @@ export function run(flags: Flags): Promise<number> {
   const numbers = {
     runs: flags.number("runs", 1),
     threshold: flags.number("threshold", 0, 1),
-    timeout: flags.number("timeout", 0.1),
-    concurrency: flags.number("concurrency", 1),
+    ...flags.limits(),
   };
   return interruptible(async (signal) => {
     const line = new ProgressLine();

@@ -15,9 +15,9 @@ function showStep({ name, target, status, seconds }: StepResult): void {
 }
 
 export async function run(flags: Flags): Promise<number> {
-  const chosen = flags.text("target") === undefined ? flags.targets() : flags.oneTarget();
+  const chosen = flags.optionalTarget();
   const call = flags.invocation();
-  const limits = { timeout: flags.number("timeout", 0.1), concurrency: flags.number("concurrency", 1) };
+  const limits = flags.limits();
   // With input among the arguments, only a real pipe or a file adds to it. A caller may have left its socket open.
   const stdin = fstatSync(0);
   const isPiped = call.input === undefined ? !process.stdin.isTTY : stdin.isFIFO() || stdin.isFile();

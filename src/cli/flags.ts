@@ -87,6 +87,16 @@ export class Flags {
       : fail("invalid-option", "Name one client with --target.");
   }
 
+  /** For a command that works with one client, or with none named. */
+  optionalTarget(): TargetOptions & { target?: string } {
+    return this.text("target") === undefined ? this.targets() : this.oneTarget();
+  }
+
+  /** For a command that runs clients without a terminal. */
+  limits(): { timeout?: number; concurrency?: number } {
+    return { timeout: this.number("timeout", 0.1), concurrency: this.number("concurrency", 1) };
+  }
+
   /** `--target`, and each adapter's own options. */
   targets(): TargetOptions {
     const providers: Record<string, ProviderSettings> = {};

@@ -3,7 +3,7 @@ import type { Flags } from "./flags.ts";
 import { finish } from "./report.ts";
 
 export async function run(flags: Flags): Promise<number> {
-  const chosen = flags.text("target") === undefined ? flags.targets() : flags.oneTarget();
+  const chosen = flags.optionalTarget();
   const result = await render({ source: flags.text("source"), ...flags.invocation(), ...chosen });
   return finish(result, flags, () => result.prompt);
 }

@@ -33,7 +33,7 @@ export function shown(path: string): string {
 }
 
 /** The columns that a text takes: two for a Chinese character, none for a colour code. */
-export function widthOf(text: string): number {
+function widthOf(text: string): number {
   // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes start with one
   return [...text.replace(/\u001B\[\d+m/g, "").replace(/[\u2E80-\uD7A3\uFF00-\uFF60]/g, "  ")].length;
 }

@@ -1,6 +1,8 @@
 // What a remote source would run or pre-approve needs its user's yes.
+
 import { fail } from "../model/diagnostic.ts";
 import type { Hook, Package } from "../model/package.ts";
+import { allVariants } from "../model/variants.ts";
 import { oneLine } from "../model/wording.ts";
 
 export interface ConsentOptions {
@@ -17,7 +19,7 @@ function describeHook({ event, matcher, handler }: Hook): string {
 
 export function grantsOf(packages: Package[]): string[] {
   const grants = packages.flatMap((one) => {
-    const skills = [...one.skills, ...one.agents].flatMap((skill) => [skill, ...Object.values(skill.variants)]);
+    const skills = allVariants(one);
     const lines = [
       ...[one, ...skills].flatMap(({ hooks }) => hooks.map(describeHook)),
       ...one.servers.map(

@@ -1,8 +1,10 @@
 // Keeps output and source apart.
+
 import { relative } from "node:path";
 import { fail } from "../model/diagnostic.ts";
 import type { Source } from "../model/package.ts";
 import { child, isWithin, isWithinOnDisk, toSlashes } from "../model/paths.ts";
+import { allVariants } from "../model/variants.ts";
 import { realPathOf } from "../read/disk.ts";
 import type { Exclusion } from "../read/tree.ts";
 
@@ -33,9 +35,7 @@ export function excludeOutputs(root: string, folders: string[]): Exclusion {
 
 /** The files and folders that the source is made of. */
 function occupiedBy({ packages, broken }: Source): string[] {
-  const skills = packages
-    .flatMap((one) => [...one.skills, ...one.agents])
-    .flatMap((skill) => [skill, ...Object.values(skill.variants)]);
+  const skills = packages.flatMap(allVariants);
   return [
     ...broken.filter(Boolean),
     ...skills.map((skill) => skill.folder || skill.file),

@@ -1,6 +1,5 @@
 // Reads and normalizes a source.
-import { uniqueBy } from "../model/collections.ts";
-import { attempt, type Diagnostic, diagnostic } from "../model/diagnostic.ts";
+import { attempt, type Diagnostic, diagnostic, withoutRepeats } from "../model/diagnostic.ts";
 import type { Source } from "../model/package.ts";
 import { missingServers, withoutUnrunnable } from "../normalize/runnable.ts";
 import { normalizeSource } from "../normalize/source.ts";
@@ -52,8 +51,6 @@ export function load(location: Location, exclusions: Exclusion[] = [], memory?: 
     source,
     tree,
     isRemote: location.pin !== undefined,
-    diagnostics: uniqueBy([...tree.diagnostics, ...diagnostics, ...missingServers(source.packages)], (found) =>
-      JSON.stringify(found),
-    ),
+    diagnostics: withoutRepeats([...tree.diagnostics, ...diagnostics, ...missingServers(source.packages)]),
   };
 }

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import fs from "fs-extra";
 import { findExposure } from "../compile/plan.ts";
 import { clientOf } from "../compile/targets.ts";
-import { type AskOptions, ask } from "../exec/ask.ts";
+import { type AskOptions, ask, timeoutMsOf } from "../exec/ask.ts";
 import type { Adapter } from "../model/adapter.ts";
 import type { Client, ToolCall, User } from "../model/client.ts";
 import type { Skill, Source } from "../model/package.ts";
@@ -62,7 +62,7 @@ export function runTrial(
       cwd: dirname(join(source.root, one.file)),
       env: { ...user.env, SKILLC_WORKSPACE: workspace },
       signal: options.signal,
-      timeoutMs: (options.timeout ?? 600) * 1000,
+      timeoutMs: timeoutMsOf(options),
     };
     for (const check of one.checks) checks.push(...(await judge(check, answer, forScript)));
     const status = checks.some(({ passed }) => passed === false)

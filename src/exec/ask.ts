@@ -19,6 +19,10 @@ export interface AskOptions extends Pick<TargetOptions, "providers"> {
 
 export const DEFAULT_CONCURRENCY = 4;
 
+export function timeoutMsOf({ timeout }: AskOptions): number {
+  return (timeout ?? 600) * 1000;
+}
+
 export interface Asked extends Transcript {
   plan: Plan;
   diagnostics: Diagnostic[];
@@ -38,7 +42,7 @@ export async function ask(
     providers: options.providers,
   });
   try {
-    const timeoutMs = (options.timeout ?? 600) * 1000;
+    const timeoutMs = timeoutMsOf(options);
     const transcript = await runHeadless(client, prompt(plan), {
       cwd: user.cwd,
       env: { ...user.env, ...env },

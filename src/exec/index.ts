@@ -8,8 +8,8 @@ import { allEnded } from "../launch/pool.ts";
 import { missingClient, requireClients } from "../launch/require.ts";
 import type { Adapter } from "../model/adapter.ts";
 import type { Env } from "../model/client.ts";
-import { unique, uniqueBy } from "../model/collections.ts";
-import { diagnostic, fail, type Outcome, settle } from "../model/diagnostic.ts";
+import { unique } from "../model/collections.ts";
+import { diagnostic, fail, type Outcome, settle, withoutRepeats } from "../model/diagnostic.ts";
 import type { Skill, Source, Step } from "../model/package.ts";
 import { userOf } from "../model/user.ts";
 import { variantFor } from "../normalize/target.ts";
@@ -69,10 +69,7 @@ export function exec(options: ExecOptions): Promise<ExecResult> {
       );
     const isDone = results.every(({ status }) => status === "done");
     const isOneAnswer = !skill.orchestration || (isDone && skill.orchestration.mergeStrategy === "last");
-    const { ok, diagnostics } = verdict(source, [
-      ...uniqueBy(run.diagnostics, (found) => JSON.stringify(found)),
-      ...failures,
-    ]);
+    const { ok, diagnostics } = verdict(source, [...withoutRepeats(run.diagnostics), ...failures]);
     return {
       ok: ok && isDone,
       diagnostics,

@@ -10,7 +10,7 @@ export type Spec =
   | { kind: "git"; url: string; ref?: string; folder?: string };
 
 export const ARCHIVE = /\.(tgz|tar\.gz|zip)$/i;
-export const URL_FORM = /^([a-z][a-z+]+:\/\/|[\w.-]+@[\w.-]+:)/i;
+const URL_FORM = /^([a-z][a-z+]+:\/\/|[\w.-]+@[\w.-]+:)/i;
 
 function npmSpec(text: string): Spec {
   // Only a registry's name and range: npm would build a git or a folder spec, which runs its scripts.

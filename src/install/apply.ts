@@ -62,9 +62,7 @@ export async function apply(
   if (!outcome(diagnostics).ok) return { ...outcome(diagnostics), ...NOTHING };
 
   const jobs = jobsFor(prepared, removed, scope, options.force);
-  const grants = grantsOf(
-    prepared.flatMap(({ loaded, locked }) => (locked.commit || locked.integrity ? loaded.source.packages : [])),
-  );
+  const grants = grantsOf(prepared.flatMap(({ loaded }) => (loaded.isRemote ? loaded.source.packages : [])));
   if (grants.length > 0 && !options.dryRun && !options.yes) {
     const trial = await write(jobs, { dryRun: true, allOrNothing: true });
     if (trial.outputs.some(({ written }) => written.length > 0)) await requireConsent(grants, options);

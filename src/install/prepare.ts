@@ -1,4 +1,5 @@
 // From a request to one package's plans and its entry in the lock file.
+
 import { isAbsolute, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { findSource } from "../compile/find.ts";
@@ -15,6 +16,7 @@ import { attempt, diagnostic, fail } from "../model/diagnostic.ts";
 import { sha256 } from "../model/hash.ts";
 import type { Pin, Source } from "../model/package.ts";
 import { toSlashes } from "../model/paths.ts";
+import { allVariants } from "../model/variants.ts";
 import { withoutCredentials } from "../model/wording.ts";
 import { statIfPresent } from "../read/disk.ts";
 import { hashOfFiles } from "../write/changes.ts";
@@ -79,7 +81,7 @@ async function foundClients({ user, rootOf }: Scope): Promise<Adapter[]> {
 /** Of all that the chosen skills are made from, whichever system checked it out. */
 function contentHashOf({ packages }: Source, { tree }: Loaded): string {
   const lines = packages.flatMap((one) => {
-    const skills = [...one.skills, ...one.agents].flatMap((skill) => [skill, ...Object.values(skill.variants)]);
+    const skills = allVariants(one);
     const documents = unique([...skills, ...one.hooks, ...one.servers].map(({ file }) => file)).flatMap(
       (path) => tree.find(path) ?? [],
     );

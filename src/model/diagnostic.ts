@@ -1,4 +1,5 @@
 import { CATALOGUE, type Code, type Severity } from "./catalogue.ts";
+import { uniqueBy } from "./collections.ts";
 
 export interface Place {
   /** Relative to the source's root, or absolute for a file outside it. */
@@ -83,4 +84,8 @@ export async function settle<T extends Outcome>(empty: Omit<T, keyof Outcome>, w
   } catch (error) {
     return { ok: false, diagnostics: explain(error), ...empty } as T;
   }
+}
+
+export function withoutRepeats(diagnostics: Diagnostic[]): Diagnostic[] {
+  return uniqueBy(diagnostics, (found) => JSON.stringify(found));
 }

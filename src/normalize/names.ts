@@ -7,7 +7,7 @@ import type { Fields } from "../model/schemas.ts";
 import { count, oneLine, shorten } from "../model/wording.ts";
 import type { Document } from "../read/documents.ts";
 
-export const DESCRIPTION_LIMIT = 1024;
+const DESCRIPTION_LIMIT = 1024;
 
 function isTypeable(slash: string): boolean {
   return (

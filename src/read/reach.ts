@@ -1,4 +1,5 @@
 // Finds the files that bodies, hooks and servers reach through the package's folder. Only those ship.
+
 import { posix } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { mapValues, unique, uniqueBy } from "../model/collections.ts";
@@ -6,6 +7,7 @@ import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import type { Package, Resource, Segment, Skill } from "../model/package.ts";
 import { below, child, isWithin, lineage, parentOf } from "../model/paths.ts";
 import { mapSkillText, packagePathsIn, segmentsOf, text } from "../model/segments.ts";
+import { allVariants } from "../model/variants.ts";
 import type { Node, SourceTree } from "./tree.ts";
 
 const COMPONENTS = new Set(["skills", "commands", "agents"]);
@@ -136,12 +138,7 @@ export function withReachedFiles(
 ): Package {
   const reach = new Reach(tree, given.folder, skillFolders);
   diagnostics.push(...given.skills.flatMap((skill) => reach.strayLinks(skill)));
-  const hooks = [
-    ...given.hooks,
-    ...[...given.skills, ...given.agents]
-      .flatMap((skill) => [skill, ...Object.values(skill.variants)])
-      .flatMap((skill) => skill.hooks),
-  ];
+  const hooks = [...given.hooks, ...allVariants(given).flatMap((skill) => skill.hooks)];
   const programs = [
     ...hooks.map(({ handler }) => handler),
     ...given.servers.map(({ config }) => config),

@@ -174,9 +174,9 @@ function decideShared(path: string, planned: Entry[], job: Job, changes: Changes
 export function decideChanges(job: Job): Changes {
   const { root, plan } = job;
   const output = new Output(job);
-  const last = [job.memory?.get(root)].find(
-    (one) => one?.stamp === stampOf(root) && !statIfPresent(`${root}/${JOURNAL}`),
-  );
+  const remembered = job.memory?.get(root);
+  const last =
+    remembered && remembered.stamp === stampOf(root) && !statIfPresent(`${root}/${JOURNAL}`) ? remembered : undefined;
   const records = last ? { stamp: last.stamp, manifest: last.text } : readRecords(root);
   const before = last?.manifest ?? currentManifest(root, records, output);
   const after = emptyManifest();
