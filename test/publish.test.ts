@@ -195,3 +195,15 @@ test("an archive gives back empty, repeated and large files", async () => {
   const entries = unzipSync(readFileSync(join(cwd, "dist/publish/archives/skills/big.zip")));
   for (const [name, text] of Object.entries(assets)) expect(Buffer.from(entries[`big/${name}`]).toString()).toBe(text);
 });
+
+test("the index lists a skill whose id was prefixed and then shortened", async () => {
+  const id = `${"long-".repeat(11)}name`;
+  const cwd = folder({
+    [`plugins/first/skills/${id}/SKILL.md`]: skill(id, "One."),
+    [`plugins/second/skills/${id}/SKILL.md`]: skill(id, "Two."),
+  });
+  expect((await run(cwd, { version: "1.0.0" })).ok).toBe(true);
+  const { packages } = JSON.parse(read(cwd, "dist/publish/skillc-index.json"));
+  const all = ["claude", "codex", "gemini"];
+  expect(packages.map(({ skills }) => Object.keys(skills[0].targets))).toEqual([all, all]);
+});

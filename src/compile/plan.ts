@@ -41,11 +41,14 @@ export function isBroken({ broken }: Source, owner: string): boolean {
   return broken.some((path) => isWithin(path, owner) || isWithin(owner, path));
 }
 
-/** How a skill of the source appears in a plan, where it may have its package's name in front. */
+/** Whether a skill of a plan has this id of the source, with or without its package's name in front. */
+export function isBuiltAs(built: Skill, id: string): boolean {
+  return built.id === id || built.id === idOf(`${built.package}-${id}`);
+}
+
+/** How a skill of the source appears in a plan. */
 export function findExposure({ exposed }: Plan, { id, package: owner }: Skill): Exposure | undefined {
-  return exposed.find(
-    ({ skill }) => skill.kind !== "agent" && skill.package === owner && [id, idOf(`${owner}-${id}`)].includes(skill.id),
-  );
+  return exposed.find(({ skill }) => skill.kind !== "agent" && skill.package === owner && isBuiltAs(skill, id));
 }
 
 export function exposureOf(plan: Plan, skill: Skill, target: string): Exposure {

@@ -1,6 +1,8 @@
 // The README and the index of a published tree.
+
 import readme from "../../templates/published-readme.hbs";
 import { printJson } from "../adapt/print.ts";
+import { isBuiltAs } from "../compile/plan.ts";
 import type { Adapter } from "../model/adapter.ts";
 import { groupBy } from "../model/collections.ts";
 import type { Source } from "../model/package.ts";
@@ -44,9 +46,7 @@ function indexOf({ metadata, packages }: Source, variants: Variant[], contentHas
       name,
       description,
       skills: [...skills, ...agents].flatMap(({ id, name: displayName, description, kind, tags, file }) => {
-        const built = (byFile.get(`${name} ${file}`) ?? []).filter(
-          ({ skill }) => skill.id === id || skill.id === `${name}-${id}`,
-        );
+        const built = (byFile.get(`${name} ${file}`) ?? []).filter(({ skill }) => isBuiltAs(skill, id));
         const targets = Object.fromEntries(built.map(({ target, name, path }) => [target, { name, path }]));
         return built.length > 0 ? { id, name: displayName, description, kind, tags, targets } : [];
       }),
