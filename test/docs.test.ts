@@ -9,6 +9,7 @@ import { FEATURES } from "../src/model/features.ts";
 import { LIMITS } from "../src/model/limits.ts";
 import { grouped } from "../src/model/wording.ts";
 import { jsonSchemas } from "../tools/json-schema.ts";
+import { CASES, TOPICS } from "./conformance/cases.ts";
 import { EXAMPLE, REPO, read } from "./support/files.ts";
 
 const LEVELS = { native: "native", emulated: "emulated", none: "not available" };
@@ -26,9 +27,37 @@ async function supportTable(cell) {
   ].join("\n");
 }
 
+const CLIENTS = ["claude", "codex", "gemini"];
+
+function conformanceCell(differs, id) {
+  const describe = ({ says, note, refuses, summary }) =>
+    `${refuses ? "error" : note ? "note" : "warning"}: ${summary ?? [refuses ?? note ?? says].flat().join("; ")}`;
+  const published = differs[`${id} published`];
+  return (differs[id] ? describe(differs[id]) : "same") + (published ? `. Published, ${describe(published)}` : "");
+}
+
 test("docs/support.md", async () => {
   const table = await supportTable(({ level, note }) => (note ? `**${LEVELS[level]}**: ${note}` : LEVELS[level]));
-  const page = `# What each target supports\n\nThis page is generated from the adapters' own tables. [Targets](targets.md) and [Plugins](plugins.md) explain each form.\n\n${table}\n`;
+  const topics = Object.entries(TOPICS).map(([topic, cases]) => {
+    const rows = cases.map(({ title, differs = {} }) =>
+      row([title, ...CLIENTS.map((id) => conformanceCell(differs, id))].map((cell) => cell.replaceAll("|", "\\|"))),
+    );
+    return `### ${topic}\n\n${[row(["Case", ...CLIENTS.map((id) => `\`${id}\``)]), "|---|---|---|---|", ...rows].join("\n")}\n`;
+  });
+  const page = `# What each target supports
+
+This page is generated from the adapters' own tables, and from the cases of the conformance suite. [Targets](targets.md) and
+[Plugins](plugins.md) explain each form.
+
+${table}
+
+## Hooks and tool lists, case by case
+
+Real Claude Code runs each of these ${CASES.length} cases from its source. Each client then runs the compiled plugin as a session, as
+a project install and as a published plugin. "Same" means the same files in the project, the same marked words sent to a
+stand-in model, and the same number of turns. Any other cell quotes skillc's diagnostic. \`--verbose\` shows notes.
+
+${topics.join("\n")}`;
   await expect(page).toMatchFileSnapshot("../docs/support.md");
 });
 
@@ -76,7 +105,7 @@ Every command takes these:
 
 ${options(GLOBAL_OPTIONS)}
 
-The JSON object is \`{ ok, diagnostics: [{ code, severity, message, hint?, file?, line?, skill?, target? }], ... }\`, with the
+The JSON object is \`{ ok, diagnostics: [{ code, severity, message, hint?, file?, line?, skill?, target?, hook? }], ... }\`, with the
 fields of [the library's result](library.md). A relative \`file\` starts at the result's \`root\`.
 
 ${commands.join("\n")}`;

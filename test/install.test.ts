@@ -101,7 +101,7 @@ test("a hook that the user edited is refused, and what they added stays", async 
   const here = project({});
   await install({ ...here, source: PLUGIN, targets: ["claude"] });
   const settings = read(here.cwd, ".claude/settings.json");
-  put(here.cwd, { ".claude/settings.json": settings.replace('"timeout": 30', '"timeout": 99') });
+  put(here.cwd, { ".claude/settings.json": settings.replace(/"timeout": \d+/, '"timeout": 99') });
   expect(await errors(uninstall({ ...here, packages: ["guarded-repo"] }))).toEqual(["hand-edited"]);
   put(here.cwd, { ".claude/settings.json": JSON.stringify({ ...JSON.parse(settings), model: "mine" }, null, 2) });
   await uninstall({ ...here, packages: ["guarded-repo"] });

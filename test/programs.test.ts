@@ -5,6 +5,7 @@ import { parse as parseToml } from "smol-toml";
 import { describe, expect, test } from "vitest";
 import { callsOfPatch } from "../adapters/codex/patch.ts";
 import { onlyReads } from "../adapters/codex/reading.ts";
+import { withQuotedFolders } from "../src/normalize/quoting.ts";
 import { compile } from "./support/compile.ts";
 import { put, skill, split } from "./support/files.ts";
 
@@ -23,13 +24,13 @@ describe("hooks", () => {
       "lib/x": "x",
     });
     expect(JSON.parse(files["claude/hooks/hooks.json"]).hooks.PreToolUse[0].hooks[0].command).toBe(
-      'sh "${CLAUDE_PLUGIN_ROOT}"/g.sh',
+      'sh "${CLAUDE_PLUGIN_ROOT}/g.sh"',
     );
     expect(JSON.parse(files["codex/hooks.json"]).hooks.PreToolUse).toMatchObject([
-      { matcher: "^(Bash)$", hooks: [{ timeout: 5 }] },
+      { matcher: "^(Bash)$", hooks: [{ timeout: 15 }] },
     ]);
     expect(JSON.parse(files["gemini/.gemini/settings.json"]).hooks.BeforeTool).toMatchObject([
-      { matcher: "^(run_shell_command|read_file|read_many_files)$", hooks: [{ timeout: 5000 }] },
+      { matcher: "^(run_shell_command|read_file|read_many_files)$", hooks: [{ timeout: 15_000 }] },
     ]);
     expect([files["claude/lib/x"], files["codex/skillc/pack/package/lib/x"]]).toEqual(["x", "x"]);
     for (const path of [out, source]) expect(json(files)).not.toContain(path);
@@ -37,11 +38,7 @@ describe("hooks", () => {
 
   test.each([
     [hook("PreToolUse", "Read", { command: "x" }), "codex", /no tool like Read/],
-    [
-      hook("PreToolUse", "Bash|WebFetch", { command: "x" }),
-      "codex",
-      /WebFetch here, so this PreToolUse hook does not see/,
-    ],
+    [hook("PreToolUse", "Bash|WebFetch", { command: "x" }), "codex", /sees no call of WebFetch/],
     [hook("SubagentStop", undefined, { command: "x" }), "gemini", /no event like SubagentStop/],
     [hook("Stop", undefined, { type: "prompt", prompt: "x" }), "gemini", /type "prompt"/],
   ])("that cannot fire are reported: %#", async (files, target, message) => {
@@ -50,7 +47,8 @@ describe("hooks", () => {
 
   test("take an event or a type in any letter case", async () => {
     const { files } = await compile(hook("pre_tool_use", "Bash", { type: " Command", command: "x" }));
-    expect(files).toEqual((await compile(hook("PreToolUse", "Bash", { command: "x" }))).files);
+    const { files: clean } = await compile(hook("PreToolUse", "Bash", { command: "x" }));
+    for (const path of ["claude/hooks/hooks.json", "codex/hooks.json"]) expect(files[path]).toBe(clean[path]);
   });
 
   test("whose script is missing are left out", async () => {
@@ -60,6 +58,36 @@ describe("hooks", () => {
     });
     expect(messages(result, "script-missing")).toHaveLength(1);
     expect(json(result.files)).not.toMatch(/gone\.py|AfterAgent/);
+  });
+
+  test("stop their package if a guard's script is there, and never ships", async () => {
+    const guard = hook("PreToolUse", "Bash", { command: 'node "${CLAUDE_PLUGIN_ROOT}/node_modules/g/g.js"' });
+    const result = await compile(
+      { ...guard, "node_modules/g/g.js": "", "skills/a.md": "# A" },
+      { targets: ["claude"] },
+    );
+    expect(result).toMatchObject({ ok: false, targets: [{ skills: 0 }] });
+  });
+
+  test("ship the whole package, without the files of its author's tools", async () => {
+    const own = [".denylist", "data/a", "hooks/hooks.json", "skills/a.md"];
+    const others = [".env", ".github/ci.yml", ".claude/settings.local.json", ".dev.vars"];
+    const given = Object.fromEntries([...own, ...others].map((path) => [path, "# A"]));
+    const { files } = await compile({ ...given, ...hook("Stop", "", { command: "x" }) }, { targets: ["codex"] });
+    expect(Object.keys(files).flatMap((path) => path.split("/package/")[1] ?? [])).toEqual(own);
+  });
+
+  test.each([
+    ["$R/a b", '"$R/a" b'],
+    ["cat ${R}/rules/*.txt", 'cat "${R}"/rules/*.txt'],
+    ['x="$(sh ${R:-.}/a)" y=$R/b z', 'x="$(sh "${R:-.}/a")" y=$R/b z'],
+    ["cat <<E\n$R\nE", undefined],
+    ["echo '$R' \\$R # $R", undefined],
+    ['echo "${X:-$R/a}"', undefined],
+    ["echo $R '", undefined],
+  ])("get quotes only where a shell would split the folder: %j", (line, quoted = line) => {
+    const spelled = (text) => text.replaceAll("R", "CLAUDE_PLUGIN_ROOT");
+    expect(withQuotedFolders(spelled(line))).toBe(spelled(quoted));
   });
 
   test("that are malformed keep the whole package from shipping without its guard", async () => {
@@ -94,7 +122,9 @@ describe("the bridge", () => {
   test("never passes an approval on", async () => {
     const { status, stdout } = await call(
       "gemini",
-      { command: `echo '{"decision":"approve","hookSpecificOutput":{"permissionDecision":"allow"}}'` },
+      {
+        command: `echo '{"decision":"approve","hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow"}}'`,
+      },
       command("ls"),
     );
     expect([status, stdout]).toEqual([0, ""]);
@@ -104,6 +134,29 @@ describe("the bridge", () => {
     expect(JSON.parse((await call("gemini", { command: "no-such-program" }, command("ls"))).stdout)).toEqual({
       systemMessage: expect.stringContaining("127"),
     });
+  });
+
+  test("blocks on a JSON deny, and on an `ask`", async () => {
+    for (const permissionDecision of ["deny", "ask"]) {
+      const line = `echo '${json({ hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision } })}'`;
+      expect(JSON.parse((await call("gemini", { command: line }, command("ls"))).stdout).decision).toBe("deny");
+    }
+  });
+
+  test("names each field of an answer that it does not carry", async () => {
+    const line = `echo '${json({ later: 1, hookSpecificOutput: { hookEventName: "PreToolUse", newer: 1 } })}'`;
+    expect(JSON.parse((await call("gemini", { command: line }, command("ls"))).stdout)).toEqual({
+      systemMessage: expect.stringContaining("later and newer, which has no effect"),
+    });
+  });
+
+  test.each([
+    ["bash -i", "deny"],
+    ["cd a && python3", "deny"],
+    ["bash run.sh", undefined],
+  ])("goes by the command %j where Codex keeps no transcript", async (line, decision) => {
+    const { stdout } = await call("codex", { command: "exit 0" }, { tool_name: "Bash", tool_input: { command: line } });
+    expect(JSON.parse(stdout || "{}").hookSpecificOutput?.permissionDecision).toBe(decision);
   });
 
   test("honours a hook's condition", async () => {
@@ -120,7 +173,7 @@ describe("the bridge", () => {
         { command: "sleep 0.2", timeout: 1 },
         { tool_name: "apply_patch", tool_input: { command: patch } },
       ),
-    ).toMatchObject({ status: 2 });
+    ).toMatchObject({ status: 0, stdout: expect.stringContaining('"permissionDecision":"deny"') });
   });
 
   test("sees every path of a patch", () => {
@@ -139,6 +192,9 @@ describe("the bridge", () => {
     "cd src && ls *.ts",
     "sed -n '1,20p' a",
     'find . -name "*.md"',
+    'rg "foo$" src',
+    'rg -n "\\bfoo\\(" src',
+    "Get-Content src\\a.ts -TotalCount 20 | select-string x",
   ])("a reader may run %s", (line) => {
     expect(onlyReads(line)).toBe(true);
   });
@@ -159,6 +215,12 @@ describe("the bridge", () => {
     "X=1 ls",
     'cat "`rm a`"',
     "git diff --output=a",
+    "find . -de\\lete",
+    'cat "$(rm a)"',
+    'cat "\\"; rm a; cat \\""',
+    "Get-Content a | Set-Content b",
+    "Get-Content (Remove-Item a)",
+    "cat 'a\u2019; rm b; cat \u2018c'",
   ])("a reader may not run %j", (line) => {
     expect(onlyReads(line)).toBe(false);
   });
@@ -214,6 +276,15 @@ describe("subagents", () => {
         }),
       ),
     ).toEqual(["c", "g"]);
+  });
+
+  test("an Explore fork may not write", async () => {
+    const { files } = await compile({ "skills/a.md": skill("a", "x", "context: fork\nagent: Explore") });
+    const { tools } = split(files["gemini/.gemini/agents/a-runner.md"]).header;
+    expect(["read_file", "write_file", "replace"].map((tool) => tools.includes(tool))).toEqual([true, false, false]);
+    expect(JSON.parse(files["codex/skillc/pack/limits/a-runner.json"]).deny).toEqual(
+      expect.arrayContaining(["Write", "Edit"]),
+    );
   });
 
   test("a tool that is allowed in part is not allowed, and Gemini gets no unknown key", async () => {
@@ -288,7 +359,7 @@ describe("no restriction is lost", () => {
         "skills/g/g.sh": "guard",
       });
       expect(split(files["claude/skills/g/SKILL.md"]).header.hooks.PreToolUse[0].hooks[0].command).toBe(
-        'sh "${CLAUDE_PLUGIN_ROOT}"/skills/g/g.sh',
+        'sh "${CLAUDE_PLUGIN_ROOT}/skills/g/g.sh"',
       );
       expect(files["codex/skillc/pack/package/skills/g/g.sh"]).toBe("guard");
     },

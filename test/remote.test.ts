@@ -95,6 +95,14 @@ describe("git", () => {
       expect(await errors(list({ ...person(), source: `${source}#${ref}` }))).toEqual(["source-missing"]);
   });
 
+  test("a server alone needs a yes too", async () => {
+    const { source } = repository({ ".mcp.json": JSON.stringify({ afar: { command: "serve" } }) });
+    const me = person();
+    const { diagnostics } = await install({ ...me, source: `file://${source}`, targets: ["claude"] });
+    expect(diagnostics).toMatchObject([{ code: "needs-consent", message: expect.stringContaining("afar: serve") }]);
+    expect(snapshot(me.cwd)).toEqual({});
+  });
+
   test("hooks and pre-approved tools need a yes, for install, update and run", async () => {
     const { source } = repository({ "skills/a.md": skill("a") });
     const [me, url] = [person(), `file://${source}`];

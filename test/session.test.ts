@@ -4,8 +4,8 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { createSession } from "../src/index.ts";
-import { BINARY, skillc, start } from "./support/compile.ts";
-import { EXAMPLE, folder, put, read, skill } from "./support/files.ts";
+import { BINARY, codesOf, skillc, start } from "./support/compile.ts";
+import { EXAMPLE, folder, PLUGIN, put, read, skill } from "./support/files.ts";
 
 function userWith(files = {}, script = "exit 0") {
   const HOME = folder({ ...files, "bin/codex": { text: `#!/bin/sh\n${script}`, mode: 0o755 } }, "it's home");
@@ -39,32 +39,58 @@ test("a session is private, takes several sources and a selection, and goes with
   );
 });
 
-test("Claude's session names its plugins, and keeps the meaning of the user's settings", async () => {
-  const settings = {
-    model: "mine",
-    theme: "dark",
-    permissions: { deny: ["Read(/secrets/**)"] },
-    enabledPlugins: { "x@y": true },
-  };
+test("Claude's session names its plugins, and takes in the caller's own settings", async () => {
   const user = userWith({
-    ".claude/settings.json": JSON.stringify(settings),
-    "p/.claude/settings.json": '{"model":"theirs"}',
+    "mine/given.json": JSON.stringify({ model: "mine", permissions: { deny: ["Read(/secrets/**)"] } }),
   });
   await using session = await createSession({
-    env: user.env,
-    cwd: join(user.cwd, "p"),
+    ...user,
     target: "claude",
     source: EXAMPLE,
+    args: ["--settings=mine/given.json", "-p"],
   });
-  const { model, theme, permissions, enabledPlugins } = JSON.parse(read(session.path, "settings.json"));
-  expect([model, theme, permissions.deny, enabledPlugins]).toEqual([
-    undefined,
-    "dark",
-    [`Read(/${user.cwd}/.claude/secrets/**)`],
-    undefined,
-  ]);
+  expect(JSON.parse(read(session.path, "settings.json"))).toMatchObject({
+    model: "mine",
+    disableBundledSkills: true,
+    permissions: { deny: [`Read(/${user.cwd}/mine/secrets/**)`] },
+  });
+  expect(session.args.slice(-3)).toEqual(["--settings", join(session.path, "settings.json"), "-p"]);
   expect(session.plugins).toEqual([{ type: "local", path: join(session.path, "plugins/team-skills") }]);
-  expect(session.diagnostics.at(-1).code).toBe("not-carried");
+});
+
+test("an empty list of sources does not mean the current folder", async () => {
+  const user = { ...userWith(), cwd: PLUGIN };
+  await using session = await createSession({ ...user, target: "codex", source: [] });
+  expect(readdirSync(session.path).filter((name) => ["hooks.json", "skills", "skillc"].includes(name))).toEqual([]);
+  await expect(createSession({ ...user, target: "codex", source: "" })).rejects.toThrow("empty");
+});
+
+test.each([
+  ["claude", ["--bare"]],
+  ["claude", ["--safe-mode"]],
+  ["claude", ["--settings", '{"disableAllHooks":true}']],
+  ["codex", ["exec", "--ignore-user-config"]],
+  ["codex", ["--disable", "hooks"]],
+  ["codex", ["-c", "features.hooks=false"]],
+  ["gemini", ["--acp"]],
+  ["gemini", ["--experimental-acp"]],
+])("a guarded session on %s refuses %j, and another takes it", async (target, args) => {
+  const user = userWith();
+  await expect(createSession({ ...user, target, args, source: PLUGIN })).rejects.toMatchObject({
+    diagnostics: [{ code: "guard-off" }],
+  });
+  await using session = await createSession({ ...user, target, args, source: EXAMPLE });
+  expect(codesOf(session)).not.toContain("guard-off");
+});
+
+test.each([
+  ["claude", { ".claude/settings.json": '{"disableAllHooks":true}' }, "disableAllHooks"],
+  ["codex", { ".codex/config.toml": "[features]\nhooks = false" }, "`hooks` is off"],
+  ["gemini", { ".gemini/settings.json": '{"hooksConfig":{"enabled":false}}' }, "hooksConfig"],
+  ["gemini", {}, "--acp"],
+])("a guarded session on %s with %j warns of %s", async (target, files, cause) => {
+  await using session = await createSession({ ...userWith(files), target, source: PLUGIN });
+  expect(session.diagnostics.at(-1)).toMatchObject({ code: "guard-off", message: expect.stringContaining(cause) });
 });
 
 test("a keyring login is reported, and settings that do not parse stop the session", async () => {
@@ -108,6 +134,9 @@ describe("run", () => {
     const user = userWith({}, `[ "$1" ] && exit 0; ${WAIT}`);
     const running = run(user);
     await expect.poll(() => running.output.stdout, { timeout: 20_000 }).not.toBe("");
+    // The run records its client just after it has started it.
+    const record = () => read(user.cwd, ".local/state/skillc/homes", user.homes()[0], ".skillc-session.json");
+    await expect.poll(() => JSON.parse(record()).pids).toHaveLength(2);
     running.child.kill("SIGKILL");
     await run(user, "once");
     expect(user.homes()).toHaveLength(1);

@@ -1,7 +1,7 @@
-import { chmodSync, readdirSync, readFileSync } from "node:fs";
+import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { defineConfig, type Plugin } from "rolldown";
-import { scripts, templates } from "./plugins.ts";
+import { licenceNotices, scripts, templates } from "./plugins.ts";
 
 /** gray-matter is given our own YAML engine, so its default one need not be loaded. */
 const withoutJsYaml: Plugin = {
@@ -14,15 +14,7 @@ const withoutJsYaml: Plugin = {
 const notices: Plugin = {
   name: "notices",
   generateBundle() {
-    const folders = [...this.getModuleIds()].flatMap(
-      (id) => /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(id)?.[0] ?? [],
-    );
-    const texts = [...new Set(folders)].sort().map((folder) => {
-      const { name, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-      const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-      return `## ${name} (${license})\n\n${file ? readFileSync(join(folder, file), "utf8") : ""}`;
-    });
-    this.emitFile({ type: "asset", fileName: "THIRD-PARTY-LICENSES.md", source: texts.join("\n") });
+    this.emitFile({ type: "asset", fileName: "THIRD-PARTY-LICENSES.md", source: licenceNotices(this.getModuleIds()) });
   },
 };
 

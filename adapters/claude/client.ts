@@ -1,6 +1,7 @@
 import { usageOf } from "../../src/launch/events.ts";
 import type { Client, ClientEvent, Transcript } from "../../src/model/client.ts";
 import { valueAt } from "../../src/model/collections.ts";
+import { hooksOff } from "./hooks-off.ts";
 import { protocol } from "./protocol.ts";
 import { session } from "./session.ts";
 
@@ -38,6 +39,7 @@ export const client: Client = {
     },
   }),
   session,
+  hooksOff,
   headless: ["-p", "--output-format", "stream-json", "--verbose"],
   transcript,
   loads: (call, { name }) =>

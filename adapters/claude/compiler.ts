@@ -17,8 +17,9 @@ import { SUPPORT } from "./support.ts";
 const COMPONENT =
   /^(SKILL\.md|skills\/[^/]+\/SKILL\.md|(commands|agents)\/.*\.md|hooks\/hooks\.json|\.mcp\.json|\.claude-plugin\/.*)$/i;
 
-function addPackageFiles(draft: Draft, { package: one, plugin, filesFolder }: Place, taken: Set<string>): void {
-  const reached = [...one.skills, ...one.agents].flatMap((skill) => skill.reached);
+function addPackageFiles(draft: Draft, { package: one, plugin, root, filesFolder }: Place, taken: Set<string>): void {
+  // In a project, each skill has a copy of what it names.
+  const reached = [...(root ? one.skills : []), ...one.agents].flatMap((skill) => skill.reached);
   const files = uniqueBy([...one.files, ...reached, ...(plugin ? one.foreign.files : [])], ({ path }) => path);
   draft.copy(
     filesFolder,

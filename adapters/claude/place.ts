@@ -1,3 +1,4 @@
+import { PACKAGE_COPY } from "../../src/adapt/folder.ts";
 import type { PlanRequest } from "../../src/model/adapter.ts";
 import type { Package } from "../../src/model/package.ts";
 import { pluginName } from "./names.ts";
@@ -9,8 +10,8 @@ export interface Place {
   plugin?: string;
   /** The folder that holds `skills/`. */
   folder: string;
-  /** How a body names that folder. */
-  root: string;
+  /** How a body names that folder. Undefined in a project: Claude Code may start below it, and no variable names its root. */
+  root?: string;
   /** The folder that holds the package's own files. */
   filesFolder: string;
   /** How a body or a command names that one. */
@@ -21,11 +22,16 @@ export function isPluginLayout(layout: PlanRequest["layout"]): boolean {
   return layout !== "project" && layout !== "user";
 }
 
-export function placeOf(one: Package, { layout, isCollection, root: absolute }: PlanRequest): Place {
+export function placeOf(one: Package, { layout, isCollection, root }: PlanRequest): Place {
   if (!isPluginLayout(layout)) {
-    const root = absolute ?? "${CLAUDE_PROJECT_DIR}/.claude";
     const filesFolder = `skillc/${one.name}/package`;
-    return { package: one, folder: "", root, filesFolder, packageDir: `${root}/${filesFolder}` };
+    return {
+      package: one,
+      folder: "",
+      root,
+      filesFolder,
+      packageDir: `${root ?? "${CLAUDE_SKILL_DIR}"}/${root ? filesFolder : PACKAGE_COPY}`,
+    };
   }
   const plugin = pluginName(one.name);
   const folder =

@@ -1,36 +1,65 @@
 // Hooks and MCP servers.
-import type { Anchor, Bridge } from "../../src/adapt/bridge.ts";
+import { type Anchor, type Bridge, isGuard } from "../../src/adapt/bridge.ts";
 import type { Draft } from "../../src/adapt/draft.ts";
-import { addHookEntries, type HookGroup, hooksObject } from "../../src/adapt/hooks.ts";
+import { addHookEntries, clientTimeout, type HookGroup, hookProgram, hooksObject } from "../../src/adapt/hooks.ts";
 import { printJson } from "../../src/adapt/print.ts";
 import { renameServerTools, serverProgram } from "../../src/adapt/servers.ts";
+import { TOOL_EVENTS } from "../../src/bridge/match.ts";
 import { defined } from "../../src/model/collections.ts";
-import type { Hook } from "../../src/model/package.ts";
+import type { Hook, HookHandler } from "../../src/model/package.ts";
 import { child } from "../../src/model/paths.ts";
 import { stateFile } from "./folders.ts";
-import type { Place } from "./place.ts";
+import { type Place, qualified } from "./place.ts";
 
-const NEEDS_PLUGIN = /CLAUDE_PLUGIN_(ROOT|DATA)/;
+const NEEDS_PLUGIN = /CLAUDE_PLUGIN_|mcp__plugin_/;
 const USER_FOLDER: Anchor = { expression: "(process.env.CLAUDE_CONFIG_DIR||os.homedir()+'/.claude')" };
 
-/** A tool list or a matcher, with the names that the package's servers and folder have in this output. */
-export function inPlace(text: string, { package: one, plugin, packageDir }: Place): string {
+/** A tool list or a matcher, with the names that the package's servers, subagents and folder have in this output. */
+export function inPlace(text: string, place: Place): string {
+  const { package: one, plugin, packageDir } = place;
   const renamed = renameServerTools(text, one, ({ id }) => (plugin ? `plugin_${plugin}_${id}` : id));
-  return renamed.replaceAll("${CLAUDE_PLUGIN_ROOT}", () => packageDir);
+  const agentIds = new Map(one.agents.map(({ id, sourceId = id }) => [sourceId, id]));
+  return renamed
+    .replaceAll("${CLAUDE_PLUGIN_ROOT}", () => packageDir)
+    .replaceAll(`plugin_${one.name}_`, `plugin_${plugin ?? one.name}_`)
+    .replace(new RegExp(`(?<![\\w-])${one.name}:([\\w-]+)`, "g"), (whole, name: string) =>
+      agentIds.has(name) ? qualified(place, agentIds.get(name) as string) : whole,
+    );
+}
+
+/** A loose install has no plugin. A hook that needs one's variables, or its names for tools, gets them from the bridge. */
+function looseGroup(
+  hook: Hook,
+  matcher: string | undefined,
+  anchor: Anchor,
+  bridge: Bridge,
+): { matcher?: string; handler: HookHandler } {
+  const { event, handler } = hook;
+  const { command, args, shell } = handler;
+  const program = hookProgram(hook);
+  // Claude Code applies any other matcher, and the `if`, itself.
+  const own = matcher?.includes("plugin") && TOOL_EVENTS.includes(event) ? hook.matcher : undefined;
+  if (command === undefined || !program || !(own || hook.agent || NEEDS_PLUGIN.test(JSON.stringify([command, args]))))
+    return { matcher, handler };
+  const guard = { ...program, matcher: own, condition: undefined };
+  const bridged: Partial<HookHandler> =
+    event === "PreToolUse" && isGuard(guard)
+      ? { command: bridge.command(guard, anchor), timeout: clientTimeout(guard), onFailure: "block" }
+      : { command: bridge.command({ kind: "plain", command, args, shell, hook: { event, matcher: own } }, anchor) };
+  return { matcher: own ? undefined : matcher, handler: { ...handler, args: undefined, shell: undefined, ...bridged } };
 }
 
 export function hookGroups(draft: Draft, hooks: Hook[], place: Place, bridge: Bridge): HookGroup[] {
+  // A hook runs in the folder of the model's last `cd`, and Claude Code may have started below the project's root.
   const anchor =
-    draft.request.layout === "user" ? USER_FOLDER : { expression: "process.env.CLAUDE_PROJECT_DIR+'/.claude'" };
-  return hooks.map(({ event, matcher, handler, file }) => {
-    const { command = "", args } = handler;
-    const isBridged = !place.plugin && NEEDS_PLUGIN.test(JSON.stringify([command, args]));
-    const own = isBridged ? { command: bridge.command({ kind: "plain", command, args }, anchor), args: undefined } : {};
-    return {
-      event,
-      owner: file,
-      group: defined({ matcher: matcher && inPlace(matcher, place), hooks: [defined({ ...handler, ...own })] }),
-    };
+    draft.request.layout === "user" ? USER_FOLDER : { above: ".claude", from: "process.env.CLAUDE_PROJECT_DIR" };
+  return hooks.map((hook) => {
+    const renamed = hook.matcher && inPlace(hook.matcher, place);
+    const { matcher, handler } = place.plugin
+      ? { ...hook, matcher: renamed }
+      : looseGroup(hook, renamed, anchor, bridge);
+    const group = defined({ matcher, hooks: [defined({ ...handler, if: handler.if && inPlace(handler.if, place) })] });
+    return { event: hook.event, owner: hook.file, group };
   });
 }
 
@@ -47,6 +76,14 @@ export function addPrograms(draft: Draft, place: Place, bridge: Bridge): void {
   addHookEntries(draft, "settings.json", groups);
   const { layout, user } = draft.request;
   const isUser = layout === "user";
+  if (!isUser && groups.length > 0)
+    draft.report(
+      "guard-off",
+      "Claude Code runs a project's hooks only when it starts in the project's own folder. In a subfolder, they are off.",
+      {
+        hint: "Start it in the project's folder, or install with --global.",
+      },
+    );
   for (const server of servers) {
     const isBridged = server.config.command && NEEDS_PLUGIN.test(JSON.stringify(server.config));
     const value = isBridged

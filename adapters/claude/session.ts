@@ -1,85 +1,108 @@
-// A new config folder would log Claude Code out. So it keeps its own, and flags replace the user's layer of settings.
-import { join, resolve } from "node:path";
+// A new config folder would log Claude Code out. So it keeps its own, with every rule and hook in it, and one more layer
+// of settings hides the user's skills. If a caller's own flag replaces that layer, no guard is lost with it.
+import { basename, dirname, join } from "node:path";
 import { printJson } from "../../src/adapt/print.ts";
-import { listOf, pluginsOff, readSettings, type Settings, tableOf } from "../../src/launch/user-files.ts";
+import { takeFlag } from "../../src/launch/flags.ts";
+import { readSettings, type Settings, tableOf } from "../../src/launch/user-files.ts";
 import type { SessionSetup, User } from "../../src/model/client.ts";
 import { mapValues, unique } from "../../src/model/collections.ts";
+import { diagnostic } from "../../src/model/diagnostic.ts";
 import { toSlashes } from "../../src/model/paths.ts";
 import type { Plan } from "../../src/model/plan.ts";
-import { realPathOf } from "../../src/read/disk.ts";
-import { stateFile, userFolder } from "./folders.ts";
-import { userInstructions } from "./instructions.ts";
+import { namesIn } from "../../src/read/disk.ts";
+import { userFolder } from "./folders.ts";
+import { canStandIn, type InstalledPlugin, installedPlugins, standInFor } from "./installed-plugins.ts";
+import { flagSettings, mergeSettings, settingsFiles } from "./settings.ts";
 
 const ISOLATION = { disableBundledSkills: true, syncClaudeAiSkills: false, syncClaudeAiPlugins: false };
+const COMMAND_DEPTH = 8;
 
 /** In a permission rule, an absolute path starts with two slashes, and a drive is a folder. */
 function rulePath(path: string): string {
   return `/${toSlashes(path).replace(/^(\w):/, (_, drive: string) => `/${drive.toLowerCase()}`)}`;
 }
 
-/** A rule's path with one slash starts at its settings file, which is now another. */
-function anchored(rules: unknown, folder: string): unknown {
-  return Array.isArray(rules)
-    ? rules.map((rule) =>
-        String(rule).replace(/^(Read|Edit|Write)\(\/(?!\/)/, (_, tool) => `${tool}(${rulePath(folder)}/`),
-      )
-    : rules;
+/** A rule's path with one slash starts at the folder of its settings file, which is now another. */
+function anchored(settings: Settings, folder: string): Settings {
+  const move = (rule: unknown): string =>
+    String(rule).replace(/^(Read|Edit|Write)\(\/(?!\/)/, (_, tool) => `${tool}(${rulePath(folder)}/`);
+  const permissions = mapValues(tableOf(settings.permissions), (rules) =>
+    Array.isArray(rules) ? rules.map(move) : rules,
+  );
+  return { ...settings, permissions };
 }
 
-/** Settings from a flag outrank the project's. The user's did not, so what the project sets is dropped from them. */
-function beneath(user: Settings, project: Settings): Settings {
-  const kept = Object.entries(user).flatMap(([key, value]) => {
-    if (!(key in project) || Array.isArray(value)) return [[key, value]];
-    return typeof value === "object" ? [[key, beneath(tableOf(value), tableOf(project[key]))]] : [];
+/** `commands/git/sync.md` is `git:sync`. */
+function commandsIn(folder: string, depth = COMMAND_DEPTH): string[] {
+  return namesIn(folder).flatMap((name) => {
+    if (name.endsWith(".md")) return name === "SKILL.md" ? "" : name.slice(0, -".md".length);
+    return depth > 0
+      ? commandsIn(join(folder, name), depth - 1).map((inner) => (inner ? `${name}:${inner}` : name))
+      : [];
   });
-  return Object.fromEntries(kept);
 }
 
-export function session(home: string, user: User, plan: Plan): SessionSetup {
+/** The user's plugins that are on here: those that get a stand-in, and those that stay as they are. */
+function sortPlugins(user: User, given: Settings): { replaced: InstalledPlugin[]; staying: InstalledPlugin[] } {
+  const layers = [...settingsFiles(user).map(readSettings), given];
+  const enabled = Object.assign({}, ...layers.map(({ enabledPlugins }) => enabledPlugins));
+  const plugins = installedPlugins(user).filter(({ id }) => enabled[id] !== false);
+  // Claude Code turns a plugin off when one that it depends on is off.
+  const needed = JSON.stringify(
+    plugins
+      .filter((plugin) => !canStandIn(plugin))
+      .map(({ manifests }) => manifests.map(({ dependencies }) => dependencies)),
+  );
+  const replaced = plugins.filter(
+    (plugin) =>
+      canStandIn(plugin) &&
+      !needed.includes(`"${plugin.id.split("@")[0]}`) &&
+      !(plugin.id in tableOf(given.enabledPlugins)),
+  );
+  return { replaced, staying: plugins.filter((plugin) => !replaced.includes(plugin)) };
+}
+
+export function session(home: string, user: User, plan: Plan, args: string[]): SessionSetup {
   const folder = userFolder(user);
-  const projectFolder = join(user.cwd, ".claude");
-  const isAtHome = realPathOf(projectFolder) === realPathOf(folder);
-  const { enabledPlugins, extraKnownMarketplaces, ...given } = readSettings(join(folder, "settings.json"));
-  const layers = isAtHome
-    ? []
-    : ["settings.json", "settings.local.json"].map((name) => readSettings(join(projectFolder, name)));
-  const own = layers.reduce(beneath, given);
+  const { settings: given, file, rest } = flagSettings(args, user.cwd);
+  const ours = unique(plan.files.map(({ path }) => join(home, ...path.split("/", 2))));
+  const loadsUser = takeFlag(args, "--setting-sources").values.at(-1)?.includes("user") ?? true;
+  const { replaced, staying } = loadsUser ? sortPlugins(user, given) : { replaced: [], staying: [] };
+  const standIns = replaced.map((plugin, index) =>
+    standInFor(
+      plugin,
+      `installed/${index}`,
+      ours.map((path) => basename(path)),
+    ),
+  );
+  const plugins = [...ours, ...replaced.map((_, index) => join(home, "installed", String(index)))];
 
-  const plugins = unique(plan.files.map(({ path }) => join(home, ...path.split("/", 2))));
-  const permissions = mapValues(tableOf(own.permissions), (rules) => anchored(rules, folder));
+  const hidden = [...namesIn(join(folder, "skills")), ...commandsIn(join(folder, "commands"))];
   const skills = plan.exposed.filter(({ listing, skill }) => listing !== "hidden" && skill.kind !== "agent");
-  permissions.allow = [
-    ...listOf(permissions.allow),
-    `Read(${rulePath(join(home, "plugins"))}/**)`,
-    ...skills.map(({ name }) => `Skill(${name})`),
-  ];
-  const { mcpServers = {} } = readSettings(resolve(folder, stateFile(user)));
-  const instructions = userInstructions(user);
-  // In a project below the user's home, the same files would come again as a parent folder's.
-  const claudeMdExcludes = [
-    ...listOf(own.claudeMdExcludes),
-    ...["CLAUDE.md", "rules/**"].map((name) => `${toSlashes(folder)}/${name}`),
-  ];
-  const hidden = Object.entries(tableOf(enabledPlugins)).flatMap(([name, isOn]) => (isOn ? name : []));
-
+  const isolation = {
+    ...ISOLATION,
+    skillOverrides: Object.fromEntries(hidden.map((name) => [name, "off"])),
+    enabledPlugins: Object.fromEntries(replaced.map(({ id }) => [id, false])),
+    permissions: {
+      allow: [`Read(${rulePath(join(home, "plugins"))}/**)`, ...skills.map(({ name }) => `Skill(${name})`)],
+    },
+  };
+  const settings = mergeSettings(isolation, anchored(given, file ? dirname(file) : user.cwd));
   return {
-    plugins,
+    plugins: ours,
     env: {},
     // The last flag takes one value, so that a prompt after it is not taken for another.
-    args: [
-      ...plugins.flatMap((path) => ["--plugin-dir", path]),
-      ...(instructions ? ["--append-system-prompt-file", join(home, "instructions.md")] : []),
-      ...["--mcp-config", join(home, "mcp.json")],
-      `--setting-sources=${isAtHome ? "" : "project,local"}`,
-      ...["--settings", join(home, "settings.json")],
-    ],
-    seeds: {
-      "settings.json": printJson({ ...own, ...ISOLATION, permissions, claudeMdExcludes }),
-      "mcp.json": printJson({ mcpServers }),
-      "instructions.md": instructions,
-    },
+    args: [...plugins.flatMap((path) => ["--plugin-dir", path]), "--settings", join(home, "settings.json"), ...rest],
+    seeds: Object.assign({ "settings.json": printJson(settings) }, ...standIns.map(({ seeds }) => seeds)),
     copies: [],
+    links: standIns.flatMap(({ links }) => links),
     kept: [],
-    diagnostics: pluginsOff(hidden),
+    diagnostics: staying.map(({ id }) =>
+      diagnostic(
+        "not-carried",
+        `The skills of your plugin ${id} stay visible, as hiding them could turn off its hooks.`,
+        { hint: undefined },
+      ),
+    ),
   };
 }

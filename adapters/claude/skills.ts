@@ -1,11 +1,13 @@
 import { printBody } from "../../src/adapt/body.ts";
 import type { Bridge } from "../../src/adapt/bridge.ts";
 import type { Draft } from "../../src/adapt/draft.ts";
-import { carriedFields } from "../../src/adapt/folder.ts";
+import { carriedFields, copyFiles, hasFiles } from "../../src/adapt/folder.ts";
 import { hooksObject } from "../../src/adapt/hooks.ts";
 import { printMarkdown } from "../../src/adapt/print.ts";
 import type { Skill } from "../../src/model/package.ts";
 import { child } from "../../src/model/paths.ts";
+import { segmentsOf } from "../../src/model/segments.ts";
+import { withPluginRights } from "./agent-rights.ts";
 import { type Place, qualified } from "./place.ts";
 import { hookGroups, inPlace } from "./programs.ts";
 import { syntaxFor } from "./syntax.ts";
@@ -38,9 +40,13 @@ function headerOf(draft: Draft, skill: Skill, place: Place, bridge: Bridge): Rec
   };
 }
 
-export function addAgent(draft: Draft, agent: Skill, place: Place, bridge: Bridge): void {
+export function addAgent(draft: Draft, given: Skill, place: Place, bridge: Bridge): void {
+  const agent = withPluginRights(draft, given, place);
   const path = child(place.folder, `agents/${agent.id}.md`);
-  const body = printBody(agent, syntaxFor(agent, place.packageDir, place.packageDir));
+  const folder = place.root
+    ? { placeholder: place.packageDir }
+    : { phrase: `\`.claude/${place.filesFolder}\` in the project's root, which is the current folder or one above it` };
+  const body = printBody(agent, syntaxFor(agent, folder, folder));
   draft.file(path, printMarkdown({ name: agent.id, ...headerOf(draft, agent, place, bridge) }, body), agent.file);
   draft.expose(agent, {
     name: qualified(place, agent.id),
@@ -55,33 +61,32 @@ export function addSkill(draft: Draft, skill: Skill, place: Place, bridge: Bridg
   const header = headerOf(draft, skill, place, bridge);
   const folder = `skills/${id}`;
   const commandPath = child(place.folder, `commands/${slash?.replaceAll(":", "/")}.md`);
-  const path = skill.kind === "skill" ? child(place.folder, `${folder}/SKILL.md`) : commandPath;
+  const packageDir = { placeholder: place.packageDir };
+  // Only a SKILL.md is told where it lies. So in a project, a command that names a file becomes one.
+  const needsSkillDir = !place.root && (hasFiles(skill) || segmentsOf(skill).some(({ kind }) => kind.endsWith("Dir")));
+  const isFolder = skill.kind === "skill" || needsSkillDir;
+  const path = isFolder ? child(place.folder, `${folder}/SKILL.md`) : commandPath;
   draft.reportFeatures(skill);
 
-  if (skill.kind === "skill") {
-    draft.file(
-      path,
-      printMarkdown(
-        { name: id, ...header },
-        printBody(skill, syntaxFor(skill, "${CLAUDE_SKILL_DIR}", place.packageDir)),
-      ),
-      file,
-    );
-    draft.copy(child(place.folder, folder), skill.resources, file);
+  if (isFolder) {
+    const body = printBody(skill, syntaxFor(skill, { placeholder: "${CLAUDE_SKILL_DIR}" }, packageDir));
+    draft.file(path, printMarkdown({ name: (needsSkillDir && slash) || id, ...header }, body), file);
+    if (place.root) draft.copy(child(place.folder, folder), skill.resources, file);
+    else copyFiles(draft, folder, skill);
   }
-  // A skill answers to its folder's name alone, so another typed name is a command that the model does not see.
+  // Another typed name is a command that the model does not see.
   const isAlias = skill.kind === "skill" && slash !== undefined && slash !== id && skill.userInvocable !== false;
-  if (skill.kind === "command" || isAlias) {
+  if (!needsSkillDir && (skill.kind === "command" || isAlias)) {
     const skillDir = `${place.root}/${folder}`;
     const lead = skill.resources.length > 0 ? `Relative paths start at ${skillDir}.\n\n` : "";
-    const body = lead + printBody(skill, syntaxFor(skill, skillDir, place.packageDir));
+    const body = lead + printBody(skill, syntaxFor(skill, { placeholder: skillDir }, packageDir));
     draft.file(
       commandPath,
       printMarkdown(isAlias ? { ...header, "disable-model-invocation": true } : header, body),
       file,
     );
   }
-  const name = qualified(place, skill.kind === "skill" ? id : (slash ?? id));
+  const name = qualified(place, isFolder ? id : (slash ?? id));
   const description = [skill.description, skill.whenToUse].filter(Boolean).join(" - ");
   const isHidden = skill.disableModelInvocation || (!place.plugin && skill.paths);
   draft.expose(skill, {

@@ -1,5 +1,5 @@
 // What Claude Code substitutes in a body, and how to stop it.
-import { type Syntax, snippet } from "../../src/adapt/body.ts";
+import { type Folder, type Syntax, snippet } from "../../src/adapt/body.ts";
 import type { Skill } from "../../src/model/package.ts";
 
 /** Invisible. It breaks up a placeholder in the few places where no backslash can. */
@@ -23,8 +23,8 @@ function escapeText(text: string, names: string[]): string {
   );
 }
 
-export function syntaxFor(skill: Skill, skillDir: string, packageDir: string): Syntax {
-  const folders = { skillDir: { placeholder: skillDir }, packageDir: { placeholder: packageDir }, fillsContext: true };
+export function syntaxFor(skill: Skill, skillDir: Folder, packageDir: Folder): Syntax {
+  const folders = { skillDir, packageDir, fillsContext: true };
   if (skill.kind === "agent") return folders;
   return {
     ...folders,

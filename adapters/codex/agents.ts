@@ -1,3 +1,7 @@
+// Codex has no tool lists, and gives a subagent its parent's sandbox. Only a hook can hold a subagent to a limit, and
+// Codex skips a hook that its user has not trusted. So a restricted subagent is two roles:
+// - `<id>` is the one that the model is told about. It cannot start.
+// - `<id>_limited` holds no instructions. The hooks start it in the place of the first, instruct it, and check its calls.
 import { printBody } from "../../src/adapt/body.ts";
 import type { Draft } from "../../src/adapt/draft.ts";
 import { copyFiles, foldersAt, fullDescription } from "../../src/adapt/folder.ts";
@@ -6,9 +10,14 @@ import { printToml } from "../../src/adapt/toml.ts";
 import { permits } from "../../src/bridge/match.ts";
 import type { ToolLimit } from "../../src/bridge/types.ts";
 import type { Skill } from "../../src/model/package.ts";
+import { LIMITED_ROLE, type LimitedAgent } from "./limits.ts";
 import { phraseFor } from "./place.ts";
 import { READER_NAMES } from "./reading.ts";
 import { WRITING } from "./tools.ts";
+
+/** Codex refuses to start a role with an effort that its model lacks. It cannot check a model that it does not know, and offers such a model no patch tool. */
+const CANNOT_START = { model_reasoning_effort: "needs-trusted-hooks", features: { shell_tool: false } };
+const WITHOUT_HOOKS = "do nothing, and reply that the user has to trust this package's hooks first.";
 
 function limitNotes(limit: ToolLimit): string[] {
   return [
@@ -18,25 +27,50 @@ function limitNotes(limit: ToolLimit): string[] {
   ];
 }
 
-/** Returns the agent's limit. Codex has no tool lists, and gives a subagent its parent's sandbox, so a hook enforces it. */
-export function addAgent(draft: Draft, agent: Skill): ToolLimit | undefined {
-  const limit = toolLimitOf(agent);
-  const path = `agents/${agent.id}.toml`;
-  const folder = agent.runs ? `skills/${agent.runs}` : `skillc/agents/${agent.id}`;
+/** Returns what the hooks need, if the subagent is restricted or has a guard of its own. */
+export function addAgent(draft: Draft, agent: Skill, isGuarded: boolean): LimitedAgent | undefined {
+  const { id, file } = agent;
+  const limit = toolLimitOf(agent) ?? (isGuarded ? { deny: [] } : undefined);
+  const path = `agents/${id}.toml`;
+  const folder = agent.runs ? `skills/${agent.runs}` : `skillc/agents/${id}`;
   const description = fullDescription(agent);
-  const table = {
-    name: agent.id,
+  const syntax = { ...foldersAt(phraseFor(draft.request, folder)), notes: limit && limitNotes(limit) };
+  const instructions = `${printBody(agent, syntax) || description}\n`;
+  const effort = ["low", "medium", "high"].find((level) => level === agent.effort);
+  const role = {
+    name: id,
     description,
     model: modelFor(draft, agent),
-    model_reasoning_effort: ["low", "medium", "high"].find((effort) => effort === agent.effort),
+    model_reasoning_effort: effort,
     sandbox_mode: limit && !permits(limit, WRITING) ? "read-only" : undefined,
-    developer_instructions: `${printBody(agent, { ...foldersAt(phraseFor(draft.request, folder)), notes: limit && limitNotes(limit) }) || description}\n`,
   };
-  draft.file(path, printToml(table), agent.file);
   copyFiles(draft, folder, agent);
-  reportAgentLosses(draft, agent, table.model_reasoning_effort ? ["effort"] : []);
-  if (limit)
-    draft.reportOn(agent, "tools", "emulated", "A hook enforces its tool list. Web search cannot be taken from it.");
-  draft.expose(agent, { name: agent.id, path, description, listing: "description" });
-  return limit;
+  reportAgentLosses(draft, agent, effort ? ["effort"] : []);
+  draft.expose(agent, { name: id, path, description, listing: "description" });
+  if (!limit) {
+    draft.file(path, printToml({ ...role, developer_instructions: instructions }), file);
+    return undefined;
+  }
+
+  const listed = { ...role, developer_instructions: `You were started without hooks, so ${WITHOUT_HOOKS}\n` };
+  const limited = {
+    ...role,
+    name: id + LIMITED_ROLE,
+    description: `Do not start this. Start ${id}.`,
+    developer_instructions: `A hook gives you your instructions as you start. If it gave you none, ${WITHOUT_HOOKS}\n`,
+  };
+  draft.file(path, printToml({ ...listed, ...CANNOT_START }), file);
+  draft.file(`agents/${limited.name}.toml`, printToml(limited), file);
+  draft.reportOn(agent, "tools", "emulated", "Hooks enforce its limits, and it cannot start until they are trusted.");
+  if (!permits(limit, ["WebSearch"]))
+    draft.reportOn(
+      agent,
+      "tools",
+      "not-supported",
+      "No hook sees a web search, so the subagent is only told not to search.",
+      {
+        hint: 'To rule it out, set `web_search = "disabled"` in config.toml.',
+      },
+    );
+  return { ...limit, instructions };
 }

@@ -1,6 +1,7 @@
 import { usageOf } from "../../src/launch/events.ts";
 import type { Client, ClientEvent, Transcript } from "../../src/model/client.ts";
 import { valueAt } from "../../src/model/collections.ts";
+import { hooksOff } from "./hooks-off.ts";
 import { protocol } from "./protocol.ts";
 import { session } from "./session.ts";
 
@@ -46,6 +47,7 @@ export const client: Client = {
     args: offlineSettings(url).flatMap((setting) => ["-c", setting]),
   }),
   session,
+  hooksOff,
   headless: ["exec", "--skip-git-repo-check", "--json", "-"],
   transcript,
   // Codex has no tool for it. The model reads the file.

@@ -52,24 +52,36 @@ function addSettings(draft: Draft): void {
   if (clashes.length > 0 || layout === "session") set(["skills", "bundled", "enabled"], false);
 }
 
+const UNTRUSTED = "Until its user trusts the hooks, Codex runs none, so no guard blocks. `codex exec` does not ask.";
+
+/** A session and an install record the trust themselves. It is tied to a path, so no other output can. */
+function reportTrust(draft: Draft): void {
+  const { layout } = draft.request;
+  if (layout === "build" || layout === "plugin") draft.report("needs-trust", UNTRUSTED);
+  if (layout === "plugin")
+    draft.plan.advice.push(`${UNTRUSTED} So start \`codex\` after each install or upgrade, and trust them.`);
+  if (layout === "project")
+    draft.plan.advice.push("Codex's trust in hooks is personal. In each other clone, run `skillc install --yes` once.");
+}
+
 function plan(request: PlanRequest): Plan {
   const draft = new Draft("codex", SUPPORT, request);
   let hasHooks = false;
   for (const given of request.packages) {
     const start = draft.plan.files.length;
-    const one = applyRestrictions(draft, given, { agents: request.layout !== "plugin", hooks: HOOKS, userOnly: true });
+    const one = applyRestrictions(draft, given, {
+      agents: request.layout !== "plugin",
+      hooks: HOOKS,
+      agentHooks: true,
+      userOnly: true,
+    });
     for (const skill of one.skills) addSkill(draft, skill, homeOf(request, one));
     hasHooks = addPrograms(draft, one) || hasHooks;
     draft.reportForeign(one);
     if (request.layout === "plugin" && draft.plan.files.length > start) addPluginManifest(draft, one);
   }
   if (request.layout === "plugin") addMarketplace(draft);
-  if (hasHooks && request.layout !== "session") {
-    draft.report(
-      "needs-trust",
-      "Until its user trusts the hooks, Codex runs none: no guard blocks, and no subagent's tool list holds. `codex exec` does not ask.",
-    );
-  }
+  if (hasHooks) reportTrust(draft);
   addSettings(draft);
   return draft.plan;
 }

@@ -1,65 +1,62 @@
-import { resolve } from "node:path";
-import { permits, serverCall } from "../../src/bridge/match.ts";
-import type { Dialect, Json, ToolLimit } from "../../src/bridge/types.ts";
-import { commonOutput } from "../../src/bridge/verdict.ts";
-import { callsOfPatch } from "./patch.ts";
-import { onlyReads, READER_NAMES } from "./reading.ts";
-import { HOOKS } from "./tools.ts";
+import { commonAnswer, joinTexts } from "../../src/bridge/decision.ts";
+import { agentName } from "../../src/bridge/match.ts";
+import type { Decision, Dialect, Json } from "../../src/bridge/types.ts";
+import { callsOf } from "./calls.ts";
+import { agentOfRole, enforceLimits } from "./limits.ts";
 
-/** These change nothing outside the conversation. */
-const ALWAYS_PERMITTED = ["TodoWrite", "tool_search"];
+/** Codex takes `continue: false` around a call for a failed hook, or puts it in the place of the result. */
+function withoutStop({ stop, ...decision }: Decision): Decision {
+  if (stop === undefined) return decision;
+  return {
+    ...decision,
+    context: joinTexts(decision.context, `A hook ends this turn. Make no more calls, and tell the user: ${stop}`),
+    message: joinTexts(decision.message, `Codex cannot end the turn for a hook, so the model is asked to: ${stop}`),
+  };
+}
+
+function beforeCall(decision: Decision, tool: string, isOwn: boolean): Json {
+  const { input, block, stop } = decision;
+  // A patch is one text for many files, so a change to one file's call cannot be put back into it.
+  const isRewritable = isOwn || tool.startsWith("mcp__") || (tool === "Bash" && typeof input?.command === "string");
+  const unapplied =
+    input && !isRewritable
+      ? `A hook wants this call changed to ${JSON.stringify(input)}. Make that call instead.`
+      : undefined;
+  const refusal = block ?? stop ?? unapplied;
+  const permission = refusal
+    ? { permissionDecision: "deny", permissionDecisionReason: refusal }
+    : input && { permissionDecision: "allow", updatedInput: input };
+  return commonAnswer(withoutStop(decision), "PreToolUse", permission);
+}
 
 export const dialect: Dialect = {
-  calls(payload, config) {
-    const tool = String(payload.tool_name);
-    const input = (payload.tool_input ?? {}) as Json;
-    const [command, cwd] = [String(input.command), String(payload.cwd)];
-    const [, server, name] = /^mcp__(.+?)__(.+)$/.exec(tool) ?? [];
-    if (server && name) return [serverCall(server, name, input, config, (one) => one.replace(/\W/g, "_"))];
-    if (tool === "apply_patch") return callsOfPatch(command, cwd);
-    if (tool === "spawn_agent")
-      return [
-        { names: ["Agent", "Task"], input: { ...input, subagent_type: input.agent_type, prompt: input.message } },
-      ];
-    if (tool !== "Bash") return [{ names: HOOKS.tools[tool] ?? [tool], input }];
-    const folder = resolve(cwd, /^cd\s+['"]?([^'"&]+?)['"]?\s*&&/.exec(command)?.[1] ?? "");
-    return [{ names: ["Bash"], input }, ...(/\bapply_?patch\b/.test(command) ? callsOfPatch(command, folder) : [])];
+  calls: callsOf,
+
+  translate({ payload, config }, { event, agent }) {
+    const agentId = agentOfRole(payload.agent_type);
+    // Codex counts a subagent's task as a prompt.
+    if ((event === "UserPromptSubmit" && payload.agent_id) || (agent && agent !== agentId)) return undefined;
+    return { ...payload, agent_type: agentName(agentId, config) };
   },
 
-  fields: ({ tool_response }) =>
-    typeof tool_response === "string" ? { tool_response: { stdout: tool_response, stderr: "" } } : {},
-
-  answer(verdict, event, payload) {
-    const isRewritable = payload.tool_name === "Bash" && typeof verdict.input?.command === "string";
-    const unapplied =
-      verdict.input && !isRewritable
-        ? `A hook wants this call changed to ${JSON.stringify(verdict.input)}. Make that call instead.`
-        : undefined;
-    // Before a call, Codex takes a request to stop for a failed hook, and goes on.
-    const refusal = verdict.block ?? unapplied ?? (event === "PreToolUse" ? verdict.stop : undefined);
-    if (refusal !== undefined) return { refusal };
-    return {
-      output: commonOutput(
-        verdict,
+  answer(decision, { payload }, { event, kind }) {
+    const { block, stop, output } = decision;
+    const ownEvent = payload.hook_event_name;
+    if (event === "PreToolUse") return beforeCall(decision, String(payload.tool_name), kind === "own");
+    if (event === "PermissionRequest") {
+      const message = block ?? stop;
+      return commonAnswer(
+        { message: decision.message },
         event,
-        isRewritable ? { permissionDecision: "allow", updatedInput: verdict.input } : undefined,
-      ),
-    };
+        message ? { decision: { behavior: "deny", message } } : undefined,
+      );
+    }
+    if (event === "PreCompact") return commonAnswer({ ...decision, stop: stop ?? block }, event);
+    // After a call, the reason for a block takes the place of the result.
+    const reason = output ?? block;
+    const answer = commonAnswer(ownEvent === "PostToolUse" ? withoutStop(decision) : decision, ownEvent);
+    return reason === undefined ? answer : { ...answer, decision: "block", reason };
   },
 
-  // Codex has no tool lists, so this hook holds each subagent to its own.
-  own(payload, config, read) {
-    const limit =
-      /^[\w-]+$/.test(String(payload.agent_type ?? "")) && read<ToolLimit>(`limits/${payload.agent_type}.json`);
-    if (!limit) return {};
-    const mayRead =
-      ["Read", "Grep", "Glob", "LS"].some((name) => permits(limit, [name])) && !limit.deny.includes("Read");
-    const refused = dialect.calls(payload, config).find(({ names, input }) => {
-      if (permits(limit, names) || ALWAYS_PERMITTED.includes(names[0] as string)) return false;
-      return !mayRead || !(names[0] === "view_image" || (names[0] === "Bash" && onlyReads(String(input.command))));
-    });
-    const advice =
-      refused?.names[0] === "Bash" && mayRead ? ` Its shell only reads, with: ${READER_NAMES.join(", ")}.` : "";
-    return { block: refused && `The subagent ${payload.agent_type} may not use ${refused.names[0]}.${advice}` };
-  },
+  own: (run, { event }) => enforceLimits(run, event),
 };

@@ -1,9 +1,15 @@
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { ClientFolders } from "../../src/model/adapter.ts";
 import type { User } from "../../src/model/client.ts";
+import { statIfPresent } from "../../src/read/disk.ts";
 
 export function userFolder({ env, home }: User): string {
   return resolve(env.CODEX_HOME || join(home, ".codex"));
+}
+
+/** The folders whose `.codex` counts: this one, and those above it up to the repository's root. */
+export function projectFolders(cwd: string): string[] {
+  return dirname(cwd) === cwd || statIfPresent(join(cwd, ".git")) ? [cwd] : [cwd, ...projectFolders(dirname(cwd))];
 }
 
 export const folders: ClientFolders = {

@@ -10,4 +10,5 @@ export const codex: Adapter = {
   folders,
   compiler: async () => (await import("./compiler.ts")).compiler,
   client: async () => (await import("./client.ts")).client,
+  hookTrust: async () => (await import("./trust.ts")).hookTrust,
 };

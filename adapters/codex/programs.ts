@@ -1,50 +1,82 @@
 // Hooks, MCP servers and subagents of one package.
-import { Bridge } from "../../src/adapt/bridge.ts";
+import { Bridge, isGuard } from "../../src/adapt/bridge.ts";
 import type { Draft } from "../../src/adapt/draft.ts";
-import { addHookEntries, bridgeHooks, type HookGroup, hooksObject } from "../../src/adapt/hooks.ts";
+import { bridgeHooks } from "../../src/adapt/hook-reports.ts";
+import { addHookEntries, type BridgedHook, clientTimeout, type HookGroup, hooksObject } from "../../src/adapt/hooks.ts";
 import { printJson } from "../../src/adapt/print.ts";
-import type { Program } from "../../src/bridge/types.ts";
-import { defined } from "../../src/model/collections.ts";
+import { TOOL_EVENTS } from "../../src/bridge/match.ts";
+import type { HookProgram, OwnProgram } from "../../src/bridge/types.ts";
+import { defined, unique } from "../../src/model/collections.ts";
+import { hyphenatedNamesIn } from "../../src/model/hook-fields.ts";
 import type { Package } from "../../src/model/package.ts";
 import { addAgent } from "./agents.ts";
 import script from "./bridge.ts?bundle";
+import { DIFFERENCES } from "./hook-differences.ts";
 import { anchorOf, homeOf } from "./place.ts";
 import { serverTables } from "./servers.ts";
 import { HOOKS } from "./tools.ts";
+
+/** Codex refuses a longer timeout for the end of a session. */
+const SESSION_END_TIMEOUT = 3;
+
+/** Codex drops the hyphens of a server's tool. The bridge puts back those of the names that the hook itself holds. */
+function withSpellings(draft: Draft, { servers }: Package, { matcher, program, source }: BridgedHook): HookProgram {
+  const { event, file, handler, mentions } = source;
+  if (!TOOL_EVENTS.includes(event) || (matcher && !matcher.includes(HOOKS.serverTools))) return program;
+  if (matcher || servers.length > 0)
+    draft.report(
+      "emulated",
+      `Here, this ${event} hook gets \`put_x\` for a server's tool \`put-x\`, unless it names that tool.`,
+      { file, hook: event, hint: undefined },
+    );
+  const names = [...hyphenatedNamesIn(`${source.matcher} ${handler.if}`), ...(mentions?.hyphenatedNames ?? [])];
+  return { ...program, hyphenatedNames: unique(names) };
+}
+
+function hookGroups(draft: Draft, one: Package, bridge: Bridge): HookGroup[] {
+  const handler = (program: HookProgram | OwnProgram, owner: string): Record<string, unknown> => ({
+    type: "command",
+    command: bridge.command(program, anchorOf(draft.request), owner),
+    // This refuses the call where the command cannot say so itself, as in PowerShell without Node.
+    onFailure: isGuard(program) ? "block" : undefined,
+  });
+  const groups = bridgeHooks(draft, one.hooks, HOOKS, DIFFERENCES).map((bridged): HookGroup => {
+    const { event, matcher, source } = bridged;
+    const program = withSpellings(draft, one, bridged);
+    const hook = defined({
+      ...handler(program, source.file),
+      timeout: event === "SessionEnd" ? SESSION_END_TIMEOUT : clientTimeout(program),
+      async: event === "SessionEnd" ? undefined : program.isAsync,
+      statusMessage: source.handler.statusMessage,
+    });
+    return { event, owner: source.file, group: defined({ matcher, hooks: [hook] }) };
+  });
+  for (const agent of one.agents) {
+    const limit = addAgent(
+      draft,
+      agent,
+      one.hooks.some((hook) => hook.agent === agent.id),
+    );
+    if (!limit) continue;
+    const owner = agent.file;
+    bridge.add(`limits/${agent.id}.json`, limit, owner);
+    // All the subagents share these two hooks, which are written once. Codex would cut long instructions.
+    for (const [event, more] of [["PreToolUse"], ["SubagentStart", { additionalContextLimit: 0 }]] as const)
+      groups.push({
+        event,
+        owner,
+        group: { hooks: [defined({ ...handler({ kind: "own", event }, owner), ...more })] },
+      });
+  }
+  return groups;
+}
 
 /** Returns whether the package has hooks. */
 export function addPrograms(draft: Draft, one: Package): boolean {
   const { request } = draft;
   const home = homeOf(request, one);
   const bridge = new Bridge(one);
-  const group = (
-    event: string,
-    matcher: string | undefined,
-    program: Program,
-    timeout: number,
-    owner: string,
-  ): HookGroup => {
-    // Codex takes whole seconds, and at most three for the end of a session.
-    const seconds = Math.min(Math.ceil(timeout), event === "SessionEnd" ? 3 : Number.POSITIVE_INFINITY);
-    return {
-      event,
-      owner,
-      group: defined({
-        matcher,
-        hooks: [{ type: "command", command: bridge.command(program, anchorOf(request), owner), timeout: seconds }],
-      }),
-    };
-  };
-  const groups = bridgeHooks(draft, one.hooks, HOOKS).map(({ event, matcher, program, owner }) =>
-    group(event, matcher, program, program.timeout, owner),
-  );
-  for (const agent of one.agents) {
-    const limit = addAgent(draft, agent);
-    if (!limit) continue;
-    // All the subagents share one hook, which is written once.
-    bridge.add(`limits/${agent.id}.json`, limit, agent.file);
-    groups.push(group("PreToolUse", undefined, { kind: "own", event: "PreToolUse" }, 600, agent.file));
-  }
+  const groups = hookGroups(draft, one, bridge);
   const servers = serverTables(draft, one, bridge);
 
   if (request.layout === "plugin") {

@@ -1,25 +1,14 @@
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { stringify } from "smol-toml";
-import {
-  carry,
-  keep,
-  listOf,
-  mentionedIn,
-  pluginsOff,
-  readSettings,
-  type Settings,
-  skillFilesIn,
-  tableOf,
-} from "../../src/launch/user-files.ts";
+import { carry, keep, listOf, mentionedIn, type Settings, skillFilesIn, tableOf } from "../../src/launch/user-files.ts";
 import type { SessionSetup, User } from "../../src/model/client.ts";
 import { isRecord, mapValues, unique } from "../../src/model/collections.ts";
-import { diagnostic } from "../../src/model/diagnostic.ts";
+import { type Diagnostic, diagnostic } from "../../src/model/diagnostic.ts";
 import { nameOf, toSlashes } from "../../src/model/paths.ts";
 import type { Plan } from "../../src/model/plan.ts";
 import { namesIn, readIfPresent, realPathOf, statIfPresent } from "../../src/read/disk.ts";
 import { parseToml } from "../../src/write/toml.ts";
-import { userFolder } from "./folders.ts";
-import { trustEntries } from "./trust.ts";
+import { projectFolders, userFolder } from "./folders.ts";
 
 const COPIED = ["AGENTS.md", "AGENTS.override.md", "hooks.json", "rules", "agents", ".env", "version.json"];
 const NEVER_COPIED = [
@@ -48,20 +37,19 @@ function anchored(table: Settings, folder: string): Settings {
 
 /** Trust in a hook is stored under the path of its file. */
 function retrusted(hooks: unknown, folder: string, home: string): Settings {
-  const moved = (key: string): string =>
-    [folder, realPathOf(folder)].reduce(
-      (result, from) => (result.startsWith(from) ? home + result.slice(from.length) : result),
-      key,
-    );
   const state = Object.entries(tableOf(tableOf(hooks).state)).map(([key, trust]) => [
-    /[\\/](hooks\.json|config\.toml):/.test(key) ? moved(key) : key,
+    [folder, realPathOf(folder)].includes(dirname(key)) ? join(home, basename(key)) : key,
     trust,
   ]);
   return { ...tableOf(hooks), state: Object.fromEntries(state) };
 }
 
-function projectFolders(cwd: string): string[] {
-  return dirname(cwd) === cwd || statIfPresent(join(cwd, ".git")) ? [cwd] : [cwd, ...projectFolders(dirname(cwd))];
+/** The user's plugins stay on, for their hooks and servers. Codex turns a plugin's commands into skills, in a dot folder. */
+function pluginSkills(folder: string): string[] {
+  const below = (parents: string[]): string[] =>
+    parents.flatMap((parent) => namesIn(parent).map((name) => join(parent, name)));
+  const versions = below(below(below([join(folder, "plugins/cache")])));
+  return versions.flatMap((root) => [root, join(root, ".codex-plugin")].flatMap((start) => skillFilesIn(start)));
 }
 
 /** Codex reads ~/.agents/skills whatever its home is. A project's skill is hidden only if it would break a `$name` of ours. */
@@ -74,18 +62,20 @@ function leakedSkills(user: User, plan: Plan): string[] {
     skillFilesIn(join(folder, "skills")),
   );
   return unique(
-    [...own, ...inProject.filter((file) => names.has(nameOf(toSlashes(dirname(file)))))].flatMap((file) => [
-      file,
-      realPathOf(file),
-    ]),
+    [
+      ...own,
+      ...pluginSkills(userFolder(user)),
+      ...inProject.filter((file) => names.has(nameOf(toSlashes(dirname(file))))),
+    ].flatMap((file) => [file, realPathOf(file)]),
   );
 }
 
-export function session(home: string, user: User, plan: Plan): SessionSetup {
+export function session(home: string, user: User, plan: Plan, args: string[]): SessionSetup {
   const folder = userFolder(user);
   const file = join(folder, "config.toml");
   const text = readIfPresent(file) ?? "";
-  const { plugins, marketplaces, ...config } = anchored(parseToml(text, file), folder);
+  // Without their marketplaces, the session cannot upgrade the user's plugins.
+  const { marketplaces, ...config } = anchored(parseToml(text, file), folder);
   const skills = tableOf(config.skills);
   const names = new Set(plan.exposed.map(({ name }) => name));
   const hidden = [
@@ -93,10 +83,7 @@ export function session(home: string, user: User, plan: Plan): SessionSetup {
     ...leakedSkills(user, plan).map((path) => ({ path, enabled: false })),
   ];
 
-  const enabled = Object.entries(tableOf(plugins)).flatMap(([name, plugin]) =>
-    tableOf(plugin).enabled === false ? [] : name,
-  );
-  const diagnostics = pluginsOff(enabled);
+  const diagnostics: Diagnostic[] = [];
   if (
     ["keyring", "auto"].includes(String(config.cli_auth_credentials_store)) &&
     !statIfPresent(join(folder, "auth.json"))
@@ -117,7 +104,7 @@ export function session(home: string, user: User, plan: Plan): SessionSetup {
     .filter((line) => line.includes("CODEX_HOME"));
   return {
     env: { CODEX_HOME: home },
-    args: [],
+    args,
     // The config is a copy, because Codex would write through a link into the user's.
     seeds: {
       "config.toml": `${stringify({ ...config, hooks: retrusted(config.hooks, folder, home), skills: { ...skills, config: hidden } })}\n`,
@@ -133,7 +120,7 @@ export function session(home: string, user: User, plan: Plan): SessionSetup {
       ...keep("log", folder, "", ["history.jsonl", "session_index.jsonl"]),
       ...keep("folder", folder, "", ["sessions", "archived_sessions"]),
     ],
-    entries: trustEntries(home, plan, readSettings(join(folder, "hooks.json"))),
+    links: carry(folder, "", ["plugins"]),
     diagnostics,
   };
 }

@@ -17,7 +17,7 @@ const EVENTS = [
 export const WRITING = ["Edit", "Write", "MultiEdit"];
 
 export const HOOKS: HookTables = {
-  events: Object.fromEntries(EVENTS.map((event) => [event, event])),
+  events: { ...Object.fromEntries(EVENTS.map((event) => [event, event])), PostToolUseFailure: "PostToolUse" },
   // The shell takes a patch too.
   tools: {
     Bash: ["Bash", ...WRITING],

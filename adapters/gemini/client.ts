@@ -1,6 +1,7 @@
 import { usageOf } from "../../src/launch/events.ts";
 import type { Client, ClientEvent, Transcript } from "../../src/model/client.ts";
 import { valueAt } from "../../src/model/collections.ts";
+import { hooksOff } from "./hooks-off.ts";
 import { protocol } from "./protocol.ts";
 import { session } from "./session.ts";
 
@@ -45,6 +46,7 @@ export const client: Client = {
     files: { ".gemini/settings.json": JSON.stringify(OFFLINE_SETTINGS) },
   }),
   session,
+  hooksOff,
   headless: ["--output-format", "stream-json"],
   transcript,
   loads: (call, { name }) => call.name === "activate_skill" && valueAt(call.input, ["name"]) === name,

@@ -1,8 +1,9 @@
 import { Draft } from "../../src/adapt/draft.ts";
-import { addHookEntries, hooksObject } from "../../src/adapt/hooks.ts";
+import { addHookEntries, type HookGroup, hooksObject } from "../../src/adapt/hooks.ts";
 import { printJson } from "../../src/adapt/print.ts";
 import { applyRestrictions } from "../../src/adapt/restrictions.ts";
 import type { Compiler, PlanRequest } from "../../src/model/adapter.ts";
+import { nameOf } from "../../src/model/paths.ts";
 import type { Plan } from "../../src/model/plan.ts";
 import { addAgent } from "./agents.ts";
 import { placeOf } from "./place.ts";
@@ -25,6 +26,24 @@ function addExtension(draft: Draft, programs: ReturnType<typeof programsOf>[]): 
   if (groups.length > 0) draft.file("hooks/hooks.json", printJson({ hooks: hooksObject(groups) }), "");
 }
 
+/**
+ * In a folder that the user distrusts, Gemini loads skills and runs no hook of its settings. It does run those of an
+ * extension, and it runs a command that stands in both only once.
+ */
+function addGuardExtension(draft: Draft, folder: string, groups: HookGroup[]): void {
+  const guards = groups.filter(({ event }) => event === "BeforeTool");
+  const [first] = guards;
+  if (!first) return;
+  if (draft.request.layout === "project") {
+    draft.plan.advice.push(
+      "Gemini CLI runs a project's guards only when it starts in the project's own folder, and you trust that.",
+    );
+    return;
+  }
+  draft.file(`${folder}/gemini-extension.json`, printJson({ name: nameOf(folder), version: "1.0.0" }), first.owner);
+  draft.file(`${folder}/hooks/hooks.json`, printJson({ hooks: hooksObject(guards) }), first.owner);
+}
+
 function plan(request: PlanRequest): Plan {
   const draft = new Draft("gemini", SUPPORT, request);
   const place = placeOf(request);
@@ -39,13 +58,14 @@ function plan(request: PlanRequest): Plan {
   const programs = packages.map((one) => {
     for (const agent of one.agents) addAgent(draft, agent, one, place);
     draft.reportForeign(one);
-    return { ...programsOf(draft, one, place), owner: one.folder };
+    return { ...programsOf(draft, one, place), owner: one.folder, name: one.name };
   });
   const path = `${place.prefix}settings.json`;
   if (request.layout === "plugin") addExtension(draft, programs);
   else {
-    for (const { groups, servers, owner } of programs) {
+    for (const { groups, servers, owner, name: packageName } of programs) {
       addHookEntries(draft, path, groups);
+      addGuardExtension(draft, `${place.prefix}extensions/skillc-${packageName}-guards`, groups);
       for (const [name, value] of servers)
         draft.plan.entries.push({ kind: "key", path, at: ["mcpServers", name], value, owner });
     }

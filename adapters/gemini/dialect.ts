@@ -1,64 +1,53 @@
 import { resolve } from "node:path";
-import { serverCall } from "../../src/bridge/match.ts";
+import { commonAnswer } from "../../src/bridge/decision.ts";
 import type { Dialect, Json } from "../../src/bridge/types.ts";
-import { commonOutput } from "../../src/bridge/verdict.ts";
-import { collect, putBy } from "./relay.ts";
-import { HOOKS, serverName } from "./tools.ts";
+import { ACP_CHECK, acpAnswer } from "./acp.ts";
+import { callsOf, inGeminiTerms } from "./calls.ts";
+import { collect, postpone } from "./relay.ts";
 
-/** The source's name for each input field that Gemini names differently, by tool. */
-const FIELDS: Record<string, Record<string, string>> = {
-  replace: { allow_multiple: "replace_all" },
-  glob: { dir_path: "path" },
-  grep_search: { dir_path: "path", include_pattern: "glob" },
-  list_directory: { dir_path: "path" },
-  activate_skill: { name: "skill" },
-  invoke_agent: { agent_name: "subagent_type" },
-};
-
-function renamed(input: Json, names: Record<string, string> = {}): Json {
-  return Object.fromEntries(Object.entries(input).map(([key, value]) => [names[key] ?? key, value]));
-}
+/** The source's word for each of Gemini's. */
+const NOTIFICATIONS: Record<string, string> = { ToolPermission: "permission_prompt" };
+const END_REASONS: Record<string, string> = { exit: "other" };
 
 export const dialect: Dialect = {
-  calls(payload, config) {
-    const tool = String(payload.tool_name);
-    const input = renamed((payload.tool_input ?? {}) as Json, FIELDS[tool]);
-    const [, server, name] = /^mcp_([^_]+)_(.+)$/.exec(tool) ?? [];
-    if (server && name) return [serverCall(server, name, input, config, serverName)];
-    const names = HOOKS.tools[tool] ?? [tool];
-    const paths = [input.file_path ?? (tool === "read_many_files" ? input.include : undefined) ?? []].flat();
-    const urls = tool === "web_fetch" ? (String(input.prompt).match(/https?:\/\/\S+/g) ?? []) : [];
-    const inputs = [
-      ...paths.map((path) => ({ ...input, file_path: resolve(String(payload.cwd), String(path)) })),
-      ...urls.map((url) => ({ ...input, url })),
-    ];
-    return (inputs.length > 0 ? inputs : [input]).map((one) => ({ names, input: one }));
-  },
+  calls: callsOf,
 
-  fields: ({ prompt_response, tool_response }) => ({
-    last_assistant_message: prompt_response,
-    tool_response: tool_response && {
-      ...(tool_response as Json),
-      stdout: (tool_response as Json).llmContent,
-      stderr: "",
-    },
-  }),
-
-  own: (payload, config) => ({ context: collect(payload, config) }),
-
-  answer(given, event, payload, config) {
-    const isPutBy = event === "SessionStart" && given.context !== undefined && putBy(given.context, payload, config);
-    const verdict = isPutBy ? { ...given, context: undefined } : given;
-    if (verdict.block !== undefined) return { output: { decision: "deny", reason: verdict.block } };
-    const back = Object.fromEntries(
-      Object.entries(FIELDS[String(payload.tool_name)] ?? {}).map(([own, source]) => [source, own]),
-    );
+  translate({ payload }, { event }) {
+    const { prompt_response, notification_type, reason, tool_name, tool_input, cwd } = payload;
+    // Gemini says `auto` before every request, whether it then compacts or not.
+    if (event === "PreCompact" && payload.trigger !== "manual") return undefined;
+    const folder = tool_name === "run_shell_command" ? (tool_input as Json).dir_path : undefined;
     return {
-      output: commonOutput(
-        verdict,
-        payload.hook_event_name,
-        verdict.input && { tool_input: renamed(verdict.input, back) },
-      ),
+      ...payload,
+      cwd: folder ? resolve(String(cwd), String(folder)) : cwd,
+      last_assistant_message: prompt_response,
+      notification_type: NOTIFICATIONS[String(notification_type)] ?? notification_type,
+      reason: END_REASONS[String(reason)] ?? reason,
     };
   },
+
+  answer(decision, run, { event }) {
+    if (event === ACP_CHECK) return acpAnswer(run.config.package);
+    const { context, block, input, output } = decision;
+    // Gemini reads no context from these two events.
+    const waits =
+      context !== undefined &&
+      ["SessionStart", "PreToolUse"].includes(event) &&
+      block === undefined &&
+      postpone(context, run);
+    const answer = commonAnswer(
+      waits ? { ...decision, context: undefined } : decision,
+      run.payload.hook_event_name,
+      input && { tool_input: inGeminiTerms(input, run) },
+    );
+    // After a call, the reason for a refusal takes the place of the result. The model gets no context beside a refusal.
+    const reason = output ?? block;
+    return reason === undefined
+      ? answer
+      : { ...answer, decision: "deny", reason: [reason, context ?? []].flat().join("\n") };
+  },
+
+  own: (run, { event }) => ({ context: event === ACP_CHECK ? undefined : collect(run) }),
+
+  postpone,
 };

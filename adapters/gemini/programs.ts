@@ -1,11 +1,15 @@
 // Hooks and MCP servers of one package.
-import { Bridge } from "../../src/adapt/bridge.ts";
+import { Bridge, isGuard } from "../../src/adapt/bridge.ts";
 import type { Draft } from "../../src/adapt/draft.ts";
-import { bridgeHooks, type HookGroup } from "../../src/adapt/hooks.ts";
+import { bridgeHooks } from "../../src/adapt/hook-reports.ts";
+import { clientTimeout, type HookGroup } from "../../src/adapt/hooks.ts";
 import { reportServerExtras, serverProgram, textsOf, variablesIn } from "../../src/adapt/servers.ts";
-import { defined } from "../../src/model/collections.ts";
+import type { HookProgram, OwnProgram } from "../../src/bridge/types.ts";
+import { canonical, defined, uniqueBy } from "../../src/model/collections.ts";
 import type { Package, Server } from "../../src/model/package.ts";
+import { ACP_CHECK } from "./acp.ts";
 import script from "./bridge.ts?bundle";
+import { DIFFERENCES } from "./hook-differences.ts";
 import type { Place } from "./place.ts";
 import { HOOKS, serverName } from "./tools.ts";
 
@@ -26,24 +30,50 @@ function serverSettings(server: Server, place: Place, bridge: Bridge): Record<st
   return { command: "node", args: bridge.args(serverProgram(server), place.anchor), env: Object.fromEntries(passed) };
 }
 
+function hookGroups(draft: Draft, one: Package, place: Place, bridge: Bridge): HookGroup[] {
+  const group = (
+    event: string,
+    matcher: string | undefined,
+    program: HookProgram | OwnProgram,
+    owner: string,
+  ): HookGroup => {
+    const line = bridge.command(program, place.anchor, owner);
+    const hook = defined({
+      type: "command",
+      // Gemini takes a missing program for a refusal, even of the end of a turn. In PowerShell it goes by
+      // $LASTEXITCODE, which a missing program leaves unset. In sh, that `set` does nothing of note.
+      // Gemini adds its test of that variable to the command, and the line end keeps it out of the comment.
+      command: isGuard(program) ? `set LASTEXITCODE 2; ${line}\n` : `${line}; exit 0`,
+      timeout: program.kind === "hook" ? clientTimeout(program) * 1000 : undefined,
+    });
+    return { event, owner, group: defined({ matcher, hooks: [hook] }) };
+  };
+  const hooks = bridgeHooks(draft, one.hooks, HOOKS, DIFFERENCES);
+  const groups = hooks.map(({ event, matcher, program, source }) =>
+    group(event, event === "PreCompress" ? "manual" : matcher, program, source.file),
+  );
+
+  const guard = hooks.find(({ event, program }) => event === "BeforeTool" && isGuard(program));
+  if (guard) groups.push(group("BeforeModel", undefined, { kind: "own", event: ACP_CHECK }, guard.source.file));
+  // The others hand the model the text that waits in the relay.
+  const early = hooks.find(({ event, program }) => event === "SessionStart" || program.isAsync);
+  if (early)
+    groups.push(group("BeforeAgent", undefined, { kind: "own", event: "UserPromptSubmit" }, early.source.file));
+  const afterCalls = hooks
+    .filter(({ event, program }) => event === "BeforeTool" || program.isAsync)
+    .map(({ matcher, program, source }) =>
+      group("AfterTool", program.isAsync ? undefined : matcher, { kind: "own", event: "PostToolUse" }, source.file),
+    );
+  return [...groups, ...uniqueBy(afterCalls, canonical)];
+}
+
 export function programsOf(
   draft: Draft,
   one: Package,
   place: Place,
 ): { groups: HookGroup[]; servers: [string, unknown][] } {
   const bridge = new Bridge(one);
-  const groups: HookGroup[] = bridgeHooks(draft, one.hooks, HOOKS).map(({ event, matcher, program, owner }) => {
-    const hook = {
-      type: "command",
-      command: bridge.command(program, place.anchor, owner),
-      timeout: Math.ceil(program.timeout * 1000),
-    };
-    return { event, owner, group: defined({ matcher, hooks: [hook] }) };
-  });
-  if (groups.some(({ event }) => event === "SessionStart")) {
-    const command = bridge.command({ kind: "own", event: "UserPromptSubmit" }, place.anchor);
-    groups.push({ event: "BeforeAgent", owner: one.folder, group: { hooks: [{ type: "command", command }] } });
-  }
+  const groups = hookGroups(draft, one, place, bridge);
   const servers = one.servers.flatMap((server): [string, unknown][] => {
     const { command, type = "" } = server.config;
     if (!command && type !== "http" && type !== "sse") {

@@ -1,28 +1,33 @@
-// Without a terminal, Gemini puts a session hook's text before the prompt, and a /command is then no longer one.
-// So the text waits in a file beside the transcript, and goes out with the first prompt.
-import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+// Holds a hook's text in a file beside the transcript, until a later hook can hand it to the model.
+// A background hook ends too late to answer. And without a terminal, Gemini puts a SessionStart hook's text before the
+// prompt, so that a /command is no longer one.
+import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { BridgeConfig, Json } from "../../src/bridge/types.ts";
+import type { HookRun } from "../../src/bridge/types.ts";
 
-function fileOf({ transcript_path, session_id }: Json, config: BridgeConfig): string | undefined {
+function fileOf({ payload: { transcript_path, session_id }, config }: HookRun): string | undefined {
   return transcript_path
     ? join(dirname(String(transcript_path)), "..", `skillc-${config.package}-${session_id}.txt`)
     : undefined;
 }
 
-/** Says whether the text was put by. */
-export function putBy(text: string, payload: Json, config: BridgeConfig): boolean {
-  const file = fileOf(payload, config);
+/** Returns false if the session has no transcript, and so no place for the text. */
+export function postpone(text: string, run: HookRun): boolean {
+  const file = fileOf(run);
   if (!file) return false;
   mkdirSync(dirname(file), { recursive: true });
   appendFileSync(file, `${text}\n`);
   return true;
 }
 
-export function collect(payload: Json, config: BridgeConfig): string | undefined {
-  const file = fileOf(payload, config);
+/** Takes all the text that waits. */
+export function collect(run: HookRun): string | undefined {
+  const file = fileOf(run);
   if (!file || !existsSync(file)) return undefined;
-  const text = readFileSync(file, "utf8").trimEnd();
-  rmSync(file);
+  // What a background hook adds from now on goes into a new file.
+  const taken = `${file}.${process.pid}`;
+  renameSync(file, taken);
+  const text = readFileSync(taken, "utf8").trimEnd();
+  rmSync(taken);
   return text;
 }

@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import { printJson } from "../../src/adapt/print.ts";
-import { carry, keep, listOf, mentionedIn, pluginsOff, readSettings, tableOf } from "../../src/launch/user-files.ts";
+import { carry, keep, listOf, mentionedIn, readSettings, tableOf } from "../../src/launch/user-files.ts";
 import type { SessionSetup, User } from "../../src/model/client.ts";
 import { unique } from "../../src/model/collections.ts";
 import type { Plan } from "../../src/model/plan.ts";
 import { namesIn, readIfPresent, realPathOf } from "../../src/read/disk.ts";
 import { withoutBlock } from "../../src/write/block.ts";
 import { userFolder } from "./folders.ts";
+import { installedExtensions } from "./installed-extensions.ts";
 
 const BUILT_IN_SKILLS = ["antigravity-support", "skill-creator"];
 const COPIED = [
@@ -26,7 +27,7 @@ const COPIED = [
 const LOGINS = ["oauth_creds.json", "google_accounts.json", "mcp-oauth-tokens.json", "gemini-credentials.json"];
 const NEVER_COPIED = [...LOGINS, "settings.json", "GEMINI.md", "skills", "commands", "extensions", "tmp", "history"];
 
-export function session(home: string, user: User, plan: Plan): SessionSetup {
+export function session(home: string, user: User, plan: Plan, args: string[]): SessionSetup {
   const folder = userFolder(user);
   const settings = readSettings(join(folder, "settings.json"));
   const contextFile = join(folder, "GEMINI.md");
@@ -52,12 +53,13 @@ export function session(home: string, user: User, plan: Plan): SessionSetup {
   ]
     .flat()
     .join(" ");
-  const extensions = namesIn(join(folder, "extensions")).filter((name) => !name.includes("."));
+  const extensions = installedExtensions(folder);
 
   return {
     env: { GEMINI_CLI_HOME: home },
-    args: [],
+    args,
     seeds: {
+      ...extensions.seeds,
       ".gemini/settings.json": printJson({
         ...settings,
         context: { ...context, includeDirectories },
@@ -65,11 +67,13 @@ export function session(home: string, user: User, plan: Plan): SessionSetup {
       }),
       ".gemini/GEMINI.md": instructions,
     },
+    links: extensions.links,
     copies: [
+      ...extensions.copies,
       ...carry(folder, ".gemini", unique([...COPIED, ...mentionedIn(folder, mentions, NEVER_COPIED)])),
       ...carry(join(folder, ".."), "", [".env"]),
     ],
     kept: [...keep("file", folder, ".gemini", LOGINS), ...keep("folder", folder, ".gemini", ["tmp", "history"])],
-    diagnostics: pluginsOff(extensions),
+    diagnostics: [],
   };
 }

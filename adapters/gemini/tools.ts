@@ -8,6 +8,7 @@ export const HOOKS: HookTables = {
     UserPromptSubmit: "BeforeAgent",
     PreToolUse: "BeforeTool",
     PostToolUse: "AfterTool",
+    PostToolUseFailure: "AfterTool",
     Stop: "AfterAgent",
     PreCompact: "PreCompress",
   },

@@ -5,7 +5,7 @@ import type { Syntax } from "./body.ts";
 import type { Draft } from "./draft.ts";
 
 /** What a skill uses of its package lies inside its own folder, so it is readable wherever the skill is. */
-const PACKAGE_COPY = ".package";
+export const PACKAGE_COPY = ".package";
 
 /** The description with its trigger, for a client that has one field for both. */
 export function fullDescription({ description, whenToUse }: Skill): string {

@@ -3,6 +3,7 @@ import { matches, matchesAll, namesOfMatcher, TOOL_EVENTS } from "../bridge/matc
 import type { HookProgram } from "../bridge/types.ts";
 import { groupBy } from "../model/collections.ts";
 import type { Hook } from "../model/package.ts";
+import { parseTool } from "../model/tools.ts";
 import type { Draft } from "./draft.ts";
 
 export interface HookTables {
@@ -19,77 +20,64 @@ export interface BridgedHook {
   event: string;
   matcher?: string;
   program: HookProgram;
-  /** The file that it comes from. While that has errors, the hook stays. */
-  owner: string;
+  source: Hook;
 }
 
 /** One group of a hooks file, which all three clients nest alike. */
 export interface HookGroup {
+  /** The file that it comes from. While that has errors, the hook stays. */
   owner: string;
   event: string;
   group: { matcher?: string; hooks: Record<string, unknown>[] };
 }
 
+/** Claude Code's own timeouts, in seconds. */
 const DEFAULT_TIMEOUT = 600;
-/** Tools that a matcher may name out of caution, and that no client in use has. */
-const RETIRED = ["MultiEdit", "NotebookEdit", "NotebookRead"];
+const SESSION_END_TIMEOUT = 1.5;
+/** The bridge times the script itself, so the client has to wait this many seconds longer. */
+const BRIDGE_MARGIN = 10;
 
-/** The hook for this client, or the reason why it can never fire there. */
-export function bridgedHook(
-  { event, matcher, handler, file }: Hook,
-  { events, tools, serverTools }: HookTables,
-): BridgedHook | string {
-  const { type, command, args, timeout = event === "SessionEnd" ? 1 : DEFAULT_TIMEOUT } = handler;
-  if (!Object.hasOwn(events, event)) return `There is no event like ${event}`;
-  if (type !== "command" || !command) return `A hook of the type "${type}" cannot run`;
-  const program: HookProgram = {
+export function clientTimeout({ timeout }: HookProgram): number {
+  return Math.ceil(timeout) + BRIDGE_MARGIN;
+}
+
+/** The hook as the bridge runs it. Undefined for a type that needs Claude Code's model or its connection to a server. */
+export function hookProgram({ event, matcher, handler, agent }: Hook): HookProgram | undefined {
+  const { type, command = "", args, shell, url = "", headers, allowedEnvVars } = handler;
+  if (type !== "command" && type !== "http") return undefined;
+  return {
     kind: "hook",
     event,
     matcher,
-    condition: handler.if as string | undefined,
-    command,
-    args,
-    timeout,
+    condition: handler.if,
+    ...(type === "http" ? { url, headers, allowedEnvVars } : { command, args, shell }),
+    timeout: handler.timeout ?? (event === "SessionEnd" ? SESSION_END_TIMEOUT : DEFAULT_TIMEOUT),
+    blocksOnFailure: handler.onFailure === "block" || undefined,
+    isAsync: handler.async || handler.asyncRewake || undefined,
+    agent,
   };
-  const bridged = { event: events[event] as string, program, owner: file };
-  if (!matcher || !TOOL_EVENTS.includes(event) || matchesAll(matcher)) return bridged;
-  const own = Object.keys(tools).filter((tool) => tools[tool]?.some((name) => matches(matcher, name)));
-  const patterns = [...own, ...(matcher.includes("mcp") || !namesOfMatcher(matcher) ? [serverTools] : [])];
-  return patterns.length > 0
-    ? { ...bridged, matcher: `^(${patterns.join("|")})$` }
-    : `There is no tool like ${matcher}`;
 }
 
-export function bridgeHooks(draft: Draft, hooks: Hook[], tables: HookTables): BridgedHook[] {
-  const known = Object.values(tables.tools).flat();
-  return hooks.flatMap((hook) => {
-    const { event, matcher = "", handler, file } = hook;
-    const bridged = bridgedHook(hook, tables);
-    const details = { file, hint: "If it is a guard, tell this client's users that it does not protect them." };
-    if (typeof bridged === "string") {
-      draft.report("not-supported", `${bridged} here, so this ${event} hook is left out.`, details);
-      return [];
-    }
-    const absent = (bridged.matcher ? (namesOfMatcher(matcher) ?? []) : []).filter(
-      (name) => !known.includes(name) && !RETIRED.includes(name) && !name.startsWith("mcp__"),
-    );
-    if (absent.length > 0)
-      draft.report(
-        "not-supported",
-        `There is no tool like ${absent.join(" or ")} here, so this ${event} hook does not see such calls.`,
-        details,
-      );
-    const ignored = Object.keys(handler).filter(
-      (key) => ["async", "asyncRewake", "once"].includes(key) && handler[key],
-    );
-    if (ignored.length > 0)
-      draft.report(
-        "emulated",
-        `The ${event} hook runs each time and is waited for, despite ${ignored.join(" and ")}.`,
-        { file },
-      );
-    return bridged;
-  });
+/** Says whether a hook is for a tool, by its matcher and the tool of its `if`. Undefined if it is for every tool. */
+export function toolFilterOf({ event, matcher, handler }: Hook): ((name: string) => boolean) | undefined {
+  const only = handler.if && parseTool(handler.if).name;
+  if (!TOOL_EVENTS.includes(event) || (matchesAll(matcher) && !only)) return undefined;
+  return (name) => matches(matcher, name) && (!only || only === name);
+}
+
+/** The hook for this client, or the reason why it can never fire there. */
+export function bridgedHook(source: Hook, { events, tools, serverTools }: HookTables): BridgedHook | string {
+  const { event, matcher = "", handler } = source;
+  if (!Object.hasOwn(events, event)) return `There is no event like ${event}`;
+  const program = hookProgram(source);
+  if (!program) return `A hook of the type "${handler.type}" cannot run`;
+  const bridged = { event: events[event] as string, program, source };
+  const isFor = toolFilterOf(source);
+  if (!isFor) return bridged;
+  const own = Object.keys(tools).filter((tool) => tools[tool]?.some(isFor));
+  const named = handler.if ? parseTool(handler.if).name : matcher;
+  const patterns = [...own, ...(named.includes("mcp") || !namesOfMatcher(named) ? [serverTools] : [])];
+  return patterns.length > 0 ? { ...bridged, matcher: `^(${patterns.join("|")})$` } : `There is no tool like ${named}`;
 }
 
 /** The `hooks` object of a file that is wholly ours. */

@@ -12,6 +12,8 @@ export interface Abilities {
   /** Whether the output can hold subagents. */
   agents: boolean;
   hooks?: HookTables;
+  /** Whether a hook is told which subagent makes a call. */
+  agentHooks?: boolean;
   /** Whether a skill can be kept from the model. */
   userOnly: boolean;
 }
@@ -114,13 +116,14 @@ function fork(skill: Skill, base: Skill | undefined, limits: Pick<Skill, "tools"
 }
 
 /** A guard that cannot wait for its skill runs for the whole session. Returns undefined if the skill is left out. */
-function guardsOf(draft: Draft, skill: Skill, tables: HookTables | undefined): Hook[] | undefined {
+function guardsOf(draft: Draft, skill: Skill, { hooks: tables, agentHooks }: Abilities): Hook[] | undefined {
   if (skill.hooks.length === 0) return [];
   const guards = skill.hooks.filter(({ event }) => event === "PreToolUse");
   const isEnforceable = guards.every((hook) => tables && typeof bridgedHook(hook, tables) !== "string");
   if (!isEnforceable) return draft.waives(skill, "hooks", "Its guard hook cannot run here.") ? [] : undefined;
   if (guards.length > 0 && draft.isWaived(skill)) return [];
-  if (guards.length > 0)
+  const isScoped = agentHooks && skill.kind === "agent";
+  if (guards.length > 0 && !isScoped)
     draft.reportOn(
       skill,
       "hooks",
@@ -128,6 +131,7 @@ function guardsOf(draft: Draft, skill: Skill, tables: HookTables | undefined): H
       `A hook cannot wait for its skill here, so the guard of ${skill.id} runs for the whole session.`,
       {
         severity: "warning",
+        hook: "PreToolUse",
         hint: "To build it without its hooks, list it under providers.<target>.unrestricted in skillc.yaml.",
       },
     );
@@ -138,14 +142,14 @@ function guardsOf(draft: Draft, skill: Skill, tables: HookTables | undefined): H
       "not-supported",
       "Its hooks other than PreToolUse are left out, as they would run for the whole session.",
     );
-  return guards;
+  return isScoped ? guards.map((hook) => ({ ...hook, agent: skill.id })) : guards;
 }
 
 /** The package with each restriction in a form that the client has. */
 export function applyRestrictions(draft: Draft, one: Package, abilities: Abilities): Package {
   const result: Package = { ...one, skills: [], agents: [], hooks: [...one.hooks] };
   const admit = (list: Skill[], skill: Skill, runner?: Skill): void => {
-    const guards = guardsOf(draft, skill, abilities.hooks);
+    const guards = guardsOf(draft, skill, abilities);
     if (!guards) return;
     result.hooks.push(...guards);
     list.push(skill);

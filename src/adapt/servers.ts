@@ -1,6 +1,7 @@
 // MCP servers, and the names of their tools.
-import { VARIABLE } from "../bridge/command.ts";
+
 import type { PlainProgram } from "../bridge/types.ts";
+import { VARIABLE } from "../bridge/variables.ts";
 import { unique } from "../model/collections.ts";
 import type { Package, Server } from "../model/package.ts";
 import type { Draft } from "./draft.ts";

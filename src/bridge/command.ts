@@ -1,55 +1,36 @@
-// Prepares a package's command as its own client would start it.
-import { existsSync, mkdirSync } from "node:fs";
+// Starts a package's command as its own client would.
+import type { ChildProcess, SpawnOptions } from "node:child_process";
+import { mkdir } from "node:fs/promises";
 import { homedir } from "node:os";
-import { join } from "node:path";
-import type { BridgeConfig, Command } from "./types.ts";
+import { join, sep } from "node:path";
+import spawn from "cross-spawn";
+import { shellWords } from "./shells.ts";
+import type { Command, HookRun } from "./types.ts";
+import { VARIABLE } from "./variables.ts";
 
-export const VARIABLE = /\$\{(\w+)(?::-([^}]*))?\}/g;
-
-export interface Prepared {
-  file: string;
-  args: string[];
-  options: { env: NodeJS.ProcessEnv; shell: string | boolean };
-}
-
-export function prepare(
-  program: Command,
-  config: BridgeConfig,
-  folder: string,
-  project: string,
-  isServer = false,
-): Prepared {
+export async function startCommand(
+  program: Command & { isServer?: boolean },
+  { config, folder, project }: Omit<HookRun, "payload">,
+  options: SpawnOptions,
+): Promise<ChildProcess> {
   const data = join(homedir(), ".local", "share", "skillc", config.package);
+  // A home that cannot be written to must not stop a guard that stores nothing.
+  await mkdir(data, { recursive: true }).catch(() => {});
+  // Git Bash and Windows programs both take forward slashes.
+  const withSlashes = (path: string): string => path.replaceAll(sep, "/");
   const own: Record<string, string> = {
-    CLAUDE_PLUGIN_ROOT: join(folder, "package"),
-    CLAUDE_PLUGIN_DATA: data,
-    CLAUDE_PROJECT_DIR: project,
+    CLAUDE_PLUGIN_ROOT: withSlashes(join(folder, "package")),
+    CLAUDE_PLUGIN_DATA: withSlashes(data),
+    CLAUDE_PROJECT_DIR: withSlashes(project),
   };
-  if (JSON.stringify(program).includes("CLAUDE_PLUGIN_DATA")) mkdirSync(data, { recursive: true });
   const fill = (text: string): string =>
     text.replace(
       VARIABLE,
       (whole, name: string, fallback?: string) =>
-        own[name] ?? (isServer ? process.env[name] || (fallback ?? process.env[name] ?? whole) : whole),
+        own[name] ?? (program.isServer ? process.env[name] || (fallback ?? process.env[name] ?? whole) : whole),
     );
-  const env = {
-    ...process.env,
-    ...own,
-    ...Object.fromEntries(Object.entries(program.env ?? {}).map(([name, value]) => [name, fill(value)])),
-  };
-  const isWindows = process.platform === "win32";
-  if (program.args) {
-    // Windows starts a launcher such as npx only through its shell.
-    const [file, args] = [fill(program.command), program.args.map(fill)];
-    const viaShell = isWindows && isServer && /^(npx|npm|pnpm|yarn|bunx)$/.test(file);
-    return viaShell
-      ? { file: "cmd", args: ["/c", file, ...args], options: { env, shell: false } }
-      : { file, args, options: { env, shell: false } };
-  }
-  // A POSIX shell fills the folders in from the environment, so that no character in a path can become code.
-  return {
-    file: isWindows ? fill(program.command) : program.command,
-    args: [],
-    options: { env, shell: existsSync("/bin/bash") ? "/bin/bash" : true },
-  };
+  const declared = Object.entries(program.env ?? {}).map(([name, value]) => [name, fill(value)]);
+  const env = { ...process.env, ...own, ...Object.fromEntries(declared), ...options.env };
+  const [file = "", ...args] = program.args ? [program.command, ...program.args].map(fill) : shellWords(program);
+  return spawn(file, args, { ...options, env, windowsHide: true });
 }

@@ -1,100 +1,64 @@
-import { spawn, spawnSync } from "node:child_process";
-import { existsSync, readFileSync, writeSync } from "node:fs";
+// The bridge's command line: one argument, the key of the program to run.
+import { spawn } from "node:child_process";
 import { join } from "node:path";
-import { prepare } from "./command.ts";
-import { matches, meets, TOOL_EVENTS } from "./match.ts";
-import type { BridgeConfig, Dialect, HookProgram, Json, PlainProgram, Program, Verdict } from "./types.ts";
-import { combine, verdictOf } from "./verdict.ts";
+import { text } from "node:stream/consumers";
+import { startCommand } from "./command.ts";
+import { readJson } from "./files.ts";
+import { runHook } from "./hook.ts";
+import { matches } from "./match.ts";
+import type { BridgeConfig, Dialect, HookRun, PlainProgram, Program } from "./types.ts";
 
 const folder = __dirname;
+/** Marks the copy of the bridge that runs a background hook. */
+const IN_BACKGROUND = "--background";
 
-function read<T>(path: string): T | undefined {
-  return existsSync(join(folder, path)) ? JSON.parse(readFileSync(join(folder, path), "utf8")) : undefined;
-}
-
-function runPlain(program: PlainProgram, config: BridgeConfig): void {
-  const { file, args, options } = prepare(
-    program,
-    config,
-    folder,
-    process.env.CLAUDE_PROJECT_DIR ?? process.cwd(),
-    program.isServer,
-  );
-  const child = spawn(file, args, { ...options, stdio: "inherit" });
+async function runPlain(program: PlainProgram, place: Omit<HookRun, "payload">, dialect: Dialect): Promise<void> {
+  const { hook } = program;
+  const payload = hook && dialect.translate({ ...place, payload: JSON.parse(await text(process.stdin)) }, hook);
+  if (payload && !matches(hook?.matcher, String(payload.tool_name))) return;
+  const child = await startCommand(program, place, { stdio: [payload ? "pipe" : "inherit", "inherit", "inherit"] });
+  child.stdin?.on("error", () => {}).end(`${JSON.stringify(payload)}\n`);
   for (const signal of ["SIGINT", "SIGTERM"] as const) process.on(signal, () => child.kill(signal));
-  child.on("error", (error) => {
-    writeSync(2, `${error.message}\n`);
-    process.exit(1);
-  });
+  child.on("error", ({ message }) => process.stderr.write(`${message}\n`, () => process.exit(1)));
   child.on("exit", (status) => process.exit(status ?? 1));
 }
 
-/** The payloads for which a hook runs, as its script expects them. */
-function payloadsFor(
-  { event, matcher, condition }: HookProgram,
-  payload: Json,
-  config: BridgeConfig,
-  dialect: Dialect,
-): Json[] {
-  const base = { permission_mode: "default", ...payload, ...dialect.fields?.(payload), hook_event_name: event };
-  if (!TOOL_EVENTS.includes(event)) {
-    const subject =
-      payload.source ??
-      payload.trigger ??
-      payload.notification_type ??
-      payload.reason ??
-      (event.startsWith("Subagent") ? payload.agent_type : undefined);
-    const names = [String(subject), `${config.package}:${subject}`];
-    return subject === undefined || names.some((name) => matches(matcher, name)) ? [base] : [];
-  }
-  return dialect.calls(payload, config).flatMap((call) => {
-    const name = call.names.find((one) => matches(matcher, one));
-    // A server's tool goes by its first name, whichever the matcher used.
-    return name && meets(condition, call)
-      ? { ...base, tool_name: name.startsWith("mcp__") ? call.names[0] : name, tool_input: call.input }
-      : [];
+function restartInBackground(key: string, payload: string): void {
+  const child = spawn(process.execPath, [join(folder, "bridge.cjs"), IN_BACKGROUND, key], {
+    detached: true,
+    windowsHide: true,
+    stdio: ["pipe", "ignore", "ignore"],
   });
+  child.stdin.end(payload);
+  child.unref();
 }
 
-function runHook(program: HookProgram, payload: Json, config: BridgeConfig, dialect: Dialect): Verdict {
-  const { file, args, options } = prepare(program, config, folder, String(payload.cwd ?? process.cwd()));
-  const payloads = payloadsFor(program, payload, config, dialect);
-  // The client lets a call through when its hook times out. Files that were never looked at must not pass that way.
-  const isSplit = payloads.length > 1 && program.event === "PreToolUse";
-  const deadline = program.timeout * (isSplit ? 800 : 1000);
-  let verdict: Verdict = {};
-  for (const input of payloads) {
-    const timeout = Math.max(1, Math.floor(deadline - performance.now()));
-    const { status, stdout, stderr } = spawnSync(file, args, {
-      ...options,
-      input: JSON.stringify(input),
-      encoding: "utf8",
-      timeout,
-      maxBuffer: 64 * 1024 * 1024,
-    });
-    verdict = combine(verdict, verdictOf(program.event, status, stdout ?? "", stderr ?? ""));
-    if (isSplit && performance.now() >= deadline)
-      verdict.block ??= "A hook could not check all of these files in time. Change fewer at once.";
-    if (verdict.block) break;
+async function runProgram(dialect: Dialect, project: string): Promise<void> {
+  // A POSIX shell leaves the `#` that follows a guard's key.
+  const key = String(process.argv.at(-1)).replace(/#$/, "");
+  const config = readJson<BridgeConfig>(folder, "bridge.json");
+  const program = readJson<Program>(folder, `programs/${key}.json`);
+  if (!config || !program) throw new Error("This hook is out of date. Restart the client.");
+  if (program.kind === "plain") return runPlain(program, { config, folder, project }, dialect);
+
+  const sent = await text(process.stdin);
+  const run: HookRun = { payload: JSON.parse(sent), config, folder, project };
+  if (program.kind === "hook" && program.isAsync && dialect.postpone) {
+    if (!process.argv.includes(IN_BACKGROUND)) return restartInBackground(key, sent);
+    const { context } = await runHook(program, run, dialect);
+    return context === undefined ? undefined : dialect.postpone(context, run);
   }
-  return verdict;
+  const decision = program.kind === "hook" ? await runHook(program, run, dialect) : dialect.own?.(run, program);
+  const answer = JSON.stringify(dialect.answer(decision ?? {}, run, program));
+  // PowerShell may pass the output through a code page, which ASCII survives.
+  const toEscape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  if (answer !== "{}") process.stdout.write(answer.replace(/[\u0080-\uffff]/g, toEscape));
 }
 
-/** Runs the program that the last argument names. A client that needs no translation gives no dialect. */
-export function main(dialect?: Dialect): void {
-  const config = read<BridgeConfig>("bridge.json") as BridgeConfig;
-  const program = read<Program>(`programs/${process.argv.at(-1)}.json`);
-  if (program?.kind === "plain") {
-    runPlain(program, config);
-    return;
-  }
-  if (!program || !dialect) throw new Error("This hook is out of date. Restart the client.");
-  const payload: Json = JSON.parse(readFileSync(0, "utf8"));
-  const verdict =
-    program.kind === "hook" ? runHook(program, payload, config, dialect) : dialect.own(payload, config, read);
-  const { output, refusal } = dialect.answer(verdict, program.event, payload, config);
-  if (refusal !== undefined) {
-    process.stderr.write(refusal);
-    process.exitCode = 2;
-  } else if (JSON.stringify(output) !== "{}") process.stdout.write(JSON.stringify(output));
+/** A failure of the bridge itself ends with `failureStatus`. The command of a guard turns it into a refusal. */
+export function main(dialect: Dialect, project = process.cwd(), failureStatus = 2): void {
+  runProgram(dialect, project).catch(({ message }: Error) => {
+    process.stderr.write(`${message}\n`);
+    process.exitCode = failureStatus;
+  });
 }

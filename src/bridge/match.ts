@@ -1,7 +1,7 @@
 // Hook matchers and tool names, as the source format defines them.
-import type { BridgeConfig, Call, ToolLimit } from "./types.ts";
+import type { BridgeConfig, ToolLimit } from "./types.ts";
 
-export const TOOL_EVENTS = ["PreToolUse", "PostToolUse", "PermissionRequest"];
+export const TOOL_EVENTS = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest"];
 
 export function matchesAll(matcher: string | undefined): boolean {
   return !matcher || matcher === "*" || matcher === ".*";
@@ -17,31 +17,28 @@ export function matches(matcher: string | undefined, name: string): boolean {
   return namesOfMatcher(matcher)?.includes(name) ?? new RegExp(matcher).test(name);
 }
 
-/** A hook's `if`, such as `Bash(git commit *)`. Where in doubt the hook runs. */
-export function meets(condition: string | undefined, { names, input }: Call): boolean {
-  const [, tool = "", scope = ""] = /^([\w-]+)(?:\((.*)\))?$/.exec(condition ?? "") ?? [];
-  if (!tool) return true;
-  const subject = String(input.command ?? input.file_path ?? scope);
-  return (
-    names.includes(tool) &&
-    scope
-      .replace(/^\.?\/+|[: ]\*$/g, "")
-      .split(/\*+\/?/)
-      .every((part) => subject.includes(part))
-  );
-}
-
-/** Both names of a server's tool: inside a plugin, and outside one. `spell` gives a server's name as the client writes it. */
-export function serverCall(
+/** The names of a server's tool: inside a plugin, and outside one. `spell` gives a server's name as the client writes it. */
+export function serverToolNames(
   server: string,
   tool: string,
-  input: Call["input"],
   config: BridgeConfig,
   spell: (name: string) => string,
-): Call {
+): string[] {
   const own = Object.entries(config.servers).find(([name]) => spell(name) === server)?.[1];
-  const names = own ? [`plugin_${config.package}_${own}`, own] : [server, server.replaceAll("_", "-")];
-  return { names: names.map((name) => `mcp__${name}__${tool}`), input };
+  const servers = own ? [`plugin_${config.package}_${own}`, own] : [server];
+  // Claude Code writes any other character of a name as an underscore.
+  return servers.map((name) => `mcp__${name}__${tool}`.replace(/[^\w-]/g, "_"));
+}
+
+/** A subagent of the package has the package's name in front, as it would in a plugin. */
+export function agentName(id: unknown, config: BridgeConfig): unknown {
+  const own = Object.entries(config.agents ?? {}).find(([name]) => name === id)?.[1];
+  return own ? `${config.package}:${own}` : id;
+}
+
+/** The reverse of `agentName`. */
+export function agentId(name: unknown, config: BridgeConfig): unknown {
+  return Object.keys(config.agents ?? {}).find((id) => agentName(id, config) === name) ?? name;
 }
 
 /** Whether a limit lets a tool through. A server's name, or one that ends in `*`, covers all of its tools. */

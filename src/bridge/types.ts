@@ -1,5 +1,5 @@
 // The bridge ships with an output, and runs a package's programs for a client that they were not written for.
-// Everything in this folder is bundled into one script with no dependencies.
+// This folder is bundled into scripts that need nothing but Node.
 
 export type Json = Record<string, unknown>;
 
@@ -7,10 +7,19 @@ export interface Command {
   command: string;
   /** With arguments, the command runs without a shell. */
   args?: string[];
+  shell?: "bash" | "powershell";
   env?: Record<string, string>;
 }
 
-export interface HookProgram extends Command {
+/** A hook that posts its payload to an address. */
+export interface HttpRequest {
+  url: string;
+  headers?: Record<string, string>;
+  /** The variables that the headers may name. */
+  allowedEnvVars?: string[];
+}
+
+export type HookProgram = (Command | HttpRequest) & {
   kind: "hook";
   /** In the source's terms, as are `matcher` and `condition`. */
   event: string;
@@ -18,13 +27,23 @@ export interface HookProgram extends Command {
   condition?: string;
   /** Seconds. */
   timeout: number;
-}
+  /** A failure of the hook counts as a refusal. */
+  blocksOnFailure?: boolean;
+  /** Nothing waits for it, so it cannot block. */
+  isAsync?: boolean;
+  /** The id of the subagent whose header holds the hook. */
+  agent?: string;
+  /** Names as the hook spells them, for a client that drops the hyphens of a server's tool. */
+  hyphenatedNames?: string[];
+};
 
 /** Runs a command as it is, with the package's variables. */
 export interface PlainProgram extends Command {
   kind: "plain";
   /** It is a server, so `${VAR}` is filled in. */
   isServer?: boolean;
+  /** It is a hook whose answer the client reads itself. Its payload is translated, and held against this matcher. */
+  hook?: { event: string; matcher?: string };
 }
 
 /** The tools of one subagent, as the source names them. */
@@ -46,37 +65,59 @@ export interface BridgeConfig {
   package: string;
   /** The source's name of each server, by the name that it has in the output. */
   servers: Record<string, string>;
+  /** The same for subagents. */
+  agents?: Record<string, string>;
+}
+
+/** One run of the bridge for a hook. */
+export interface HookRun {
+  /** What the client sent, in its own terms. */
+  payload: Json;
+  config: BridgeConfig;
+  /** The folder that holds the bridge. */
+  folder: string;
+  project: string;
 }
 
 /** A client's tool call in the source's terms. A hook gets the first of the names that its matcher accepts. */
 export interface Call {
   names: string[];
   input: Json;
+  /** After the call: its result, in the shape that the source's client gives it. */
+  response?: unknown;
+  /** After the call: why it failed, if it did. */
+  error?: string;
+  /** The client hides a part of what this call does. A guard that covers it refuses it, with this advice. */
+  hidden?: string;
 }
 
-/** What a hook decided. An approval has no place here: the bridge never waives a client's own question. */
-export interface Verdict {
+/** What a hook decided. */
+export interface Decision {
+  /** The reason for refusing the call or the prompt. For a Stop hook, the reason for going on. */
   block?: string;
-  /** The reason for ending the session. */
+  /** The reason for ending the turn. */
   stop?: string;
+  /** For the model. */
   context?: string;
-  input?: Json;
+  /** For the user. */
   message?: string;
-}
-
-export interface Answer {
-  output?: Json;
-  /** Goes to stderr, with exit status 2. */
-  refusal?: string;
+  /** Replaces the call's input. */
+  input?: Json;
+  /** Replaces the call's result. */
+  output?: string;
+  /** The script's valid JSON answer as it was, for a client that reads it natively. */
+  original?: Json;
 }
 
 /** How one client speaks to its hooks. */
 export interface Dialect {
   /** One call of the client's may be several of the source's. */
-  calls(payload: Json, config: BridgeConfig): Call[];
-  /** The payload's other fields that the source names differently. */
-  fields?(payload: Json): Json;
-  answer(verdict: Verdict, event: string, payload: Json, config: BridgeConfig): Answer;
-  /** Answers an `OwnProgram`. `read` gives a JSON file of the bridge's folder, if it is there. */
-  own(payload: Json, config: BridgeConfig, read: <T>(path: string) => T | undefined): Verdict;
+  calls(run: HookRun, program?: HookProgram): Call[];
+  /** The payload in the source's terms. Undefined where the source's client would not run the hook. */
+  translate(run: HookRun, program: Pick<HookProgram, "event" | "agent">): Json | undefined;
+  /** The JSON to print. The exit status is always 0, because PowerShell turns every other into 1. */
+  answer(decision: Decision, run: HookRun, program: HookProgram | OwnProgram): Json;
+  own?(run: HookRun, program: OwnProgram): Decision;
+  /** Holds text for the model's next request. A client that has no background hooks gives this. */
+  postpone?(text: string, run: HookRun): void;
 }

@@ -11,11 +11,11 @@ import type { Source } from "../model/package.ts";
 import { isWithinOnDisk } from "../model/paths.ts";
 import type { Plan } from "../model/plan.ts";
 import { variantFor } from "../normalize/target.ts";
-import { realPathOf } from "../read/disk.ts";
+import { realPathOf, statIfPresent } from "../read/disk.ts";
 import type { Location } from "../read/locate.ts";
 import type { Memory } from "../read/memory.ts";
 import type { WriterMemory } from "../write/memory.ts";
-import { drift, type Left, type Written, write } from "../write/writer.ts";
+import { drift, type Left, type WriteResult, type Written, write } from "../write/writer.ts";
 import { type BuildOptions, type BuildResult, outputFolder, type TargetSummary } from "./types.ts";
 
 type Counts = Pick<TargetSummary, "skills" | "commands" | "agents" | "filtered" | "degraded" | "leftOut">;
@@ -60,10 +60,11 @@ async function buildTarget(
     keeps: (owner: string) => isBroken(source, owner),
     isSource: (path: string) => isWithinOnDisk(source.root, path),
   };
-  const result = await write([job], {
-    dryRun: options.check,
-    progress: (done, total) => options.onProgress?.({ target, done, total }),
-  });
+  const writeJob = (): Promise<WriteResult> =>
+    write([job], { dryRun: options.check, progress: (done, total) => options.onProgress?.({ target, done, total }) });
+  // A built home is the client's own folder, so its user may have trusted hooks there.
+  const trust = options.check || !statIfPresent(root) ? undefined : await adapter.hookTrust?.();
+  const result = await (trust ? trust.keep({ root, home: root }, { entries: [] }, writeJob) : writeJob());
   const output = result.outputs[0] as Written;
   for (const found of plan.diagnostics) diagnostics.push(found);
   for (const found of [...result.diagnostics, ...(options.check ? drift(output) : [])])

@@ -40,6 +40,7 @@ export function atText({ skill, text }: Subject, where: number | string, code: C
 
 /** The text of a resource that is not binary. */
 export function textOf({ from, size }: Resource): string | undefined {
+  if (from === "") return undefined;
   const bytes = size <= LIMITS.documentBytes ? borrowFile(from, size) : undefined;
   return bytes && !bytes.includes(0) ? bytes.toString() : undefined;
 }

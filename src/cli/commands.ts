@@ -26,7 +26,10 @@ const TARGETS: Option[] = [
 const CHECK: Option = ["--check", "Write nothing, and fail if the output is out of date"];
 const DRY_RUN: Option = ["--dry-run", "Show what would change"];
 const GLOBAL: Option = ["-g, --global", "The user's client folders, not the project's"];
-const YES: Option = ["-y, --yes", "Accept the hooks, servers and pre-approved tools of a remote source"];
+const YES: Option = [
+  "-y, --yes",
+  "Accept the hooks, servers and pre-approved tools of a remote source. An install also has Codex trust its hooks",
+];
 const SOURCE: Option = ["-s, --source <source>", "Where the skill is (default: the current folder)"];
 const LIMITS: Option[] = [
   ["--timeout <seconds>", "For each run of a client (default: 600)"],

@@ -4,7 +4,7 @@ import type { Flags } from "./flags.ts";
 import { harmless, printError } from "./terminal.ts";
 
 async function ask(grants: string[]): Promise<boolean> {
-  printError(`A remote source would run or pre-approve:\n${grants.map((line) => `  ${harmless(line)}`).join("\n")}`);
+  printError(`This would run or pre-approve:\n${grants.map((line) => `  ${harmless(line)}`).join("\n")}`);
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   // Ctrl-C and Ctrl-D are a no.
   const answer = await new Promise<string>((resolve) => {

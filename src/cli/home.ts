@@ -40,7 +40,7 @@ export async function run(flags: Flags): Promise<number> {
   }
   const shell = flags.choice("shell", ["posix", "powershell"]) ?? systemShell();
   const session = await createSession({
-    source: flags.words,
+    source: flags.words.length > 0 ? flags.words : undefined,
     ...flags.oneTarget(),
     ...flags.selection(),
     ...consent(flags),

@@ -45,7 +45,8 @@ export function printDiagnostics({ diagnostics, root = "." }: Result, { all, asR
       (found) => found.code,
     )) {
       const distinct = [...groupBy(group, ({ file, line, message }) => `${file}:${line}:${message}`).values()];
-      const visible = all ? distinct : distinct.slice(0, allowance(group[0], asResult));
+      // What a hook loses is never folded away.
+      const visible = distinct.filter(([{ hook }], index) => all || hook || index < allowance(group[0], asResult));
       for (const [index, same] of visible.entries()) {
         write(describe(same, root, colors));
         const { hint } = same[0];

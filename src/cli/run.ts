@@ -15,7 +15,7 @@ export async function run(flags: Flags): Promise<number> {
     }
   };
   const result = await runClient({
-    source: flags.words,
+    source: flags.words.length > 0 ? flags.words : undefined,
     ...flags.oneTarget(),
     ...flags.selection(),
     ...consent(flags),

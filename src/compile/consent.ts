@@ -2,13 +2,13 @@
 
 import { fail } from "../model/diagnostic.ts";
 import type { Hook, Package } from "../model/package.ts";
-import { allVariants } from "../model/variants.ts";
+import { allHooks, allVariants } from "../model/variants.ts";
 import { oneLine } from "../model/wording.ts";
 
 export interface ConsentOptions {
-  /** Accept the hooks, servers and pre-approved tools of remote sources. */
+  /** Accept the hooks, servers and pre-approved tools of remote sources. An install also records trust in its hooks. */
   yes?: boolean;
-  /** Asked instead, with one line for each. Without either, such a source is refused. */
+  /** Asked instead, with one line for each. Without either, a remote source is refused. */
   confirm?: (grants: string[]) => boolean | Promise<boolean>;
 }
 
@@ -17,11 +17,17 @@ function describeHook({ event, matcher, handler }: Hook): string {
   return `hook on ${event}${matcher ? ` (${matcher})` : ""}: ${action}`;
 }
 
+export function hookLinesOf(packages: Package[]): string[] {
+  return [
+    ...new Set(packages.flatMap((pkg) => allHooks(pkg).map((hook) => oneLine(`${pkg.name}: ${describeHook(hook)}`)))),
+  ];
+}
+
 export function grantsOf(packages: Package[]): string[] {
   const grants = packages.flatMap((one) => {
     const skills = allVariants(one);
     const lines = [
-      ...[one, ...skills].flatMap(({ hooks }) => hooks.map(describeHook)),
+      ...allHooks(one).map(describeHook),
       ...one.servers.map(
         ({ name, config: { command, args = [], url, type, ...rest } }) =>
           `MCP server ${name}: ${[command ?? url, ...args, JSON.stringify(rest).replace(/^\{\}$/, "")].join(" ")}`,

@@ -25,7 +25,7 @@ export function load(location: Location, exclusions: Exclusion[] = [], memory?: 
   const skillFolders = new Set(source.packages.flatMap(({ skills }) => skills.flatMap(({ folder }) => folder ?? [])));
   source.packages = source.packages.flatMap((one) => {
     const reached = attempt(diagnostics, () =>
-      withoutUnrunnable(withReachedFiles(tree, one, skillFolders, diagnostics), diagnostics),
+      withoutUnrunnable(withReachedFiles(tree, one, skillFolders, diagnostics), tree, diagnostics),
     );
     if (!reached) source.broken.push(one.folder);
     return reached ?? [];

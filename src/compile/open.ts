@@ -2,8 +2,8 @@
 import { resolve } from "node:path";
 import { groupBy, uniqueBy } from "../model/collections.ts";
 import { fail } from "../model/diagnostic.ts";
-import type { Selection } from "../model/package.ts";
-import type { UserOptions } from "../model/user.ts";
+import type { Selection, Source } from "../model/package.ts";
+import { type UserOptions, userOf } from "../model/user.ts";
 import { type ConsentOptions, grantsOf, requireConsent } from "./consent.ts";
 import { findSource, type SourceOptions } from "./find.ts";
 import { type Loaded, load } from "./load.ts";
@@ -14,14 +14,20 @@ export async function openSource(options: SourceOptions & Selection): Promise<Lo
   return { ...loaded, source: select(loaded.source, options) };
 }
 
+function emptySource(root: string): Source {
+  return { root, metadata: { name: "session" }, config: {}, packages: [], isCollection: false, broken: [] };
+}
+
 /** Several sources as one, for a client to run. The first gives the name and the config. */
 export async function openSources(
   sources: string[],
   options: UserOptions & Selection & ConsentOptions,
-): Promise<Loaded> {
+): Promise<Pick<Loaded, "source" | "diagnostics">> {
+  if (sources.some((source) => source.trim() === ""))
+    fail("source-missing", "A source is an empty text.", { hint: 'The current folder is ".".' });
   const locations = await Promise.all(sources.map((source) => findSource({ ...options, source })));
   const all = uniqueBy(locations, ({ root, file = "" }) => resolve(root, file)).map((location) => load(location));
-  const [first] = all as [Loaded];
+  const [first = { source: emptySource(userOf(options).cwd) }] = all;
   const packages = all.flatMap(({ source }) => source.packages);
   for (const [name, group] of groupBy(packages, (one) => one.name)) {
     if (group.length > 1)
@@ -37,5 +43,5 @@ export async function openSources(
   const source = select({ ...first.source, packages }, options);
   const remote = all.flatMap((one) => (one.isRemote ? one.source.packages.map(({ name }) => name) : []));
   await requireConsent(grantsOf(source.packages.filter(({ name }) => remote.includes(name))), options);
-  return { ...first, diagnostics, source };
+  return { diagnostics, source };
 }

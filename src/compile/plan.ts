@@ -6,6 +6,7 @@ import { idOf } from "../model/ids.ts";
 import type { Skill, Source } from "../model/package.ts";
 import { isWithin, toSlashes } from "../model/paths.ts";
 import { type Exposure, inOrder, type Plan } from "../model/plan.ts";
+import { allHooks } from "../model/variants.ts";
 import { packagesFor } from "../normalize/target.ts";
 import { settingsFor, type TargetOptions } from "./targets.ts";
 
@@ -24,8 +25,12 @@ export async function planFor(
 ): Promise<Plan> {
   const compiler = await adapter.compiler();
   const diagnostics: Diagnostic[] = [];
+  const packages = packagesFor(source.packages, adapter.id, compiler.isNamespaced(layout), diagnostics);
   const plan = compiler.plan({
-    packages: packagesFor(source.packages, adapter.id, compiler.isNamespaced(layout), diagnostics),
+    // The shell parser is slow to load, and most sources have no hook.
+    packages: packages.some((pkg) => allHooks(pkg).length > 0)
+      ? packages.map((await import("../normalize/quoting.ts")).withQuotedHooks)
+      : packages,
     metadata: source.metadata,
     isCollection: source.isCollection,
     settings: settingsFor(adapter, source.config, options),

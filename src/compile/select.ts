@@ -1,5 +1,5 @@
 import { attempt, fail, isError, SkillcError } from "../model/diagnostic.ts";
-import type { Selection, Skill, Source } from "../model/package.ts";
+import type { Package, Selection, Skill, Source } from "../model/package.ts";
 import { didYouMean } from "../model/wording.ts";
 import { variantFor } from "../normalize/target.ts";
 import type { Loaded } from "./load.ts";
@@ -10,6 +10,11 @@ function namesFor({ id, package: owner, slash, name }: Skill): string[] {
 
 function tagsOf({ tags = [], category }: Skill): string[] {
   return [...tags, ...(category ? [category] : [])].map((tag) => tag.toLowerCase());
+}
+
+/** No choice of skills could name such a package, so none drops it. */
+export function isGuardOnly({ skills, hooks }: Package): boolean {
+  return hooks.length > 0 && !skills.some(({ enabled }) => enabled);
 }
 
 /** Keeps the chosen skills. A package that has one keeps its hooks, servers and subagents too. */
@@ -30,8 +35,11 @@ export function select(source: Source, { skills = [], tags = [] }: Selection): S
     ...skills.flatMap((name) => matching(name.replace(/^[/$]/, ""), "skill", namesFor)),
     ...tags.flatMap((tag) => matching(tag.toLowerCase(), "tag", tagsOf)),
   ]);
-  const packages = source.packages.map((one) => ({ ...one, skills: one.skills.filter((skill) => chosen.has(skill)) }));
-  return { ...source, packages: packages.filter((one) => one.skills.length > 0) };
+  const kept = source.packages.flatMap((pkg) => {
+    const own = pkg.skills.filter((skill) => chosen.has(skill));
+    return own.length > 0 || isGuardOnly(pkg) ? { ...pkg, skills: own } : [];
+  });
+  return { ...source, packages: kept };
 }
 
 /** The one skill of a name. If there is none, the errors of the source may say why. */

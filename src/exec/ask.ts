@@ -40,6 +40,7 @@ export async function ask(
   const start = performance.now();
   const { client, plan, env, args, diagnostics, dispose } = await openSession(source, adapter, user, {
     providers: options.providers,
+    args: [],
   });
   try {
     const timeoutMs = timeoutMsOf(options);

@@ -1,4 +1,5 @@
 import { exposureOf } from "../compile/plan.ts";
+import { isGuardOnly } from "../compile/select.ts";
 import type { Adapter } from "../model/adapter.ts";
 import type { User } from "../model/client.ts";
 import type { Skill, Source } from "../model/package.ts";
@@ -27,8 +28,12 @@ export function callSkill(
     variants: {},
   };
   const packages = source.packages
-    .filter(({ name }) => name === original.package)
-    .map((one) => ({ ...one, skills: [typeable, ...one.skills.filter(({ id }) => id !== original.id)] }));
+    .filter((pkg) => pkg.name === original.package || isGuardOnly(pkg))
+    .map((pkg) =>
+      pkg.name === original.package
+        ? { ...pkg, skills: [typeable, ...pkg.skills.filter(({ id }) => id !== original.id)] }
+        : pkg,
+    );
   return ask(
     { ...source, packages },
     adapter,

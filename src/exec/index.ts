@@ -1,7 +1,7 @@
 import { type ConsentOptions, grantsOf, requireConsent } from "../compile/consent.ts";
 import type { SourceOptions } from "../compile/find.ts";
 import { openSource } from "../compile/open.ts";
-import { findSkill } from "../compile/select.ts";
+import { findSkill, isGuardOnly } from "../compile/select.ts";
 import { adapterFor, chooseTargets, clientOf } from "../compile/targets.ts";
 import { verdict } from "../compile/verdict.ts";
 import { allEnded } from "../launch/pool.ts";
@@ -58,7 +58,10 @@ export function exec(options: ExecOptions): Promise<ExecResult> {
     const adapterOf = ({ provider }: Step): Adapter => (provider ? adapterFor(provider) : caller);
     requireClients(await Promise.all(unique(steps.map(adapterOf)).map(clientOf)), user.env);
     if (loaded.isRemote)
-      await requireConsent(grantsOf(source.packages.filter(({ name }) => name === skill.package)), options);
+      await requireConsent(
+        grantsOf(source.packages.filter((pkg) => pkg.name === skill.package || isGuardOnly(pkg))),
+        options,
+      );
 
     const run = new Run({ source, original, skill, input, user, options });
     const results = await allEnded(steps.map((step) => run.start(step, adapterOf(step))));

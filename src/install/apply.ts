@@ -13,6 +13,7 @@ import { findClashes } from "./clashes.ts";
 import { type Locked, writeLock } from "./lockfile.ts";
 import type { Prepared } from "./prepare.ts";
 import { ownerIn, type Scope, type ScopeOptions, splitOwner } from "./scope.ts";
+import { hooksOffFor, keepingTrust, trustDiagnostics, trustRequests } from "./trust.ts";
 import type { InstallResult } from "./types.ts";
 
 export const NOTHING = { packages: [], written: [], removed: [], advice: [] };
@@ -59,13 +60,20 @@ export async function apply(
     ...prepared.flatMap(diagnosticsOf),
     ...findClashes(arrivals, ADAPTERS, scope, options.force ?? false),
   ];
+  diagnostics.push(...(await hooksOffFor(prepared, scope)));
   if (!outcome(diagnostics).ok) return { ...outcome(diagnostics), ...NOTHING };
 
   const jobs = jobsFor(prepared, removed, scope, options.force);
   const grants = grantsOf(prepared.flatMap(({ loaded }) => (loaded.isRemote ? loaded.source.packages : [])));
-  if (grants.length > 0 && !options.dryRun && !options.yes) {
+  const requests = await trustRequests(prepared, scope);
+  const toTrust = requests.flatMap(({ lines }) => lines);
+  let isAccepted = options.yes ?? false;
+  if (!isAccepted && !options.dryRun && (grants.length > 0 || (options.confirm && toTrust.length > 0))) {
     const trial = await write(jobs, { dryRun: true, allOrNothing: true });
-    if (trial.outputs.some(({ written }) => written.length > 0)) await requireConsent(grants, options);
+    const isNew = grants.length > 0 && trial.outputs.some(({ written }) => written.length > 0);
+    if (isNew) await requireConsent(unique([...grants, ...toTrust]), options);
+    isAccepted =
+      isNew || (toTrust.length > 0 && trial.diagnostics.length === 0 && (await options.confirm?.(toTrust)) === true);
   }
   if (options.dryRun || options.yes)
     diagnostics.push(
@@ -73,13 +81,12 @@ export async function apply(
     );
   const save = (): void => (lock && !options.dryRun ? writeLock(scope.lockFile, lock) : undefined);
   // The lock file names a package for as long as any file of it may be there, so that the next run can finish the work.
-  const { outputs, diagnostics: refusals } = await write(jobs, {
-    dryRun: options.dryRun,
-    allOrNothing: true,
-    beforeCommit: prepared.length > 0 ? save : undefined,
-  });
+  const { outputs, diagnostics: refusals } = await keepingTrust(options.dryRun ? [] : requests, isAccepted, () =>
+    write(jobs, { dryRun: options.dryRun, allOrNothing: true, beforeCommit: prepared.length > 0 ? save : undefined }),
+  );
   if (refusals.length > 0) return { ...outcome([...diagnostics, ...refusals]), ...NOTHING };
   save();
+  diagnostics.push(...trustDiagnostics(requests, isAccepted, options.dryRun));
 
   const pathsOf = (key: keyof Pick<Written, "written" | "removed">): string[] =>
     outputs.flatMap((output) =>

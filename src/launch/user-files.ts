@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Carried, SessionSetup } from "../model/client.ts";
 import { isRecord } from "../model/collections.ts";
-import { type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
+import { fail } from "../model/diagnostic.ts";
 import { namesIn, readIfPresent } from "../read/disk.ts";
 import { parseJson } from "../read/json.ts";
 
@@ -40,14 +40,6 @@ export function mentionedIn(folder: string, text: string, except: string[]): str
   return namesIn(folder).filter(
     (name) => words.has(name) && !except.includes(name) && (name.includes(".") || text.includes(`${name}/`)),
   );
-}
-
-/** A plugin brings skills, so it is off in a session. Its guard hooks go with it, which the user should know. */
-export function pluginsOff(names: string[]): Diagnostic[] {
-  const message = `These plugins are off in this session, with their hooks and servers: ${names.join(", ")}.`;
-  return names.length > 0
-    ? [diagnostic("not-carried", message, { hint: "Name a plugin's folder as another source to keep it." })]
-    : [];
 }
 
 export function keep(

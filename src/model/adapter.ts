@@ -54,6 +54,26 @@ export interface Adapter {
   compiler(): Promise<Compiler>;
   /** Absent for a layout that no one program stands behind. */
   client?(): Promise<Client>;
+  /** Present for a client that runs a hook only once its user has trusted it. */
+  hookTrust?(): Promise<HookTrust>;
+}
+
+/** An output's hooks, and the client's folder that records the trust in them. Both are absolute. */
+export interface TrustPlace {
+  root: string;
+  home: string;
+}
+
+export interface HookTrust {
+  /** Why the client will not load these hooks, even once they are trusted. */
+  obstacle(place: TrustPlace): string | undefined;
+  /** Whether the plan has a hook that is not trusted yet. */
+  isNeeded(place: TrustPlace, plan: Pick<Plan, "entries">): boolean;
+  /**
+   * Runs `write`, which may add, move or remove hooks. Every hook that stays keeps its trust, and those of `granted`
+   * gain it.
+   */
+  keep<T>(place: TrustPlace, granted: Pick<Plan, "entries">, write: () => Promise<T>): Promise<T>;
 }
 
 /** How to use a built output. */

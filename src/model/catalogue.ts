@@ -137,7 +137,17 @@ export const CATALOGUE = {
   "needs-trust": [
     "warning",
     "The client runs no hook until its user has reviewed it.",
-    "Review the hooks when the client asks. `skillc run` trusts them for its session.",
+    "Start the client in a terminal, and trust the hooks when it asks. `skillc install --yes` and `skillc run` do that for you.",
+  ],
+  "hooks-trusted": [
+    "warning",
+    "After your yes, an install recorded the client's trust in these hooks. They run outside its sandbox.",
+    "To withdraw it, uninstall the package.",
+  ],
+  "guard-off": [
+    "warning",
+    "With a setting, a flag or a folder, the client runs no hooks.",
+    "Avoid what the message names, or the package's guards do not hold.",
   ],
   "resource-renamed": [
     "warning",

@@ -1,6 +1,6 @@
 // How to launch and probe a client. Unlike its compiler, this part of an adapter may read the user's files.
 import type { Diagnostic } from "./diagnostic.ts";
-import type { Entry, Exposure, Plan } from "./plan.ts";
+import type { Exposure, Plan } from "./plan.ts";
 
 export type Env = Record<string, string | undefined>;
 
@@ -69,12 +69,23 @@ export interface SessionSetup extends Launch {
   seeds: Record<string, string>;
   /** Copied if they exist, so that the session cannot change them. */
   copies: Carried[];
+  /** Linked, for the client to read. */
+  links: Carried[];
   /** Linked, so that what the session writes outlasts it. If the client replaces a link, the file is copied back. */
   kept: (Carried & { kind: "file" | "log" | "folder" })[];
-  entries?: Entry[];
   /** Absolute paths, for an SDK that takes plugins. */
   plugins?: string[];
   diagnostics: Diagnostic[];
+}
+
+/** Why a client would not run hooks. */
+export interface HooksOff {
+  problem: string;
+  /** The argument, or the settings file, that causes it. */
+  flag?: string;
+  file?: string;
+  /** It happens only with an argument that the caller may yet add. */
+  isHypothetical?: boolean;
 }
 
 export interface Client {
@@ -83,7 +94,10 @@ export interface Client {
   protocol: Protocol;
   /** Points the client at a stand-in, with a dummy key and telemetry off. `files` go into a throw-away user's home. */
   offline(url: string): Launch & { files?: Record<string, string> };
-  session(home: string, user: User, plan: Plan): SessionSetup;
+  /** The setup's arguments end with `args`, the user's own. A flag that competes with the session's is merged into it. */
+  session(home: string, user: User, plan: Plan, args: string[]): SessionSetup;
+  /** `args` is undefined where a caller starts the client, with arguments that skillc never sees. */
+  hooksOff(user: User, args?: string[]): HooksOff | undefined;
   /** The arguments for one prompt, read from standard input, with events as JSON lines. */
   headless: string[];
   transcript(events: ClientEvent[], stderr: string): Transcript;

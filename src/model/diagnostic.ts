@@ -7,6 +7,8 @@ export interface Place {
   line?: number;
   skill?: string;
   target?: string;
+  /** The event of the hook that it is about. */
+  hook?: string;
 }
 
 export interface Diagnostic extends Place {

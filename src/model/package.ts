@@ -1,4 +1,5 @@
 // The neutral package: what every source is normalized to, and all that an adapter sees.
+import type { ProtocolWord } from "./hook-fields.ts";
 
 export type Segment =
   | { kind: "text"; text: string }
@@ -23,7 +24,7 @@ export type Segment =
 export interface Resource {
   /** Relative to the folder of its skill or package. */
   path: string;
-  /** Where it is on disk. */
+  /** Where it is on disk. Empty for a file that skillc adds, which always has `bytes`. */
   from: string;
   executable: boolean;
   size: number;
@@ -64,6 +65,14 @@ export interface HookHandler {
   args?: string[];
   /** Seconds. */
   timeout?: number;
+  shell?: "bash" | "powershell";
+  if?: string;
+  onFailure?: "continue" | "block";
+  async?: boolean;
+  asyncRewake?: boolean;
+  url?: string;
+  headers?: Record<string, string>;
+  allowedEnvVars?: string[];
   [key: string]: unknown;
 }
 
@@ -72,6 +81,10 @@ export interface Hook {
   matcher?: string;
   handler: HookHandler;
   file: string;
+  /** The id of the subagent whose header holds it. */
+  agent?: string;
+  /** What its command, and the files that the command names, hold. */
+  mentions?: { protocolWords: ProtocolWord[]; hyphenatedNames: string[] };
 }
 
 export interface ServerConfig {
@@ -127,6 +140,8 @@ export interface Skill extends Traits {
   kind: "skill" | "command" | "agent";
   type: "prompt" | "native" | "orchestration";
   id: string;
+  /** Its id in its package, where the output gives it another. */
+  sourceId?: string;
   /** The display name, in any script. */
   name: string;
   description: string;
@@ -183,7 +198,7 @@ export interface Package extends Metadata {
   agents: Skill[];
   hooks: Hook[];
   servers: Server[];
-  /** The whole package, if a hook or a server runs code from it. */
+  /** The whole package, if it has a hook or a local server. */
   files: Resource[];
   licenses: Resource[];
   /** Plugin components that the model has no place for. Only the format they came from can carry them. */

@@ -45,8 +45,19 @@ const handler = z
     command: z.optional(z.string()),
     args: z.optional(z.array(text)),
     timeout: z.optional(z.coerce.number().check(z.positive())),
+    shell: z.optional(choice(["bash", "powershell"])),
+    if: z.optional(z.string()),
+    onFailure: z.optional(choice(["continue", "block"])),
+    async: z.optional(flag),
+    asyncRewake: z.optional(flag),
+    once: z.optional(flag),
+    statusMessage: z.optional(text),
+    url: z.optional(z.string()),
+    headers: z.optional(z.record(z.string(), text)),
+    allowedEnvVars: z.optional(words),
   })
   .check(
+    z.refine((hook) => hook.type !== "http" || Boolean(hook.url), "an http hook needs a url"),
     z.refine((hook) => hook.type !== "command" || Boolean(hook.command?.trim()), "a command hook needs a command"),
   );
 

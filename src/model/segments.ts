@@ -54,5 +54,10 @@ export function pathAfter(rest: string): string {
 
 /** The paths that a command line names in the package's folder. The folder itself is "". */
 export function packagePathsIn(command: string): string[] {
-  return command.split(PACKAGE_DIR).slice(1).map(pathAfter);
+  // A shell also takes the variable with a fallback, as in `${CLAUDE_PLUGIN_ROOT:-.}`.
+  return command
+    .replace(/(\$\{CLAUDE_PLUGIN_ROOT):?[-=?][^{}]*\}/g, "$1}")
+    .split(PACKAGE_DIR)
+    .slice(1)
+    .map(pathAfter);
 }

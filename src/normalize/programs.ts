@@ -30,21 +30,6 @@ function withPackageDir(text: string): string {
   return text.replace(PACKAGE_DIR, () => "${CLAUDE_PLUGIN_ROOT}");
 }
 
-/** Puts each folder variable in double quotes, so that the command also works from a path with a space. */
-function withQuotedFolders(command: string): string {
-  let open = "";
-  return command.replace(
-    /\$\{CLAUDE_(PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR)\}|\$CLAUDE_PROJECT_DIR\b|\\.|["']/g,
-    (token) => {
-      if (token.startsWith("$"))
-        return open === '"' ? token : open === "" ? `"${token}"` : token.endsWith("}") ? `'"${token}"'` : token;
-      if (token === open) open = "";
-      else if (open === "" && token.length === 1) open = token;
-      return token;
-    },
-  );
-}
-
 /** The events whose misspelling would cost a guard. A client skips an unknown event without a word. */
 const EVENTS = new Map(
   "PreToolUse PostToolUse PermissionRequest UserPromptSubmit SessionStart SessionEnd Stop SubagentStart SubagentStop PreCompact PostCompact Notification Setup"
@@ -68,15 +53,9 @@ export function normalizeHook(given: Hook): Hook {
     fail("invalid-field", `The matcher "${matcher}" is not a regular expression.`, { file });
   }
   if (handler.command === undefined) return hook;
-  const command = withPackageDir(handler.command);
-  const isForShell = !handler.args && handler.shell !== "powershell";
   return {
     ...hook,
-    handler: {
-      ...handler,
-      command: isForShell ? withQuotedFolders(command) : command,
-      args: handler.args?.map(withPackageDir),
-    },
+    handler: { ...handler, command: withPackageDir(handler.command), args: handler.args?.map(withPackageDir) },
   };
 }
 

@@ -1,49 +1,54 @@
-// What the package promises, and does not hold.
-import { mapValues } from "../model/collections.ts";
-import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
-import type { Hook, Package, Skill } from "../model/package.ts";
+// Finds the hooks, servers and skills that need something which the package lacks.
+
+import { posix } from "node:path";
+import { type Diagnostic, diagnostic, fail, type Place } from "../model/diagnostic.ts";
+import type { Hook, HookHandler, Package, ServerConfig } from "../model/package.ts";
+import { child } from "../model/paths.ts";
 import { packagePathsIn } from "../model/segments.ts";
+import { mapHooks } from "../model/variants.ts";
+import type { SourceTree } from "../read/tree.ts";
 
 const SCRIPT = /\.([cm]?[jt]s|sh|bash|zsh|py|rb|pl|php|ps1|cmd|bat|jar|exe)$/;
 
-/** Leaves out each hook and server whose script does not ship. One client would block every call over such a hook. */
-export function withoutUnrunnable(one: Package, diagnostics: Diagnostic[]): Package {
-  const shipped = new Set(one.files.map(({ path }) => path));
-  const isRunnable = (
-    what: string,
-    file: string,
-    { command = "", args = [] }: { command?: string; args?: string[] },
-  ): boolean => {
-    const startsInPackage = /^["']*\$\{CLAUDE_PLUGIN_ROOT\}/.test(command);
-    const named = packagePathsIn([command, ...args].join("\n")).filter(
-      (path, index) => SCRIPT.test(path) || (index === 0 && startsInPackage),
-    );
-    // A name with a space in it is seen only up to that space.
-    const missing = named.find(
-      (path) => !shipped.has(path) && !one.files.some((other) => other.path.startsWith(`${path} `)),
-    );
-    if (missing !== undefined)
-      diagnostics.push(
-        diagnostic("script-missing", `${what} runs ${missing}, which is not in the package, so it is left out.`, {
-          file,
-        }),
-      );
-    return missing === undefined;
+/** The first script that a program names in the package's folder, and that does not ship. */
+function missingScript({ command = "", args = [] }: HookHandler | ServerConfig, shipped: string[]): string | undefined {
+  const startsInPackage = /^["']*\$\{CLAUDE_PLUGIN_ROOT[}:]/.test(command);
+  const named = packagePathsIn([command, ...args].join("\n")).filter(
+    (path, index) => SCRIPT.test(path) || (index === 0 && startsInPackage && path !== ""),
+  );
+  // A name with a space in it is seen only up to that space.
+  return named
+    .map((path) => posix.normalize(path))
+    .find((path) => !shipped.some((file) => file === path || file.startsWith(`${path} `)));
+}
+
+/** A guard always stays, and so does a command of several steps, which may do without the script. */
+function mustStay({ event, handler: { command = "", onFailure } }: Hook): boolean {
+  return event === "PreToolUse" || event === "PermissionRequest" || onFailure === "block" || /[;&|\n]/.test(command);
+}
+
+/** Reports each hook and server whose script does not ship, and leaves out those that could only fail. */
+export function withoutUnrunnable(one: Package, tree: SourceTree, diagnostics: Diagnostic[]): Package {
+  const shipped = one.files.map(({ path }) => path);
+  const isRunnable = (what: string, program: HookHandler | ServerConfig, place: Place, stays = false): boolean => {
+    const missing = missingScript(program, shipped);
+    if (missing === undefined) return true;
+    const problem = `${what} runs ${missing}, which is not in the package`;
+    if (stays && place.hook === "PreToolUse" && tree.withholds(child(one.folder, missing)))
+      fail("script-missing", `${what} runs ${missing}, which never ships, so the guard would not hold.`, {
+        ...place,
+        severity: "error",
+        hint: "Bundle the script outside node_modules and outside what `ignore` names. To publish it, commit it.",
+      });
+    diagnostics.push(diagnostic("script-missing", `${problem}${stays ? "" : ", so it is left out"}.`, place));
+    return stays;
   };
   const runnable = (hooks: Hook[]): Hook[] =>
-    hooks.filter(({ event, file, handler }) => isRunnable(`The ${event} hook`, file, handler));
-  const inSkill = (skill: Skill): Skill =>
-    skill.hooks.length + Object.keys(skill.variants).length === 0
-      ? skill
-      : { ...skill, hooks: runnable(skill.hooks), variants: mapValues(skill.variants, inSkill) };
-  const servers = one.servers.filter(({ name, file, config }) => isRunnable(`The server ${name}`, file, config));
-  return {
-    ...one,
-    skills: one.skills.map(inSkill),
-    agents: one.agents.map(inSkill),
-    hooks: runnable(one.hooks),
-    servers,
-  };
+    hooks.filter((hook) =>
+      isRunnable(`The ${hook.event} hook`, hook.handler, { file: hook.file, hook: hook.event }, mustStay(hook)),
+    );
+  const servers = one.servers.filter(({ name, file, config }) => isRunnable(`The server ${name}`, config, { file }));
+  return { ...mapHooks(one, runnable), servers };
 }
 
 export function missingServers(packages: Package[]): Diagnostic[] {

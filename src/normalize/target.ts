@@ -32,7 +32,10 @@ function shareNamespace(skills: Skill[], target: string, diagnostics: Diagnostic
       if (replacements.has(skill)) continue;
       const id = idOf(`${skill.package}-${skill.id}`);
       const slash = skill.slash && (skill.slash === skill.id ? id : idOf(`${skill.package}-${skill.slash}`));
-      replacements.set(skill, isOneSkill ? (index === 0 ? [skill] : []) : [renamed(skill, id, slash)]);
+      replacements.set(
+        skill,
+        isOneSkill ? (index === 0 ? [skill] : []) : [{ ...renamed(skill, id, slash), sourceId: skill.id }],
+      );
       if (!isOneSkill)
         diagnostics.push(
           diagnostic("id-prefixed", `Another package also has "${name}", so this one is "${id}".`, {

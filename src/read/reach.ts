@@ -1,4 +1,4 @@
-// Finds the files that bodies, hooks and servers reach through the package's folder. Only those ship.
+// Finds the files of a package that ship: all of them for its hooks and servers, and those that its bodies name.
 
 import { posix } from "node:path";
 import ignore, { type Ignore } from "ignore";
@@ -7,11 +7,16 @@ import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import type { Package, Resource, Segment, Skill } from "../model/package.ts";
 import { below, child, isWithin, lineage, parentOf } from "../model/paths.ts";
 import { mapSkillText, packagePathsIn, segmentsOf, text } from "../model/segments.ts";
-import { allVariants } from "../model/variants.ts";
+import { allHooks } from "../model/variants.ts";
+import { PLUGIN_MANIFESTS } from "./manifests.ts";
+import { missingDependencies, moduleScope, namedFiles, withMentions } from "./program-files.ts";
 import type { Node, SourceTree } from "./tree.ts";
 
 const COMPONENTS = new Set(["skills", "commands", "agents"]);
-const AUTHORS_OWN = /^(\..*|evals|skillc\.(ya?ml|lock))$/;
+const AUTHORS_OWN = /^(evals|skillc\.(ya?ml|lock))$/;
+/** Top-level files of the author's editor, version control, CI and clients. Some of them hold logins. */
+const TOOL_FILE =
+  /^\.(git.*|hg.*|svn|jj|idea|vscode|zed|devcontainer|circleci|husky|changeset|cache|venv|tox|\w+_cache|yarn.*|terraform|aws|ssh|gnupg|kube|docker|secrets?|dev\.vars.*|pgpass|mcp\.json|agents|claude|claude\.json|codex|gemini|cursor|opencode|windsurf|worktrees)$/;
 
 const DATA_FILE = /\.(json|ya?ml|toml|ini|csv|txt|xml)$/i;
 
@@ -35,7 +40,10 @@ class Reach {
       if (node.name === "evals" && this.skillFolders.has(parentOf(node.path))) return false;
       return (
         parentOf(node.path) !== this.home ||
-        !(AUTHORS_OWN.test(node.name) || (!withComponents && COMPONENTS.has(node.name)))
+        !(
+          AUTHORS_OWN.test(node.name) ||
+          (withComponents ? TOOL_FILE.test(node.name) : node.name.startsWith(".") || COMPONENTS.has(node.name))
+        )
       );
     };
     return this.tree.files(this.tree.find(this.home) as Node, keep);
@@ -96,10 +104,11 @@ class Reach {
   }
 
   ship(files: Node[]): Resource[] {
-    return this.tree.ship(
+    const shipped = this.tree.ship(
       uniqueBy(files, (file) => file.path),
       this.home,
     );
+    return [...shipped, ...moduleScope(this.tree, this.home, shipped)];
   }
 
   /** A link to another skill stays a link. One to another file of the package goes through the package's folder. */
@@ -138,20 +147,21 @@ export function withReachedFiles(
 ): Package {
   const reach = new Reach(tree, given.folder, skillFolders);
   diagnostics.push(...given.skills.flatMap((skill) => reach.strayLinks(skill)));
-  const hooks = [...given.hooks, ...allVariants(given).flatMap((skill) => skill.hooks)];
-  const programs = [
-    ...hooks.map(({ handler }) => handler),
-    ...given.servers.map(({ config }) => config),
-    given.foreign.fields,
-  ];
-  const paths = unique(programs.flatMap((program) => packagePathsIn(JSON.stringify(program).replaceAll('\\"', '"'))));
-  // Code can open any file of its package, so it gets them all.
-  const files =
-    paths.length > 0 ? [...reach.everything(true), ...paths.filter(Boolean).flatMap((path) => reach.around(path))] : [];
-  return {
+  const programs = [...allHooks(given).map(({ handler }) => handler), ...given.servers.map(({ config }) => config)];
+  const settings = JSON.stringify([programs, given.foreign.fields]).replaceAll('\\"', '"');
+  // Code can open any file of its package, and can spell its path in any way. But a project is no plugin for listing
+  // a server such as `npx x`, which cannot know where the package is.
+  const isPlugin = given.hooks.length > 0 || PLUGIN_MANIFESTS.some((path) => tree.find(child(given.folder, path)));
+  const shipsWhole = settings.includes("PLUGIN_ROOT") || (isPlugin && programs.some(({ command }) => command));
+  const paths = unique([...packagePathsIn(settings), ...namedFiles(tree, given.folder, settings)]).filter(Boolean);
+  const files = reach.ship(
+    shipsWhole ? [...reach.everything(true), ...paths.flatMap((path) => reach.around(path))] : [],
+  );
+  diagnostics.push(...missingDependencies(tree, given));
+  return withMentions(tree, {
     ...given,
     skills: given.skills.map((skill) => reach.skill(skill)),
     agents: given.agents.map((agent) => reach.skill(agent)),
-    files: reach.ship(files),
-  };
+    files: files,
+  });
 }

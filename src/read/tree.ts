@@ -80,6 +80,11 @@ export class SourceTree {
     return parent?.isFolder ? this.listing(parent).nodes.get(nameOf(path)) : undefined;
   }
 
+  /** Whether a file that is not in this view, or does not ship, is on disk all the same. */
+  withholds(path: string): boolean {
+    return this.memory.see(join(this.root.real, path), statIfPresent).stats?.isFile() ?? false;
+  }
+
   list(folder: Node): Node[] {
     const listing = this.listing(folder);
     return listing.isOutput && folder !== this.root ? [] : [...listing.nodes.values()];

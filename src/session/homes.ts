@@ -53,9 +53,15 @@ function copy(from: string, to: string, depth = 8): void {
   else if (depth > 0) for (const name of namesIn(from)) copy(join(from, name), join(to, name), depth - 1);
 }
 
-export function fillHome(home: string, { seeds, copies, kept }: SessionSetup, isDetached: boolean): void {
+export function fillHome(home: string, { seeds, copies, links, kept }: SessionSetup, isDetached: boolean): void {
   for (const { from, to } of copies) copy(from, join(home, to));
   for (const [path, text] of Object.entries(seeds)) fs.outputFileSync(join(home, path), text, { mode: 0o600 });
+  for (const { from, to } of links) {
+    const stats = statIfPresent(from);
+    if (!stats) continue;
+    fs.ensureDirSync(dirname(join(home, to)));
+    link(from, join(home, to), stats.isDirectory() ? "folder" : "file");
+  }
   for (const { from, to, kind } of kept) if (kind !== "file" || statIfPresent(from)) link(from, join(home, to), kind);
   const files = kept
     .filter(({ kind }) => kind !== "folder")

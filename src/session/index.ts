@@ -9,8 +9,10 @@ import { openSession } from "./open.ts";
 
 export interface SessionOptions extends UserOptions, Selection, ConsentOptions, Pick<TargetOptions, "providers"> {
   target: string;
-  /** One source, or several. Defaults to the current folder. */
+  /** One source, or several. Defaults to the current folder. An empty list gives a session with no skills. */
   source?: string | string[];
+  /** The client's own arguments. They are checked, and merged into the session's. */
+  args?: string[];
   /** Let the home outlive this process. Only `dispose`, `removeSession` and `pruneSessions` then clear it. */
   detached?: boolean;
 }
@@ -24,7 +26,7 @@ export interface Session extends Outcome, AsyncDisposable {
   command: string;
   /** To add to the client's environment. */
   env: Record<string, string>;
-  /** To put before the client's own arguments. */
+  /** The client's arguments. More may follow them. */
   args: string[];
   /** For the `plugins` option of an agent SDK. Empty for a client that takes none. */
   plugins: { type: "local"; path: string }[];
@@ -36,8 +38,7 @@ export interface Session extends Outcome, AsyncDisposable {
 export async function createSession(options: SessionOptions): Promise<Session> {
   try {
     const adapter = adapterFor(options.target);
-    const named = [options.source ?? []].flat();
-    const { source, diagnostics } = await openSources(named.length > 0 ? named : ["."], options);
+    const { source, diagnostics } = await openSources([options.source ?? "."].flat(), options);
     const {
       path,
       env,

@@ -10,8 +10,6 @@ import { addUser } from "./homes.ts";
 import { createSession, type Session, type SessionOptions } from "./index.ts";
 
 export interface RunOptions extends Omit<SessionOptions, "detached"> {
-  /** The client's own arguments. */
-  args?: string[];
   /** Called before the client starts. */
   onSession?: (session: Session) => void;
   /** Called once it has started, for a caller that forwards signals. */
@@ -28,10 +26,10 @@ export function run(options: RunOptions): Promise<RunResult> {
   return settle<RunResult>({}, async () => {
     const { env, cwd } = userOf(options);
     requireClients([await clientOf(adapterFor(options.target))], env);
-    const session = await createSession(options);
+    const session = await createSession({ ...options, args: options.args ?? [] });
     try {
       options.onSession?.(session);
-      const child: ChildProcess = spawn(session.command, [...session.args, ...(options.args ?? [])], {
+      const child: ChildProcess = spawn(session.command, session.args, {
         cwd,
         env: { ...env, ...session.env },
         stdio: "inherit",

@@ -4,6 +4,26 @@ import { realPathOf, statIfPresent } from "../read/disk.ts";
 
 export const DRAFT = ".skillc-new";
 
+const RENAME_PATIENCE_MS = 5000;
+
+/** Windows refuses a rename while another program, such as a client or a virus scanner, has either file open. */
+export function rename(from: string, to: string): void {
+  for (
+    const deadline = Date.now() + RENAME_PATIENCE_MS;
+    ;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50)
+  ) {
+    try {
+      fs.renameSync(from, to);
+      return;
+    } catch (error) {
+      const isHeld =
+        process.platform === "win32" && /^(EPERM|EACCES|EBUSY)$/.test((error as NodeJS.ErrnoException).code ?? "");
+      if (!isHeld || Date.now() > deadline) throw error;
+    }
+  }
+}
+
 function targetOf(path: string): string {
   const isDangling =
     !statIfPresent(path) &&
@@ -31,7 +51,7 @@ export function replaceText(path: string, text: string | Uint8Array, modeIfNew?:
   try {
     fs.outputFileSync(beside, text, { mode });
     if (mode !== undefined) fs.chmodSync(beside, mode);
-    fs.renameSync(beside, real);
+    rename(beside, real);
   } catch (error) {
     fs.rmSync(beside, { force: true });
     throw error;

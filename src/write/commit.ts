@@ -7,7 +7,7 @@ import { fail } from "../model/diagnostic.ts";
 import { child, lineage, parentOf } from "../model/paths.ts";
 import { MANIFEST_FILE, type PlannedFile, WORK_FOLDER } from "../model/plan.ts";
 import { hashFile, realPathOf, statIfPresent } from "../read/disk.ts";
-import { DRAFT, discardDraft, removeIfEmpty, replaceText } from "./atomic.ts";
+import { DRAFT, discardDraft, removeIfEmpty, rename, replaceText } from "./atomic.ts";
 import type { Changes } from "./changes.ts";
 import { JOURNAL, parseManifest, printManifest } from "./manifest.ts";
 
@@ -58,12 +58,12 @@ function moveIn(root: string, path: string): void {
     if (entry.isDirectory() && statIfPresent(to)) moveIn(root, next);
     else {
       try {
-        fs.renameSync(from, to);
+        rename(from, to);
       } catch (error) {
         // A linked folder may be on another disk.
         if ((error as NodeJS.ErrnoException).code !== "EXDEV") throw error;
         fs.moveSync(from, to + DRAFT, { overwrite: true });
-        fs.renameSync(to + DRAFT, to);
+        rename(to + DRAFT, to);
       }
     }
   }
@@ -89,7 +89,7 @@ export function commit(changes: Changes): void {
   const record = (path: string, text: string): void => {
     const draft = join(root, WORK_FOLDER, "draft.json");
     fs.writeFileSync(draft, text);
-    fs.renameSync(draft, path);
+    rename(draft, path);
   };
   // What an interrupted run wrote is recorded before its journal is replaced.
   if (records.journal !== undefined) {
@@ -101,7 +101,7 @@ export function commit(changes: Changes): void {
   remove(changes);
   moveIn(root, "");
   for (const { path, text } of edits) if (text !== undefined) replaceText(join(root, path), text);
-  if (manifestText !== undefined) fs.renameSync(journal, manifest);
+  if (manifestText !== undefined) rename(journal, manifest);
   else for (const path of [manifest, journal]) fs.rmSync(path, { force: true });
 }
 

@@ -36,7 +36,7 @@ export const startAgent = {
   claude: (name, plugin) => ({
     name: "Agent",
     input: {
-      subagent_type: `${plugin}:${name}`,
+      subagent_type: plugin ? `${plugin}:${name}` : name,
       description: "task",
       prompt: "SUBAGENT-TASK",
       run_in_background: false,

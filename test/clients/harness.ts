@@ -20,6 +20,9 @@ const BIN = folder({}, "bin");
 symlinkSync(join(PINNED, "@anthropic-ai/claude-code/bin/claude.exe"), join(BIN, "claude"));
 symlinkSync(join(PINNED, "@openai/codex/bin/codex.js"), join(BIN, "codex"));
 symlinkSync(join(PINNED, "@google/gemini-cli/bundle/gemini.js"), join(BIN, "gemini"));
+/** PowerShell runs the hooks that ask for it. `.ci/run` installs it. */
+const PWSH = process.env.PATH.split(":").find((path) => existsSync(join(path, "pwsh")));
+if (PWSH) put(BIN, { pwsh: { text: `#!/bin/sh\nexec '${PWSH}/pwsh' "$@"\n`, mode: 0o755 } });
 export const PATH = [BIN, dirname(process.execPath), "/usr/bin", "/bin"].join(":");
 
 /** Answers with each step in turn, and then with "done". */

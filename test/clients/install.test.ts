@@ -18,8 +18,9 @@ test.each(cases)("%s works after an install for the %s, and uninstall restores t
   put(user.cwd, OWN_FILES);
   const before = everything(user.cwd);
   const source = bothExamples();
-  expect(await skillc(["install", source, "-t", TARGETS.join(), ...flags], user)).toMatchObject({ status: 0 });
+  expect(await skillc(["install", source, "-t", TARGETS.join(), "--yes", ...flags], user)).toMatchObject({ status: 0 });
   rmSync(source, { recursive: true });
+  // The project's own hook gets no trust from the install.
   if (target === "codex") await trustCodexHooks(user);
   await expectExamplesWork(target, user, false);
   expect(existsSync(join(user.cwd, "own-hook"))).toBe(true);

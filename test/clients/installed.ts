@@ -25,9 +25,12 @@ export async function scriptedUser(target) {
   let steps = [];
   const user = await madeUpUser({ [target]: (request) => inTurn(steps.shift())(request, 0) });
   const client = (args, options = {}) => start(target, args, { cwd: user.cwd, env: user.env, ...options });
-  async function ask(prompt, ...calls) {
+  function script(...calls) {
     steps = calls;
     user.models[target].requests.length = 0;
+  }
+  async function ask(prompt, ...calls) {
+    script(...calls);
     const { status, stderr } = await client([
       ...(target === "gemini" ? ["--allowed-tools=activate_skill"] : []),
       ...prompting[target](prompt),
@@ -35,7 +38,7 @@ export async function scriptedUser(target) {
     expect(status, stderr).toBe(0);
     return user.sent(target);
   }
-  return { ...user, client, ask };
+  return { ...user, client, script, ask };
 }
 
 /** Does what a user does when Codex asks about new hooks. */

@@ -31,7 +31,7 @@ describe.each(TARGETS)("%s", (target) => {
       "PROJECT-INSTRUCTIONS",
     ])
       expect(user.sent(target)).toContain(text);
-    expect(user.sent(target).match(/users-own|users-shared|skill-creator/)?.[0]).toBeUndefined();
+    expect(user.sent(target).match(/users-own|users-shared|users-command|skill-creator/)?.[0]).toBeUndefined();
     expect(user.models[target].requests[0].text.match(/USER-INSTRUCTIONS/g)).toHaveLength(1);
     expect(JSON.stringify(user.models[target].requests[0].headers)).toContain("users-secret-key");
     expect(["denied", "allowed"].map((name) => existsSync(join(user.cwd, name)))).toEqual([false, true]);

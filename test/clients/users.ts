@@ -26,6 +26,7 @@ const SETUPS = {
       }),
       ".claude/CLAUDE.md": "USER-INSTRUCTIONS\n@notes.md",
       ".claude/notes.md": "USER-IMPORT",
+      ".claude/commands/git/users-command.md": "Does the job of users-command.",
       ".claude/skills/users-own/SKILL.md": skill("users-own"),
     },
     env: { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1", DISABLE_TELEMETRY: "1", DISABLE_AUTOUPDATER: "1" },
@@ -79,7 +80,7 @@ trust_level = "trusted"
 };
 
 /** `scripts` names the clients that the user has, each with its stand-in's script. The project lies in the user's home. */
-export async function madeUpUser(scripts) {
+export async function madeUpUser(scripts, onFinished = onTestFinished) {
   const home = folder(
     { ".agents/skills/users-shared/SKILL.md": skill("users-shared"), "project/README.md": "A project" },
     "home",
@@ -90,7 +91,7 @@ export async function madeUpUser(scripts) {
   const models = {};
   for (const [target, script] of Object.entries(scripts)) {
     const model = await startStandIn((await adapterFor(target).client()).protocol, script);
-    onTestFinished(() => model.close());
+    onFinished(() => model.close());
     const setup = SETUPS[target](model.url, cwd);
     put(home, setup.files);
     Object.assign(env, setup.env);

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { build } from "../../src/index.ts";
 import { folder, REPO, snapshot } from "./files.ts";
 
-export const BINARY = join(REPO, "lib/cli/skillc.cjs");
+/** `SKILLC_BINARY` names another build, to show that a test fails on it. */
+export const BINARY = process.env.SKILLC_BINARY ?? join(REPO, "lib/cli/skillc.cjs");
 
 /** Builds files, or a folder. `files` is the output without the manifests, and `codes` the diagnostics' codes. */
 export async function compile(input, options = {}) {

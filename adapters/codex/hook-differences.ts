@@ -1,0 +1,18 @@
+import type { HookDifferences } from "../../src/adapt/hook-reports.ts";
+import { TOOL_EVENTS } from "../../src/bridge/match.ts";
+
+export const DIFFERENCES: HookDifferences = {
+  payloadFields: ["agent_id", "agent_type", "model", "permission_mode", "tool_use_id"],
+  keys: ["statusMessage"],
+  words: {
+    continue: ["warning", "cannot end the turn, so the model is asked to end it", TOOL_EVENTS],
+    updatedInput: [
+      "info",
+      "cannot change a patch or a subagent's task, so the model is asked to make the changed call",
+    ],
+    updatedToolOutput: ["warning", "cannot replace what a long command prints before it ends", ["PostToolUse"]],
+  },
+  events: {
+    PostToolUseFailure: ["warning", "runs only after a shell command"],
+  },
+};

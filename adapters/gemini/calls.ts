@@ -1,0 +1,85 @@
+// Gemini CLI's tool calls in the source's terms.
+import { existsSync } from "node:fs";
+import { isAbsolute, resolve } from "node:path";
+import { unescape as percentDecoded } from "node:querystring";
+import { agentId, agentName, serverToolNames } from "../../src/bridge/match.ts";
+import { responseOf, shellError } from "../../src/bridge/responses.ts";
+import type { Call, HookRun, Json } from "../../src/bridge/types.ts";
+import { HOOKS, serverName } from "./tools.ts";
+
+/** The source's name for each input field that Gemini names differently, by tool. */
+const FIELDS: Record<string, Record<string, string>> = {
+  run_shell_command: { is_background: "run_in_background" },
+  replace: { allow_multiple: "replace_all" },
+  glob: { dir_path: "path" },
+  grep_search: { dir_path: "path", include_pattern: "glob" },
+  list_directory: { dir_path: "path" },
+  activate_skill: { name: "skill" },
+  invoke_agent: { agent_name: "subagent_type" },
+};
+
+/** A subagent hands in its result with the first, and the second titles the conversation. Claude Code has neither. */
+const BOOKKEEPING = ["complete_task", "update_topic"];
+
+function renamed(input: Json, names: Record<string, string> = {}): Json {
+  return Object.fromEntries(Object.entries(input).map(([key, value]) => [names[key] ?? key, value]));
+}
+
+/** The input that a hook asks for, in Gemini's terms. */
+export function inGeminiTerms(input: Json, { payload, config }: HookRun): Json {
+  const fields = Object.entries(FIELDS[String(payload.tool_name)] ?? {});
+  const own = renamed(input, Object.fromEntries(fields.map(([gemini, source]) => [source, gemini])));
+  return own.agent_name ? { ...own, agent_name: agentId(own.agent_name, config) } : own;
+}
+
+/** The files that a path may mean. Gemini drops a leading `@` and decodes `%2E`. */
+function filesOf(path: string, cwd: string): string[] {
+  const clean = path.replaceAll("\0", "");
+  const paths = [clean, clean.replace(/^@[/\\]*/, "")].flatMap((one) => [one, percentDecoded(one)]);
+  return [...new Set(paths.map((one) => resolve(cwd, one)))];
+}
+
+function callsBefore({ payload, config }: HookRun): Call[] {
+  const [tool, cwd] = [String(payload.tool_name), String(payload.cwd)];
+  const input = renamed((payload.tool_input ?? {}) as Json, FIELDS[tool]);
+  if (BOOKKEEPING.includes(tool)) return [];
+  const [, server, name] = /^mcp_([^_]+)_(.+)$/.exec(tool) ?? [];
+  if (server && name) {
+    const { server_name = server, tool_name = name } = (payload.mcp_context ?? {}) as Record<string, string>;
+    return [{ names: serverToolNames(server_name, tool_name, config, serverName), input }];
+  }
+  const names = HOOKS.tools[tool] ?? [tool];
+  if (tool === "invoke_agent")
+    return [{ names, input: { ...input, subagent_type: agentName(input.subagent_type, config) } }];
+  const paths = [input.file_path ?? (tool === "read_many_files" ? input.include : undefined) ?? []].flat().map(String);
+  const files = paths.flatMap((path) => filesOf(path, cwd));
+  // Gemini searches the project for a file to edit that is not where the call says.
+  if (tool === "replace" && input.old_string && !paths.some(isAbsolute) && !files.some(existsSync))
+    return [
+      { names, input, hidden: "There is no such file. A guard has to see which file changes, so give its full path." },
+    ];
+  const urls = tool === "web_fetch" ? (String(input.prompt).match(/https?:\/\/\S+/g) ?? []) : [];
+  const inputs = [...files.map((file_path) => ({ ...input, file_path })), ...urls.map((url) => ({ ...input, url }))];
+  return (inputs.length > 0 ? inputs : [input]).map((one) => ({ names, input: one }));
+}
+
+/** A result's text, without the tags that Gemini puts around it. */
+function textOf(content: unknown): string {
+  if (Array.isArray(content)) return content.map(textOf).join("\n");
+  const text = typeof content === "string" ? content : String((content as Json | null)?.text ?? "");
+  return text.replace(/^<untrusted_context>\n([\s\S]*)\n<\/untrusted_context>$/, "$1");
+}
+
+const SHELL_REPORT =
+  /^Output: ([\s\S]*?)(?:\nExit Code: (-?\d+))?(?:\nSignal: .*)?(?:\nBackground PIDs: .*)?(?:\nProcess Group PGID: \d+)?$/;
+
+export function callsOf(run: HookRun): Call[] {
+  const calls = callsBefore(run);
+  const result = run.payload.tool_response as Json | undefined;
+  if (!result) return calls;
+  const whole = textOf(result.llmContent);
+  const [, printed = whole, status] = (run.payload.tool_name === "run_shell_command" && SHELL_REPORT.exec(whole)) || [];
+  const text = printed === "(empty)" ? "" : printed;
+  const error = status ? shellError(status, text) : ((result.error as Json | undefined)?.message as string | undefined);
+  return calls.map((call) => ({ ...call, error, response: responseOf(call.names[0], call.input, text) }));
+}

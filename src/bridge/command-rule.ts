@@ -1,0 +1,88 @@
+// Whether a shell command falls under a rule such as `git push *`.
+import type { Command, CommandArgument, SyntaxNode, WordPart } from "unbash";
+import { walkShell } from "./shell-syntax.ts";
+
+/** Programs that run the command in their arguments. */
+const WRAPPERS =
+  /^(builtin|caffeinate|chrt|command|doas|env|exec|flock|ionice|ltrace|nice|nocorrect|noglob|nohup|pkexec|setsid|stdbuf|strace|sudo|taskset|time|timeout|unshare|watch|xargs)$/;
+
+/** Claude Code does not look into these forms, and runs the hook. */
+const OPAQUE = [
+  "AnsiCQuoted",
+  "BraceExpansion",
+  "BraceGroup",
+  "Case",
+  "Coproc",
+  "Function",
+  "ParameterExpansion",
+  "ProcessSubstitution",
+  "Select",
+];
+
+/** `*` stands for any text, and `\*` for a star. The search never backtracks, so no pattern makes it slow. */
+export function matchesWildcard(pattern: string, text: string): boolean {
+  const [first = "", ...rest] = pattern.split(/(?<!\\)\*/).map((part) => part.replaceAll("\\*", "*"));
+  const last = rest.pop();
+  if (last === undefined) return text === first;
+  let position = first.length;
+  for (const part of rest) {
+    const found = text.indexOf(part, position);
+    if (found < 0) return false;
+    position = found + part.length;
+  }
+  return text.startsWith(first) && text.endsWith(last) && text.length - last.length >= position;
+}
+
+function isOpaque(node: SyntaxNode, above: SyntaxNode[]): boolean {
+  if (node.type === "HereDoc") return !node.delimiter?.quoted;
+  if (node.type !== "SimpleExpansion" || node.text === "$HOME") return OPAQUE.includes(node.type);
+  return above.some(({ type }) => type === "DoubleQuoted" || type === "Redirect" || type === "For");
+}
+
+function isExpansion(part: WordPart): boolean {
+  return part.type.endsWith("Expansion") && part.type !== "ArithmeticExpansion" && part.text !== "$HOME";
+}
+
+/** Whether a word could become any text at all, such as `$x` or `"$(date)"`. */
+function isUnknown(word: CommandArgument): boolean {
+  return (
+    word.type === "Word" &&
+    (word.parts ?? []).some((part) =>
+      part.type === "DoubleQuoted"
+        ? // `"$(cat <<'END' … END)"` is how a long text is quoted.
+          part.parts.every((inner) => isExpansion(inner) && !/^\$\(cat <<-?\s*'/.test(inner.text))
+        : isExpansion(part),
+    )
+  );
+}
+
+/** The ways to read one simple command: with its quotes and without, and from each word after a wrapper. */
+function readingsOf({ name, args, prefix }: Command): string[] {
+  const words = name ? [name, ...args] : [];
+  const values = words.map((word) => (word.type === "Word" ? word.value : word.text));
+  const texts = words.map(({ text }) => text);
+  const assignments = prefix.flatMap((node) => (node.type === "Assignment" ? node.text : []));
+  const isWrapped = WRAPPERS.test(values[0]?.replace(/.*\//, "") ?? "");
+  const wrapped = isWrapped ? values.slice(0, 32).map((_, index) => values.slice(index)) : [];
+  return [values, texts, [...assignments, ...values], ...wrapped].map((reading) => reading.join(" "));
+}
+
+/** In doubt, it does. */
+export function matchesCommand(rule: string, line: string): boolean {
+  const pattern = rule.replace(/\s+/g, " ").replace(/:\*$/, " *");
+  const bare = pattern.replace(/ \*$/, "");
+  // Such a rule holds whatever the arguments are, so an unknown argument changes nothing.
+  const namesProgramOnly = /^[^\s*]+ ?\*$/.test(pattern);
+  let isMatch = false;
+  const isValid = walkShell(line, (node, above) => {
+    isMatch ||= isOpaque(node, above);
+    if (isMatch || node.type !== "Command" || !node.name) return;
+    const isDynamicName = node.name.parts?.some(isExpansion) || isUnknown(node.name);
+    const hidesArguments = !namesProgramOnly || WRAPPERS.test(node.name.value);
+    isMatch =
+      isDynamicName ||
+      (hidesArguments && node.args.some(isUnknown)) ||
+      readingsOf(node).some((text) => matchesWildcard(pattern, text) || matchesWildcard(bare, text));
+  });
+  return isMatch || !isValid;
+}
