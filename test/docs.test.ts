@@ -54,7 +54,7 @@ ${table}
 ## Hooks and tool lists, case by case
 
 Real Claude Code runs each of these ${CASES.length} cases from its source. Each client then runs the compiled plugin as a session, as
-a project install and as a published plugin. "Same" means the same files in the project, the same marked words sent to a
+a project install and as a published plugin, and Codex also with its newest model's tools. "Same" means the same files in the project, the same marked words sent to a
 stand-in model, and the same number of turns. Any other cell quotes skillc's diagnostic. \`--verbose\` shows notes.
 
 ${topics.join("\n")}`;

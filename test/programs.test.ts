@@ -69,6 +69,17 @@ describe("hooks", () => {
     expect(result).toMatchObject({ ok: false, targets: [{ skills: 0 }] });
   });
 
+  test("refuse the call on a failure if they import a dependency", async () => {
+    const guard = hook("PreToolUse", "Bash", { command: 'node "${CLAUDE_PLUGIN_ROOT}/g.js"' });
+    const result = await compile({
+      ...guard,
+      "g.js": 'require("left-pad/x")',
+      "package.json": json({ dependencies: { "left-pad": "1" } }),
+    });
+    expect(JSON.parse(result.files["claude/hooks/hooks.json"]).hooks.PreToolUse[0].hooks[0].onFailure).toBe("block");
+    expect(messages(result, "script-missing")).toEqual([expect.stringContaining("imports left-pad")]);
+  });
+
   test("ship the whole package, without the files of its author's tools", async () => {
     const own = [".denylist", "data/a", "hooks/hooks.json", "skills/a.md"];
     const others = [".env", ".github/ci.yml", ".claude/settings.local.json", ".dev.vars"];
@@ -276,6 +287,12 @@ describe("subagents", () => {
         }),
       ),
     ).toEqual(["c", "g"]);
+  });
+
+  test("Gemini keeps the servers' tools that a denial does not touch, and reports the rest", async () => {
+    const result = await agent("tools: mcp__a, mcp__b__get\ndisallowedTools: mcp__a__drop");
+    expect(split(result.files["gemini/.gemini/agents/a.md"]).header.tools).toEqual(["mcp_b_get"]);
+    expect(messages(result, "not-supported", "gemini")).toEqual([expect.stringContaining("none of mcp__a")]);
   });
 
   test("an Explore fork may not write", async () => {

@@ -125,6 +125,18 @@ test("an author's text stays text in the README", async () => {
   );
 });
 
+test("two Codex plugins with a server of one name each keep theirs", async () => {
+  const files = ["one", "two"].flatMap((name) => [
+    [`plugins/${name}/.mcp.json`, '{"pg":{"command":"x"}}'],
+    [`plugins/${name}/skills/${name}.md`, skill(name)],
+  ]);
+  const out = folder();
+  await publish({ source: folder(Object.fromEntries(files)), out, version: "1.0.0", targets: ["codex"] });
+  expect(
+    ["one", "two"].flatMap((name) => Object.keys(JSON.parse(read(out, `codex/${name}/.mcp.json`)).mcpServers)),
+  ).toEqual(["one-pg", "two-pg"]);
+});
+
 describe("--branch", () => {
   const branch = "published";
 

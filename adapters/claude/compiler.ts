@@ -33,7 +33,7 @@ function plan(request: PlanRequest): Plan {
   const places = request.packages.map((one) => placeOf(one, request));
   for (const place of places) {
     const start = draft.plan.files.length;
-    const bridge = new Bridge(place.package);
+    const bridge = new Bridge(place.package, request);
     for (const skill of place.package.skills) addSkill(draft, skill, place, bridge);
     for (const agent of place.package.agents) addAgent(draft, agent, place, bridge);
     addPrograms(draft, place, bridge);

@@ -1,17 +1,16 @@
 // Claude Code reads a script's answer itself. The bridge only gives the script the names that it would see in a plugin.
 import { commonAnswer } from "../../src/bridge/decision.ts";
-import { agentId, agentName, serverToolNames } from "../../src/bridge/match.ts";
+import { outputName, pluginName, serverToolNames, withNames } from "../../src/bridge/match.ts";
 import type { Call, Dialect, HookRun, Json } from "../../src/bridge/types.ts";
+
+const NAMING = ["Agent", "Skill"];
 
 function callOf({ payload, config }: HookRun): Call {
   const tool = String(payload.tool_name);
   const input = (payload.tool_input ?? {}) as Json;
   const [, server, name] = /^mcp__(.+?)__(.+)$/.exec(tool) ?? [];
   if (server && name) return { names: serverToolNames(server, name, config, String), input };
-  return {
-    names: [tool],
-    input: tool === "Agent" ? { ...input, subagent_type: agentName(input.subagent_type, config) } : input,
-  };
+  return { names: [tool], input: NAMING.includes(tool) ? withNames(input, pluginName, config) : input };
 }
 
 function approves({ decision, hookSpecificOutput }: Json): boolean {
@@ -25,14 +24,14 @@ export const dialect: Dialect = {
     const { payload, config } = run;
     const { names, input } = callOf(run);
     const call = payload.tool_name ? { tool_name: names[0], tool_input: input } : {};
-    return { ...payload, ...call, agent_type: agentName(payload.agent_type, config) };
+    return { ...payload, ...call, agent_type: pluginName(payload.agent_type, config) };
   },
 
   // A guard's command blocks on any exit status but 0, so that it holds without Node. So its answer is always JSON.
   answer(decision, { payload, config }, program) {
     const { original, block, input } = decision;
-    // The script may hand back the name that `translate` gave the subagent.
-    if (input && payload.tool_name === "Agent") input.subagent_type = agentId(input.subagent_type, config);
+    // The script may hand back a name that `translate` gave it.
+    if (input && NAMING.includes(String(payload.tool_name))) Object.assign(input, withNames(input, outputName, config));
     // In a plugin, a subagent's hook could approve nothing.
     const isOwnApproval = program.kind === "hook" && program.agent && original && approves(original);
     if (original && !isOwnApproval) return original;

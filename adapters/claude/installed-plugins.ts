@@ -22,11 +22,10 @@ export interface InstalledPlugin {
   manifests: Settings[];
 }
 
-/** The plugins that the user's own settings turn on, and those in the user's skills folder. */
-export function installedPlugins(user: User): InstalledPlugin[] {
+/** The plugins that `enabled` turns on, and those in the user's skills folder. */
+export function installedPlugins(user: User, enabled: Settings): InstalledPlugin[] {
   const folder = userFolder(user);
   const store = resolve(user.env.CLAUDE_CODE_PLUGIN_CACHE_DIR || join(folder, "plugins"));
-  const enabled = tableOf(readSettings(join(folder, "settings.json")).enabledPlugins);
   const pluginAt = (id: string, root: unknown, entry: Settings = {}): InstalledPlugin | [] =>
     typeof root === "string" && statIfPresent(root)
       ? {
@@ -46,7 +45,10 @@ export function installedPlugins(user: User): InstalledPlugin[] {
     const copies = listOf<Settings>(valueAt(readSettings(join(store, "installed_plugins.json")), ["plugins", id]));
     // A marketplace in a local folder is read in place.
     const isInPlace = valueAt(known, ["source", "source"]) === "directory" && /^\.\//.test(String(entry?.source));
-    const copy = copies.find(({ scope }) => scope === "user") ?? copies[0];
+    const copy =
+      copies.find(({ scope }) => scope === "user") ??
+      copies.find(({ projectPath }) => projectPath === user.cwd) ??
+      copies[0];
     return pluginAt(id, isInPlace ? join(location, String(entry?.source)) : copy?.installPath, entry);
   });
   const fromSkills = namesIn(join(folder, "skills")).flatMap((name) => {

@@ -6,6 +6,8 @@ import { pluginName } from "./names.ts";
 /** Where one package goes: into a plugin of its own, or loose into a `.claude` folder. */
 export interface Place {
   package: Package;
+  /** All the packages of the output. */
+  siblings: Package[];
   /** The plugin's name. Undefined for a loose install. */
   plugin?: string;
   /** The folder that holds `skills/`. */
@@ -22,11 +24,12 @@ export function isPluginLayout(layout: PlanRequest["layout"]): boolean {
   return layout !== "project" && layout !== "user";
 }
 
-export function placeOf(one: Package, { layout, isCollection, root }: PlanRequest): Place {
+export function placeOf(one: Package, { layout, isCollection, root, packages }: PlanRequest): Place {
   if (!isPluginLayout(layout)) {
     const filesFolder = `skillc/${one.name}/package`;
     return {
       package: one,
+      siblings: packages,
       folder: "",
       root,
       filesFolder,
@@ -38,6 +41,7 @@ export function placeOf(one: Package, { layout, isCollection, root }: PlanReques
     layout === "plugin" ? `claude/${plugin}` : layout === "session" || isCollection ? `plugins/${plugin}` : "";
   return {
     package: one,
+    siblings: packages,
     plugin,
     folder,
     root: "${CLAUDE_PLUGIN_ROOT}",

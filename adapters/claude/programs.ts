@@ -9,6 +9,7 @@ import { defined } from "../../src/model/collections.ts";
 import type { Hook, HookHandler } from "../../src/model/package.ts";
 import { child } from "../../src/model/paths.ts";
 import { stateFile } from "./folders.ts";
+import { pluginName } from "./names.ts";
 import { type Place, qualified } from "./place.ts";
 
 const NEEDS_PLUGIN = /CLAUDE_PLUGIN_|mcp__plugin_/;
@@ -17,7 +18,9 @@ const USER_FOLDER: Anchor = { expression: "(process.env.CLAUDE_CONFIG_DIR||os.ho
 /** A tool list or a matcher, with the names that the package's servers, subagents and folder have in this output. */
 export function inPlace(text: string, place: Place): string {
   const { package: one, plugin, packageDir } = place;
-  const renamed = renameServerTools(text, one, ({ id }) => (plugin ? `plugin_${plugin}_${id}` : id));
+  const renamed = renameServerTools(text, one, place.siblings, ({ id }, { name }) =>
+    plugin ? `plugin_${pluginName(name)}_${id}` : id,
+  );
   const agentIds = new Map(one.agents.map(({ id, sourceId = id }) => [sourceId, id]));
   return renamed
     .replaceAll("${CLAUDE_PLUGIN_ROOT}", () => packageDir)
@@ -30,7 +33,7 @@ export function inPlace(text: string, place: Place): string {
 /** A loose install has no plugin. A hook that needs one's variables, or its names for tools, gets them from the bridge. */
 function looseGroup(
   hook: Hook,
-  matcher: string | undefined,
+  place: Place,
   anchor: Anchor,
   bridge: Bridge,
 ): { matcher?: string; handler: HookHandler } {
@@ -38,8 +41,14 @@ function looseGroup(
   const { command, args, shell } = handler;
   const program = hookProgram(hook);
   // Claude Code applies any other matcher, and the `if`, itself.
+  const matcher = hook.matcher && inPlace(hook.matcher, place);
   const own = matcher?.includes("plugin") && TOOL_EVENTS.includes(event) ? hook.matcher : undefined;
-  if (command === undefined || !program || !(own || hook.agent || NEEDS_PLUGIN.test(JSON.stringify([command, args]))))
+  const line = JSON.stringify([command, args]);
+  if (
+    command === undefined ||
+    !program ||
+    !(own || hook.agent || NEEDS_PLUGIN.test(line) || line.includes(`${place.package.name}:`))
+  )
     return { matcher, handler };
   const guard = { ...program, matcher: own, condition: undefined };
   const bridged: Partial<HookHandler> =
@@ -55,9 +64,7 @@ export function hookGroups(draft: Draft, hooks: Hook[], place: Place, bridge: Br
     draft.request.layout === "user" ? USER_FOLDER : { above: ".claude", from: "process.env.CLAUDE_PROJECT_DIR" };
   return hooks.map((hook) => {
     const renamed = hook.matcher && inPlace(hook.matcher, place);
-    const { matcher, handler } = place.plugin
-      ? { ...hook, matcher: renamed }
-      : looseGroup(hook, renamed, anchor, bridge);
+    const { matcher, handler } = place.plugin ? { ...hook, matcher: renamed } : looseGroup(hook, place, anchor, bridge);
     const group = defined({ matcher, hooks: [defined({ ...handler, if: handler.if && inPlace(handler.if, place) })] });
     return { event: hook.event, owner: hook.file, group };
   });

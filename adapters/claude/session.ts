@@ -42,11 +42,23 @@ function commandsIn(folder: string, depth = COMMAND_DEPTH): string[] {
   });
 }
 
+function nameOfPlugin(id: string): string {
+  return id.split("@")[0] as string;
+}
+
 /** The user's plugins that are on here: those that get a stand-in, and those that stay as they are. */
-function sortPlugins(user: User, given: Settings): { replaced: InstalledPlugin[]; staying: InstalledPlugin[] } {
+function sortPlugins(
+  user: User,
+  given: Settings,
+  ourNames: string[],
+): { replaced: InstalledPlugin[]; staying: InstalledPlugin[] } {
   const layers = [...settingsFiles(user).map(readSettings), given];
   const enabled = Object.assign({}, ...layers.map(({ enabledPlugins }) => enabledPlugins));
-  const plugins = installedPlugins(user).filter(({ id }) => enabled[id] !== false);
+  // A project's plugins load as usual, but one of the session's would take the place of one of its name.
+  const concerned = Object.keys(enabled).filter(
+    (id) => id in tableOf(layers[0]?.enabledPlugins) || ourNames.includes(nameOfPlugin(id)),
+  );
+  const plugins = installedPlugins(user, Object.fromEntries(concerned.map((id) => [id, enabled[id]])));
   // Claude Code turns a plugin off when one that it depends on is off.
   const needed = JSON.stringify(
     plugins
@@ -56,7 +68,7 @@ function sortPlugins(user: User, given: Settings): { replaced: InstalledPlugin[]
   const replaced = plugins.filter(
     (plugin) =>
       canStandIn(plugin) &&
-      !needed.includes(`"${plugin.id.split("@")[0]}`) &&
+      !needed.includes(`"${nameOfPlugin(plugin.id)}`) &&
       !(plugin.id in tableOf(given.enabledPlugins)),
   );
   return { replaced, staying: plugins.filter((plugin) => !replaced.includes(plugin)) };
@@ -66,15 +78,10 @@ export function session(home: string, user: User, plan: Plan, args: string[]): S
   const folder = userFolder(user);
   const { settings: given, file, rest } = flagSettings(args, user.cwd);
   const ours = unique(plan.files.map(({ path }) => join(home, ...path.split("/", 2))));
+  const ourNames = ours.map((path) => basename(path));
   const loadsUser = takeFlag(args, "--setting-sources").values.at(-1)?.includes("user") ?? true;
-  const { replaced, staying } = loadsUser ? sortPlugins(user, given) : { replaced: [], staying: [] };
-  const standIns = replaced.map((plugin, index) =>
-    standInFor(
-      plugin,
-      `installed/${index}`,
-      ours.map((path) => basename(path)),
-    ),
-  );
+  const { replaced, staying } = loadsUser ? sortPlugins(user, given, ourNames) : { replaced: [], staying: [] };
+  const standIns = replaced.map((plugin, index) => standInFor(plugin, `installed/${index}`, ourNames));
   const plugins = [...ours, ...replaced.map((_, index) => join(home, "installed", String(index)))];
 
   const hidden = [...namesIn(join(folder, "skills")), ...commandsIn(join(folder, "commands"))];
@@ -98,11 +105,17 @@ export function session(home: string, user: User, plan: Plan, args: string[]): S
     links: standIns.flatMap(({ links }) => links),
     kept: [],
     diagnostics: staying.map(({ id }) =>
-      diagnostic(
-        "not-carried",
-        `The skills of your plugin ${id} stay visible, as hiding them could turn off its hooks.`,
-        { hint: undefined },
-      ),
+      ourNames.includes(nameOfPlugin(id))
+        ? diagnostic(
+            "guard-off",
+            `This session has a package of the same name as your plugin ${id}, which is therefore off, with its hooks.`,
+            { hint: "Set another `name` in the package's skillc.yaml." },
+          )
+        : diagnostic(
+            "not-carried",
+            `The skills of your plugin ${id} stay visible, as hiding them could turn off its hooks.`,
+            { hint: undefined },
+          ),
     ),
   };
 }

@@ -4,6 +4,8 @@ import type { Draft } from "../../src/adapt/draft.ts";
 import { carriedFields, copyFiles, hasFiles } from "../../src/adapt/folder.ts";
 import { hooksObject } from "../../src/adapt/hooks.ts";
 import { printMarkdown } from "../../src/adapt/print.ts";
+import { withoutPluginName } from "../../src/adapt/servers.ts";
+import { unique } from "../../src/model/collections.ts";
 import type { Skill } from "../../src/model/package.ts";
 import { child } from "../../src/model/paths.ts";
 import { segmentsOf } from "../../src/model/segments.ts";
@@ -14,6 +16,10 @@ import { syntaxFor } from "./syntax.ts";
 
 function headerOf(draft: Draft, skill: Skill, place: Place, bridge: Bridge): Record<string, unknown> {
   const tools = (list: string[] | undefined): string[] | undefined => list?.map((entry) => inPlace(entry, place));
+  // Another plugin may be installed as a plugin or by skillc, and its tool is denied under both names.
+  const denied = tools(skill.disallowedTools)?.flatMap((tool) =>
+    place.plugin ? tool : unique([tool, withoutPluginName(tool)]),
+  );
   // A bare name would fall back to the general subagent without a word.
   const agent = skill.forkBase;
   const variables = skill.inputVariables
@@ -27,7 +33,7 @@ function headerOf(draft: Draft, skill: Skill, place: Place, bridge: Bridge): Rec
     "disable-model-invocation": skill.disableModelInvocation,
     "user-invocable": skill.userInvocable,
     "allowed-tools": tools(skill.allowedTools),
-    [skill.kind === "agent" ? "disallowedTools" : "disallowed-tools"]: tools(skill.disallowedTools),
+    [skill.kind === "agent" ? "disallowedTools" : "disallowed-tools"]: denied,
     tools: skill.tools?.includes("*") ? undefined : tools(skill.tools),
     context: skill.context,
     agent: agent ? qualified(place, agent.id) : skill.agent,

@@ -1,10 +1,10 @@
 // Codex's tool calls in the source's terms.
 import { resolve } from "node:path";
-import { agentName, serverToolNames } from "../../src/bridge/match.ts";
+import { pluginName, serverToolNames } from "../../src/bridge/match.ts";
 import { responseOf, shellError } from "../../src/bridge/responses.ts";
 import type { Call, HookProgram, HookRun, Json } from "../../src/bridge/types.ts";
 import { callsOfPatch } from "./patch.ts";
-import { HOOKS, WRITING } from "./tools.ts";
+import { HOOKS, startsSubagent, WRITING } from "./tools.ts";
 import { asksForTerminal, exitStatusOf } from "./transcript.ts";
 
 /** The one form of a patch in the shell whose folder and files are certain. */
@@ -71,8 +71,8 @@ function callsBefore(run: HookRun, program?: HookProgram): Call[] {
   const names = HOOKS.tools[tool] ?? [tool];
   if (tool === "view_image")
     return [{ names: ["Read"], input: { file_path: resolve(String(payload.cwd), String(input.path)) } }];
-  if (tool !== "spawn_agent") return [{ names, input }];
-  return [{ names, input: { ...input, subagent_type: agentName(input.agent_type, config), prompt: input.message } }];
+  if (!startsSubagent(tool)) return [{ names, input }];
+  return [{ names, input: { ...input, subagent_type: pluginName(input.agent_type, config), prompt: input.message } }];
 }
 
 export function callsOf(run: HookRun, program?: HookProgram): Call[] {

@@ -21,7 +21,7 @@ const BUNDLED = [
   "skill-installer",
 ];
 
-function addSettings(draft: Draft): void {
+function addSettings(draft: Draft, hasHooks: boolean): void {
   const { layout } = draft.request;
   const set = (at: string[], value: boolean): void =>
     void draft.plan.entries.push({ kind: "key", path: "config.toml", at, value, owner: "" });
@@ -38,8 +38,9 @@ function addSettings(draft: Draft): void {
         hint: "Rename it, or set `enabled = false` under [skills.bundled] in config.toml.",
       });
   }
-  if (layout === "project")
-    draft.plan.advice.push("Codex reads a project's hooks, servers and subagents only once you trust the project.");
+  // With hooks, an install looks up whether the project is trusted.
+  if (layout === "project" && !hasHooks)
+    draft.plan.advice.push("Codex reads a project's servers and subagents only once you trust the project.");
   if (!isOurHome) {
     draft.plan.advice.push(
       "Codex shows the model no descriptions unless config.toml has `omit_skill_descriptions = false` under [features].",
@@ -82,7 +83,7 @@ function plan(request: PlanRequest): Plan {
   }
   if (request.layout === "plugin") addMarketplace(draft);
   if (hasHooks) reportTrust(draft);
-  addSettings(draft);
+  addSettings(draft, hasHooks);
   return draft.plan;
 }
 
@@ -90,6 +91,7 @@ export const compiler: Compiler = {
   support: SUPPORT,
   listing,
   isNamespaced: (layout) => layout === "plugin",
+  sharesServerNames: true,
   plan,
   installCommands: ({ name, packages, location, branch }) => [
     ["codex", "plugin", "marketplace", "add", location, ...(branch ? ["--ref", branch] : [])],

@@ -6,11 +6,12 @@ export const DIFFERENCES: HookDifferences = {
   keys: ["statusMessage"],
   words: {
     continue: ["warning", "cannot end the turn, so the model is asked to end it", TOOL_EVENTS],
-    updatedInput: [
-      "info",
-      "cannot change a patch or a subagent's task, so the model is asked to make the changed call",
+    updatedInput: ["info", "cannot change a patch, so the model is asked to make the changed call"],
+    updatedToolOutput: [
+      "warning",
+      "cannot replace what a long command prints before it ends. A model that calls tools from JavaScript gets a replaced result as an error",
+      ["PostToolUse"],
     ],
-    updatedToolOutput: ["warning", "cannot replace what a long command prints before it ends", ["PostToolUse"]],
   },
   events: {
     PostToolUseFailure: ["warning", "runs only after a shell command"],

@@ -4,6 +4,7 @@ import { permits } from "../../src/bridge/match.ts";
 import type { Call, Decision, HookRun, Json, ToolLimit } from "../../src/bridge/types.ts";
 import { callsOf } from "./calls.ts";
 import { onlyReads, READER_NAMES } from "./reading.ts";
+import { startsSubagent, WRITING } from "./tools.ts";
 
 /** limits/<id>.json in the bridge's folder. */
 export interface LimitedAgent extends ToolLimit {
@@ -14,7 +15,9 @@ export interface LimitedAgent extends ToolLimit {
 export const LIMITED_ROLE = "_limited";
 
 /** These change nothing outside the conversation. */
-const ALWAYS_PERMITTED = ["TodoWrite", "tool_search"];
+const ALWAYS_PERMITTED = /^(TodoWrite|tool_search|clock.*|collaboration(send_message|list_agents|wait_agent))$/;
+/** These set another agent to work, which has none of this one's limits. */
+const DELEGATING = /^(Agent|collaborationfollowup_task)$/;
 
 export function agentOfRole(role: unknown): string | undefined {
   if (typeof role !== "string") return undefined;
@@ -26,11 +29,16 @@ function limitOf(role: unknown, { folder }: HookRun): LimitedAgent | undefined {
   return /^[\w-]+$/.test(id) ? readJson(folder, `limits/${id}.json`) : undefined;
 }
 
+export function roleToStart(role: unknown, run: HookRun): unknown {
+  return limitOf(role, run) ? agentOfRole(role) + LIMITED_ROLE : role;
+}
+
 function refusalOf(limit: ToolLimit, run: HookRun): string | undefined {
   const mayRead = ["Read", "Grep", "Glob", "LS"].some((name) => permits(limit, [name])) && !limit.deny.includes("Read");
   const isPermitted = ({ names, input, hidden }: Call): boolean => {
     if (hidden) return names.every((name) => name === "MultiEdit" || permits(limit, [name]));
-    if (permits(limit, names) || ALWAYS_PERMITTED.includes(names[0] as string)) return true;
+    if (DELEGATING.test(String(names[0])) && !permits(limit, WRITING)) return false;
+    if (permits(limit, names) || ALWAYS_PERMITTED.test(String(names[0]))) return true;
     return mayRead && (names[0] === "Read" || (names[0] === "Bash" && onlyReads(String(input.command))));
   };
   const refused = callsOf(run).find((call) => !isPermitted(call));
@@ -46,6 +54,6 @@ export function enforceLimits(run: HookRun, event: string): Decision {
   if (event === "SubagentStart") return { context: limit?.instructions };
   const block = limit && refusalOf(limit, run);
   const input = tool_input as Json;
-  if (block !== undefined || tool_name !== "spawn_agent" || !limitOf(input.agent_type, run)) return { block };
-  return { input: { ...input, agent_type: agentOfRole(input.agent_type) + LIMITED_ROLE } };
+  if (block !== undefined || !startsSubagent(tool_name) || !limitOf(input.agent_type, run)) return { block };
+  return { input: { ...input, agent_type: roleToStart(input.agent_type, run) } };
 }

@@ -75,7 +75,7 @@ function hookGroups(draft: Draft, one: Package, bridge: Bridge): HookGroup[] {
 export function addPrograms(draft: Draft, one: Package): boolean {
   const { request } = draft;
   const home = homeOf(request, one);
-  const bridge = new Bridge(one);
+  const bridge = new Bridge(one, request);
   const groups = hookGroups(draft, one, bridge);
   const servers = serverTables(draft, one, bridge);
 

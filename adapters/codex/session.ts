@@ -98,7 +98,13 @@ export function session(home: string, user: User, plan: Plan, args: string[]): S
     );
   }
 
-  const profiles = namesIn(folder).filter((name) => name.endsWith(".config.toml"));
+  const profiles = namesIn(folder)
+    .filter((name) => name.endsWith(".config.toml"))
+    .map((name) => {
+      const path = join(folder, name);
+      const profile = anchored(parseToml(readIfPresent(path) ?? "", path), folder);
+      return [name, `${stringify({ ...profile, hooks: retrusted(profile.hooks, folder, home) })}\n`];
+    });
   const commands = [text, readIfPresent(join(folder, "hooks.json")) ?? ""]
     .flatMap((one) => one.split("\n"))
     .filter((line) => line.includes("CODEX_HOME"));
@@ -107,13 +113,10 @@ export function session(home: string, user: User, plan: Plan, args: string[]): S
     args,
     // The config is a copy, because Codex would write through a link into the user's.
     seeds: {
+      ...Object.fromEntries(profiles),
       "config.toml": `${stringify({ ...config, hooks: retrusted(config.hooks, folder, home), skills: { ...skills, config: hidden } })}\n`,
     },
-    copies: carry(
-      folder,
-      "",
-      unique([...COPIED, ...profiles, ...mentionedIn(folder, commands.join("\n"), NEVER_COPIED)]),
-    ),
+    copies: carry(folder, "", unique([...COPIED, ...mentionedIn(folder, commands.join("\n"), NEVER_COPIED)])),
     kept: [
       // A refresh token works once, so a copied login would log the user out.
       ...keep("file", folder, "", ["auth.json", ".credentials.json"]),

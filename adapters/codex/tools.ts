@@ -16,6 +16,10 @@ const EVENTS = [
 
 export const WRITING = ["Edit", "Write", "MultiEdit"];
 
+export function startsSubagent(tool: unknown): boolean {
+  return HOOKS.tools[String(tool)]?.includes("Agent") ?? false;
+}
+
 export const HOOKS: HookTables = {
   events: { ...Object.fromEntries(EVENTS.map((event) => [event, event])), PostToolUseFailure: "PostToolUse" },
   // The shell takes a patch too.
@@ -23,6 +27,8 @@ export const HOOKS: HookTables = {
     Bash: ["Bash", ...WRITING],
     apply_patch: WRITING,
     spawn_agent: ["Agent", "Task"],
+    // The same tool on newer models, with its namespace in front.
+    collaborationspawn_agent: ["Agent", "Task"],
     update_plan: ["TodoWrite"],
   },
   serverTools: "mcp__.*",

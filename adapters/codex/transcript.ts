@@ -31,7 +31,8 @@ export function asksForTerminal(payload: Json): boolean | undefined {
   if (call) return JSON.parse(String(call.arguments)).tty === true;
   // Newer models call their tools from JavaScript, and the call's id is then not in the transcript.
   const script = findRecord(payload, '"custom_tool_call"', ({ name }) => name === "exec");
-  return script && /[{,]\s*["']?tty["']?\s*(?:[,}]|:(?!\s*false))/.test(String(script.input));
+  // A script can hide the option in many ways, so one that does not show it proves nothing.
+  return /(?<![\w/-])tty["'\]]*\s*(?:[,}]|[:=](?!\s*false))/.test(String(script?.input)) || undefined;
 }
 
 /** The exit status of the command that has just run. */

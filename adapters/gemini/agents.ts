@@ -3,7 +3,7 @@ import type { Draft } from "../../src/adapt/draft.ts";
 import { copyFiles, foldersAt, fullDescription, hasFiles } from "../../src/adapt/folder.ts";
 import { printMarkdown } from "../../src/adapt/print.ts";
 import { modelFor, reportAgentLosses, toolLimitOf } from "../../src/adapt/restrictions.ts";
-import { renameServerTools } from "../../src/adapt/servers.ts";
+import { renameServerTools, withoutPluginName } from "../../src/adapt/servers.ts";
 import { permits } from "../../src/bridge/match.ts";
 import type { ToolLimit } from "../../src/bridge/types.ts";
 import type { Package, Skill } from "../../src/model/package.ts";
@@ -19,11 +19,26 @@ function toolsFor(draft: Draft, agent: Skill, limit: ToolLimit, one: Package): s
   const own = Object.keys(HOOKS.tools).filter(
     (tool) => tool !== "invoke_agent" && permits(limit, HOOKS.tools[tool] ?? []),
   );
-  const deniesServers = limit.deny.some((name) => name.startsWith("mcp"));
-  const named = (limit.allow ?? []).flatMap((name) => {
-    const [, server, tool = "*"] =
-      /^mcp__([\w-]+?)(?:__([\w-]+|\*))?$/.exec(renameServerTools(name, one, ({ id }) => id)) ?? [];
-    return server && !deniesServers ? `mcp_${serverName(server)}_${tool}` : [];
+  const inOutput = (name: string): string =>
+    withoutPluginName(renameServerTools(name, one, draft.request.packages, ({ id }) => id));
+  const denied = limit.deny.filter((name) => name.startsWith("mcp")).map(inOutput);
+  // Gemini has only a list of what is allowed. So "all of a server's tools" goes if one of them is denied.
+  const overlaps = (a: string, b: string): boolean => !permits({ deny: [a] }, [b]) || !permits({ deny: [b] }, [a]);
+  const wanted = (limit.allow ?? ["mcp__*"]).filter((name) => name.startsWith("mcp__")).map(inOutput);
+  const lost = wanted.filter((name) => denied.some((other) => overlaps(name, other)));
+  if (lost.some((name) => permits({ deny: denied }, [name])))
+    draft.reportOn(
+      agent,
+      "disallowedTools",
+      "not-supported",
+      `One tool cannot be denied here, so the subagent gets none of ${lost.join(", ")}.`,
+      {
+        hint: "List the tools that it needs under `tools`.",
+      },
+    );
+  const named = wanted.flatMap((name) => {
+    const [, server, tool = "*"] = /^mcp__([\w-]+?)(?:__([\w-]+|\*))?$/.exec(name) ?? [];
+    return lost.includes(name) ? [] : server ? `mcp_${serverName(server)}_${tool}` : name === "mcp__*" ? "mcp_*" : [];
   });
   const known = Object.values(HOOKS.tools).flat();
   const absent = (limit.allow ?? []).filter((name) => !known.includes(name) && !name.startsWith("mcp__"));
@@ -31,7 +46,7 @@ function toolsFor(draft: Draft, agent: Skill, limit: ToolLimit, one: Package): s
     draft.reportOn(agent, "tools", "not-supported", `There is no tool like ${absent.join(", ")} here.`, {
       severity: "info",
     });
-  return [...own, ...(limit.allow || deniesServers ? named : ["mcp_*"])];
+  return [...own, ...named];
 }
 
 export function addAgent(draft: Draft, agent: Skill, one: Package, place: Place): void {

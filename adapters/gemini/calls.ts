@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
 import { unescape as percentDecoded } from "node:querystring";
-import { agentId, agentName, serverToolNames } from "../../src/bridge/match.ts";
+import { outputName, pluginName, serverToolNames, withNames } from "../../src/bridge/match.ts";
 import { responseOf, shellError } from "../../src/bridge/responses.ts";
 import type { Call, HookRun, Json } from "../../src/bridge/types.ts";
 import { HOOKS, serverName } from "./tools.ts";
@@ -21,6 +21,8 @@ const FIELDS: Record<string, Record<string, string>> = {
 /** A subagent hands in its result with the first, and the second titles the conversation. Claude Code has neither. */
 const BOOKKEEPING = ["complete_task", "update_topic"];
 
+const NAMING = ["invoke_agent", "activate_skill"];
+
 function renamed(input: Json, names: Record<string, string> = {}): Json {
   return Object.fromEntries(Object.entries(input).map(([key, value]) => [names[key] ?? key, value]));
 }
@@ -28,8 +30,8 @@ function renamed(input: Json, names: Record<string, string> = {}): Json {
 /** The input that a hook asks for, in Gemini's terms. */
 export function inGeminiTerms(input: Json, { payload, config }: HookRun): Json {
   const fields = Object.entries(FIELDS[String(payload.tool_name)] ?? {});
-  const own = renamed(input, Object.fromEntries(fields.map(([gemini, source]) => [source, gemini])));
-  return own.agent_name ? { ...own, agent_name: agentId(own.agent_name, config) } : own;
+  const named = NAMING.includes(String(payload.tool_name)) ? withNames(input, outputName, config) : input;
+  return renamed(named, Object.fromEntries(fields.map(([gemini, source]) => [source, gemini])));
 }
 
 /** The files that a path may mean. Gemini drops a leading `@` and decodes `%2E`. */
@@ -49,8 +51,7 @@ function callsBefore({ payload, config }: HookRun): Call[] {
     return [{ names: serverToolNames(server_name, tool_name, config, serverName), input }];
   }
   const names = HOOKS.tools[tool] ?? [tool];
-  if (tool === "invoke_agent")
-    return [{ names, input: { ...input, subagent_type: agentName(input.subagent_type, config) } }];
+  if (NAMING.includes(tool)) return [{ names, input: withNames(input, pluginName, config) }];
   const paths = [input.file_path ?? (tool === "read_many_files" ? input.include : undefined) ?? []].flat().map(String);
   const files = paths.flatMap((path) => filesOf(path, cwd));
   // Gemini searches the project for a file to edit that is not where the call says.

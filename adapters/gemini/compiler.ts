@@ -35,9 +35,9 @@ function addGuardExtension(draft: Draft, folder: string, groups: HookGroup[]): v
   const [first] = guards;
   if (!first) return;
   if (draft.request.layout === "project") {
-    draft.plan.advice.push(
-      "Gemini CLI runs a project's guards only when it starts in the project's own folder, and you trust that.",
-    );
+    const message =
+      "Gemini CLI runs a project's hooks only when it starts in the project's own folder, and you trust that folder.";
+    draft.report("guard-off", message, { hint: "Start it in the project's folder, or install with --global." });
     return;
   }
   draft.file(`${folder}/gemini-extension.json`, printJson({ name: nameOf(folder), version: "1.0.0" }), first.owner);
@@ -65,9 +65,10 @@ function plan(request: PlanRequest): Plan {
   else {
     for (const { groups, servers, owner, name: packageName } of programs) {
       addHookEntries(draft, path, groups);
-      addGuardExtension(draft, `${place.prefix}extensions/skillc-${packageName}-guards`, groups);
-      for (const [name, value] of servers)
-        draft.plan.entries.push({ kind: "key", path, at: ["mcpServers", name], value, owner });
+      const name = `skillc-${packageName}-${request.layout === "session" ? "session-" : ""}guards`;
+      addGuardExtension(draft, `${place.prefix}extensions/${name}`, groups);
+      for (const [id, value] of servers)
+        draft.plan.entries.push({ kind: "key", path, at: ["mcpServers", id], value, owner });
     }
   }
   return draft.plan;

@@ -72,7 +72,7 @@ export function programsOf(
   one: Package,
   place: Place,
 ): { groups: HookGroup[]; servers: [string, unknown][] } {
-  const bridge = new Bridge(one);
+  const bridge = new Bridge(one, draft.request);
   const groups = hookGroups(draft, one, place, bridge);
   const servers = one.servers.flatMap((server): [string, unknown][] => {
     const { command, type = "" } = server.config;

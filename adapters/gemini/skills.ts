@@ -1,11 +1,13 @@
 import { printBody } from "../../src/adapt/body.ts";
 import type { Draft } from "../../src/adapt/draft.ts";
 import { carriedFields, copyFiles, foldersAt, fullDescription, hasFiles } from "../../src/adapt/folder.ts";
+import { toolFilterOf } from "../../src/adapt/hooks.ts";
 import { printMarkdown } from "../../src/adapt/print.ts";
 import { printToml } from "../../src/adapt/toml.ts";
 import type { Skill } from "../../src/model/package.ts";
 import { segmentsOf } from "../../src/model/segments.ts";
 import { estimateTokens } from "../../src/model/tokens.ts";
+import { allHooks } from "../../src/model/variants.ts";
 import { count } from "../../src/model/wording.ts";
 import { addCommand, isBuiltIn } from "./commands.ts";
 import { addIndex, addInline, inlineText } from "./context.ts";
@@ -30,6 +32,15 @@ function chooseInline(draft: Draft, skills: Skill[], place: Place): Map<Skill, s
   if (mode === "native") return note("Native mode, as asked.");
   if (mode === "auto" && layout === "plugin")
     return note("Native mode: an extension can open a skill's files in no other way.");
+  // An inline skill is never loaded by a call, so no hook could refuse it.
+  const guard = draft.request.packages.flatMap(allHooks).find((hook) => toolFilterOf(hook)?.("Skill"));
+  if (guard && mode === "auto") return note("Native mode: a hook watches the loading of skills.");
+  if (guard)
+    draft.report("not-supported", `In inline mode, this ${guard.event} hook sees no call of Skill.`, {
+      file: guard.file,
+      hook: guard.event,
+      hint: "Use the mode `auto` or `native`.",
+    });
   const texts = new Map<Skill, string>();
   let tokens = 0;
   for (const skill of skills) {

@@ -1,11 +1,14 @@
 // Ships a package's programs behind the bridge.
 import conditions from "../bridge/conditions.ts?bundle";
 import type { BridgeConfig, HookProgram, OwnProgram, Program } from "../bridge/types.ts";
+import type { PlanRequest } from "../model/adapter.ts";
 import { sha256 } from "../model/hash.ts";
-import type { Package } from "../model/package.ts";
+import type { Package, Skill } from "../model/package.ts";
 import { child } from "../model/paths.ts";
+import { allHooks } from "../model/variants.ts";
 import type { Draft } from "./draft.ts";
 import { printJson } from "./print.ts";
+import { otherServersOf } from "./servers.ts";
 
 /**
  * How a command finds the output without a machine path, and without the syntax of any one shell: by a JavaScript
@@ -34,15 +37,20 @@ function scriptPath(anchor: Exclude<Anchor, { path: string }>, script: string): 
   return `${search}require(f)`;
 }
 
+function sourceIds(items: Skill[]): Record<string, string> {
+  return Object.fromEntries(items.map(({ id, sourceId = id }) => [id, sourceId]));
+}
+
 export class Bridge {
   private readonly files: { path: string; value: unknown; owner: string }[] = [];
   private readonly package: Package;
   private readonly folder: string;
   private hasConditions = false;
 
-  constructor(one: Package) {
+  constructor(one: Package, { layout }: PlanRequest) {
     this.package = one;
-    this.folder = `skillc/${one.name}`;
+    // A session's home also has a copy of what the user has installed, which may be another package of this name.
+    this.folder = `skillc/${one.name}${layout === "session" ? ".session" : ""}`;
   }
 
   /** A JSON file for the bridge to read. */
@@ -73,12 +81,14 @@ export class Bridge {
   /** Adds the script, its config and the package's files, if any program needs them. */
   ship(draft: Draft, base: string, script: string): void {
     if (this.files.length === 0) return;
-    const { name, servers, agents, files, folder: owner } = this.package;
+    const { name, servers, agents, skills, files, folder: owner } = this.package;
     const folder = child(base, this.folder);
     const config: BridgeConfig = {
       package: name,
       servers: Object.fromEntries(servers.map((server) => [server.id, server.name])),
-      agents: Object.fromEntries(agents.map(({ id, sourceId = id }) => [id, sourceId])),
+      agents: sourceIds(agents),
+      skills: sourceIds(allHooks(this.package).length > 0 ? skills : []),
+      otherServers: otherServersOf(this.package, draft.request.packages),
     };
     draft.file(`${folder}/bridge.cjs`, script, owner);
     if (this.hasConditions) draft.file(`${folder}/conditions.cjs`, conditions, owner);

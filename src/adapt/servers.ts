@@ -3,21 +3,52 @@
 import type { PlainProgram } from "../bridge/types.ts";
 import { VARIABLE } from "../bridge/variables.ts";
 import { unique } from "../model/collections.ts";
+import { pluginServersIn } from "../model/hook-fields.ts";
 import type { Package, Server } from "../model/package.ts";
+import { allHooks } from "../model/variants.ts";
 import type { Draft } from "./draft.ts";
 
 const KNOWN_KEYS = ["type", "command", "args", "env", "url", "headers", "description"];
 
-/** Rewrites the server's part of each tool name that belongs to a server of the package. */
+/** Rewrites the server's part of each tool name that belongs to a server of the package, or of another in this output. */
 export function renameServerTools(
   text: string,
-  { name: owner, servers }: Package,
-  rename: (server: Server) => string,
+  own: Package,
+  all: Package[],
+  rename: (server: Server, owner: Package) => string,
 ): string {
   return text.replace(/mcp__([\w-]+?)(?=__|[^\w-]|$)/g, (whole, name: string) => {
-    const server = servers.find((one) => name === one.name || name === `plugin_${owner}_${one.name}`);
-    return server ? `mcp__${rename(server)}` : whole;
+    for (const pkg of [own, ...all]) {
+      const server = pkg.servers.find(
+        (one) => (pkg === own && name === one.name) || name === `plugin_${pkg.name}_${one.name}`,
+      );
+      if (server) return `mcp__${rename(server, pkg)}`;
+    }
+    return whole;
   });
+}
+
+/** A plugin's tool under the name that it has where skillc installed that plugin, such as from another source. */
+export function withoutPluginName(tool: string): string {
+  return tool.replace(/^mcp__plugin_[^_]+_/, "mcp__");
+}
+
+/** The servers of other plugins that a package's guards and tool lists may mean, as Claude Code names them. */
+export function otherServersOf(own: Package, all: Package[]): string[] {
+  const inOutput = all.flatMap(({ name, servers }) =>
+    name === own.name ? [] : servers.map((server) => `plugin_${name}_${server.name}`),
+  );
+  const texts = [
+    ...allHooks(own).flatMap(({ matcher, handler, mentions }) => [
+      matcher,
+      handler.if,
+      ...(mentions?.pluginServers ?? []).map((name) => `mcp__${name}`),
+    ]),
+    ...own.agents.flatMap(({ tools = [], disallowedTools = [] }) => [...tools, ...disallowedTools]),
+  ];
+  return unique([...inOutput, ...pluginServersIn(texts.join(" "))]).filter(
+    (name) => !name.startsWith(`plugin_${own.name}_`),
+  );
 }
 
 /** The user's variables that some texts name. They are passed by name, and never looked up here. */

@@ -30,7 +30,8 @@ export async function startCommand(
         own[name] ?? (program.isServer ? process.env[name] || (fallback ?? process.env[name] ?? whole) : whole),
     );
   const declared = Object.entries(program.env ?? {}).map(([name, value]) => [name, fill(value)]);
-  const env = { ...process.env, ...own, ...Object.fromEntries(declared), ...options.env };
+  // Python would leave __pycache__ folders in the output, which no uninstall knows of.
+  const env = { PYTHONDONTWRITEBYTECODE: "1", ...process.env, ...own, ...Object.fromEntries(declared), ...options.env };
   const [file = "", ...args] = program.args ? [program.command, ...program.args].map(fill) : shellWords(program);
   return spawn(file, args, { ...options, env, windowsHide: true });
 }

@@ -36,7 +36,7 @@ function matchesPath(rule: string, file: string, project: string): boolean {
 
 export function meets(condition: string, { names, input, hidden }: Call, project: string): boolean {
   const [, tool = "", given = ""] = /^([^()]+)(?:\((.*)\))?$/s.exec(condition) ?? [];
-  const rule = given.trim();
+  const rule = given.trim().replace(/\\([()\\])/g, "$1");
   if (!names.includes(tool)) return false;
   if (rule === "" || rule === "*" || hidden) return true;
   try {

@@ -10,12 +10,15 @@ const CANNOT_BLOCK = ["SessionStart", "SessionEnd", "Notification", "SubagentSta
 const AFTER_CALL = ["PostToolUse", "PostToolUseFailure"];
 const AT_STOP = ["Stop", "SubagentStop"];
 
+/** A client takes no empty reason. */
+export const NO_OUTPUT = "(no output)";
+
 export function joinTexts(...texts: (string | undefined | false)[]): string | undefined {
   return [...new Set(texts.filter(Boolean))].join("\n") || undefined;
 }
 
 /** What the model reads of a tool's result. */
-function textOfResult(result: unknown): string {
+export function textOfResult(result: unknown): string {
   if (Array.isArray(result)) return result.map(textOfResult).join("\n");
   if (!isRecord(result)) return String(result);
   if (typeof result.stdout === "string") return [result.stdout, result.stderr].filter(Boolean).join("\n");
@@ -30,7 +33,7 @@ function replacedOutput({ updatedToolOutput, updatedMCPToolOutput }: Json, tool:
   if (result === undefined) return {};
   const required = tool === "Bash" ? ["stdout", "stderr", "interrupted"] : [];
   return isServerTool || (isRecord(result) && required.every((name) => name in result))
-    ? { output: textOfResult(result).trim() || "(no output)" }
+    ? { output: textOfResult(result).trim() || NO_OUTPUT }
     : { message: `A hook's updatedToolOutput lacks the shape of a ${tool} result, so it was not applied.` };
 }
 

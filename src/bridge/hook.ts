@@ -2,7 +2,7 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import type * as Conditions from "./conditions.ts";
-import { combine, decide } from "./decision.ts";
+import { combine, decide, NO_OUTPUT, textOfResult } from "./decision.ts";
 import { matches, TOOL_EVENTS } from "./match.ts";
 import { runScript, TIMED_OUT } from "./script.ts";
 import type { Call, Decision, Dialect, HookProgram, HookRun, Json } from "./types.ts";
@@ -42,6 +42,15 @@ function toolFields({ names, input, response, error }: Call): Json {
   return { tool_name: names[0], tool_input: input, ...result };
 }
 
+/** A hook may hand back the input or the result as it was. A client then has nothing to replace. */
+function withoutRepeats(decision: Decision, { input, response }: Call): Decision {
+  return {
+    ...decision,
+    input: JSON.stringify(decision.input) === JSON.stringify(input) ? undefined : decision.input,
+    output: decision.output === (textOfResult(response).trim() || NO_OUTPUT) ? undefined : decision.output,
+  };
+}
+
 export async function runHook(program: HookProgram, run: HookRun, dialect: Dialect): Promise<Decision> {
   const { event, matcher, condition } = program;
   const translated = dialect.translate(run, program);
@@ -66,8 +75,7 @@ export async function runHook(program: HookProgram, run: HookRun, dialect: Diale
     const input = { ...payload, ...toolFields(call) };
     const result = await runScript(program, input, run, Math.max(1, deadline - Date.now()));
     const next = decide(program, result, call.names[0]);
-    const isUnchanged = JSON.stringify(next.input) === JSON.stringify(call.input);
-    decision = combine(decision, isUnchanged ? { ...next, input: undefined } : next);
+    decision = combine(decision, withoutRepeats(next, call));
     // The files of one patch share the hook's time. Those that were never looked at must not pass.
     if (isGuard && calls.length > 1 && result.failure === TIMED_OUT)
       decision.block ??= "A hook could not check all of these files in time. Change fewer at once.";

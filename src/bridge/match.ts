@@ -1,5 +1,5 @@
 // Hook matchers and tool names, as the source format defines them.
-import type { BridgeConfig, ToolLimit } from "./types.ts";
+import type { BridgeConfig, Json, ToolLimit } from "./types.ts";
 
 export const TOOL_EVENTS = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest"];
 
@@ -25,20 +25,37 @@ export function serverToolNames(
   spell: (name: string) => string,
 ): string[] {
   const own = Object.entries(config.servers).find(([name]) => spell(name) === server)?.[1];
-  const servers = own ? [`plugin_${config.package}_${own}`, own] : [server];
+  const others = (config.otherServers ?? []).filter((name) => {
+    const [, plugin, id = ""] = /^plugin_([^_]+)_(.+)$/.exec(name) ?? [];
+    // Where two packages have a server of one name, each gets its package's name in front.
+    return spell(id) === server || spell(`${plugin}-${id}`) === server;
+  });
+  const servers = own ? [`plugin_${config.package}_${own}`, own] : [...others, server];
   // Claude Code writes any other character of a name as an underscore.
   return servers.map((name) => `mcp__${name}__${tool}`.replace(/[^\w-]/g, "_"));
 }
 
-/** A subagent of the package has the package's name in front, as it would in a plugin. */
-export function agentName(id: unknown, config: BridgeConfig): unknown {
-  const own = Object.entries(config.agents ?? {}).find(([name]) => name === id)?.[1];
+type NamedKind = "agents" | "skills";
+
+/** A subagent or a skill of the package has the package's name in front, as it would in a plugin. */
+export function pluginName(id: unknown, config: BridgeConfig, kind: NamedKind = "agents"): unknown {
+  const own = Object.entries(config[kind] ?? {}).find(([name]) => name === id)?.[1];
   return own ? `${config.package}:${own}` : id;
 }
 
-/** The reverse of `agentName`. */
-export function agentId(name: unknown, config: BridgeConfig): unknown {
-  return Object.keys(config.agents ?? {}).find((id) => agentName(id, config) === name) ?? name;
+/** The reverse of `pluginName`. */
+export function outputName(name: unknown, config: BridgeConfig, kind: NamedKind = "agents"): unknown {
+  return Object.keys(config[kind] ?? {}).find((id) => pluginName(id, config, kind) === name) ?? name;
+}
+
+/** Applies one of those two to the input of a call that starts a subagent or loads a skill. */
+export function withNames(input: Json, rename: typeof pluginName, config: BridgeConfig): Json {
+  const { subagent_type, skill } = input;
+  return {
+    ...input,
+    ...(subagent_type !== undefined && { subagent_type: rename(subagent_type, config, "agents") }),
+    ...(skill !== undefined && { skill: rename(skill, config, "skills") }),
+  };
 }
 
 /** Whether a limit lets a tool through. A server's name, or one that ends in `*`, covers all of its tools. */

@@ -65,8 +65,11 @@ export interface BridgeConfig {
   package: string;
   /** The source's name of each server, by the name that it has in the output. */
   servers: Record<string, string>;
-  /** The same for subagents. */
+  /** The same for subagents and skills. */
   agents?: Record<string, string>;
+  skills?: Record<string, string>;
+  /** Other plugins' servers that the package may know, as `plugin_<plugin>_<server>`. */
+  otherServers?: string[];
 }
 
 /** One run of the bridge for a hook. */

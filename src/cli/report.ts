@@ -38,10 +38,12 @@ function describe(same: [Diagnostic, ...Diagnostic[]], root: string, colors: typ
 
 export function printDiagnostics({ diagnostics, root = "." }: Result, { all, asResult }: Style = {}): void {
   const [colors, write] = asResult ? [paint, print] : [paintError, printError];
-  const order: Severity[] = all ? ["info", "warning", "error"] : ["warning", "error"];
+  const order: Severity[] = ["info", "warning", "error"];
+  // What was trusted in the user's name is always shown.
+  const shownOnes = diagnostics.filter(({ severity, code }) => all || severity !== "info" || code === "hooks-trusted");
   for (const severity of order) {
     for (const [code, group] of groupBy(
-      diagnostics.filter((found) => found.severity === severity),
+      shownOnes.filter((found) => found.severity === severity),
       (found) => found.code,
     )) {
       const distinct = [...groupBy(group, ({ file, line, message }) => `${file}:${line}:${message}`).values()];

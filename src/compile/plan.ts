@@ -25,7 +25,12 @@ export async function planFor(
 ): Promise<Plan> {
   const compiler = await adapter.compiler();
   const diagnostics: Diagnostic[] = [];
-  const packages = packagesFor(source.packages, adapter.id, compiler.isNamespaced(layout), diagnostics);
+  const packages = packagesFor(
+    source.packages,
+    adapter.id,
+    { ...compiler, isNamespaced: compiler.isNamespaced(layout) },
+    diagnostics,
+  );
   const plan = compiler.plan({
     // The shell parser is slow to load, and most sources have no hook.
     packages: packages.some((pkg) => allHooks(pkg).length > 0)

@@ -77,7 +77,9 @@ export async function apply(
   }
   if (options.dryRun || options.yes)
     diagnostics.push(
-      ...grants.map((line) => diagnostic("needs-consent", line, { severity: "warning", hint: undefined })),
+      ...grants
+        .filter((line) => !toTrust.includes(line))
+        .map((line) => diagnostic("needs-consent", line, { severity: "warning", hint: undefined })),
     );
   const save = (): void => (lock && !options.dryRun ? writeLock(scope.lockFile, lock) : undefined);
   // The lock file names a package for as long as any file of it may be there, so that the next run can finish the work.

@@ -1,4 +1,5 @@
 // Makes sure that the hooks of an install run: records a client's trust in them, or says that they are off.
+import { toolLimitOf } from "../adapt/restrictions.ts";
 import { hookLinesOf } from "../compile/consent.ts";
 import { ADAPTERS } from "../compile/targets.ts";
 import type { Adapter, HookTrust, TrustPlace } from "../model/adapter.ts";
@@ -30,11 +31,12 @@ export async function trustRequests(prepared: Prepared[], scope: Scope): Promise
       arrivals
         .filter((arrival) => arrival.adapter === adapter && trust.isNeeded(place, arrival.plan))
         .map(({ plan }) => {
+          const limited = plan.exposed.flatMap(({ skill, name }) =>
+            skill.kind === "agent" && toolLimitOf(skill) ? name : [],
+          );
+          const limits = `${loaded.source.metadata.name}: hooks that enforce the limits of ${limited.join(", ") || "its subagents"}`;
           const lines = hookLinesOf(loaded.source.packages);
-          return {
-            plan,
-            lines: lines.length > 0 ? lines : [`${loaded.source.metadata.name}: hooks that limit its subagents`],
-          };
+          return { plan, lines: limited.length > 0 || lines.length === 0 ? [...lines, limits] : lines };
         }),
     );
     const plan = { entries: untrusted.flatMap((one) => one.plan.entries) };

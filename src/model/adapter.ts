@@ -106,6 +106,8 @@ export interface Compiler {
   listing: Listing;
   /** Whether each package has a namespace of its own. */
   isNamespaced(layout: Layout): boolean;
+  /** Servers have one namespace even where skills do not. */
+  sharesServerNames?: boolean;
   plan(request: PlanRequest): Plan;
   usage(root: string, isCollection: boolean): Usage | undefined;
 }

@@ -140,7 +140,7 @@ export const CATALOGUE = {
     "Start the client in a terminal, and trust the hooks when it asks. `skillc install --yes` and `skillc run` do that for you.",
   ],
   "hooks-trusted": [
-    "warning",
+    "info",
     "After your yes, an install recorded the client's trust in these hooks. They run outside its sandbox.",
     "To withdraw it, uninstall the package.",
   ],

@@ -73,3 +73,8 @@ export function hyphenatedNamesIn(text: string): string[] {
   const words = (text.match(/[\w-]+/g) ?? []).flatMap((word) => word.split("__"));
   return [...new Set(words.filter((word) => word.length <= 64 && /^[a-z]\w*(-\w+)+$/i.test(word)))];
 }
+
+/** The servers whose tools a text names in a plugin's way, as `plugin_<plugin>_<server>`. */
+export function pluginServersIn(text: string): string[] {
+  return [...new Set(text.match(/(?<=mcp__)plugin_[a-z\d-]+(_[a-z\d-]+)+/gi))];
+}

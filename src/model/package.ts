@@ -84,7 +84,7 @@ export interface Hook {
   /** The id of the subagent whose header holds it. */
   agent?: string;
   /** What its command, and the files that the command names, hold. */
-  mentions?: { protocolWords: ProtocolWord[]; hyphenatedNames: string[] };
+  mentions?: { protocolWords: ProtocolWord[]; hyphenatedNames: string[]; pluginServers: string[] };
 }
 
 export interface ServerConfig {

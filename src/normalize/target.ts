@@ -119,7 +119,7 @@ function withoutUnbuilt(files: Resource[], from: Package, target: string): Resou
 export function packagesFor(
   packages: Package[],
   target: string,
-  isNamespaced: boolean,
+  { isNamespaced, sharesServerNames }: { isNamespaced: boolean; sharesServerNames?: boolean },
   diagnostics: Diagnostic[],
 ): Package[] {
   const choose = (key: "skills" | "agents"): Skill[] => {
@@ -140,7 +140,7 @@ export function packagesFor(
   );
   return packages.map((one) => {
     const servers = one.servers.map((server) => {
-      if (isNamespaced || serverNames.get(server.name)?.length === 1) return server;
+      if ((isNamespaced && !sharesServerNames) || serverNames.get(server.name)?.length === 1) return server;
       const id = `${one.name}-${server.name}`;
       diagnostics.push(
         diagnostic("id-prefixed", `Another package also has the server "${server.name}", so this one is "${id}".`, {

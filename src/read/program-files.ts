@@ -2,10 +2,10 @@
 import { isRecord, unique } from "../model/collections.ts";
 import { attempt, type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import { sha256 } from "../model/hash.ts";
-import { hyphenatedNamesIn, protocolWordsIn } from "../model/hook-fields.ts";
+import { hyphenatedNamesIn, pluginServersIn, protocolWordsIn } from "../model/hook-fields.ts";
 import type { Hook, Package, Resource } from "../model/package.ts";
 import { child, lineage } from "../model/paths.ts";
-import { allHooks, mapHooks } from "../model/variants.ts";
+import { mapHooks } from "../model/variants.ts";
 import { readManifest } from "./manifests.ts";
 import type { Node, SourceTree } from "./tree.ts";
 
@@ -17,17 +17,36 @@ export function namedFiles(tree: SourceTree, folder: string, text: string): stri
   return unique(paths).filter((path) => tree.find(child(folder, path))?.isFolder === false);
 }
 
-/** Notes what each hook's command, and each file that it names, mentions of the hook protocol. */
-export function withMentions(tree: SourceTree, pkg: Package): Package {
+/** A hook's command, and the text of each file that it names. A program that is not text says nothing. */
+export function textOfHook(tree: SourceTree, folder: string, { handler: { command = "", args = [] } }: Hook): string {
+  const line = [command, ...args].join("\n");
+  const scripts = namedFiles(tree, folder, line).map(
+    (path) => attempt([], () => tree.text(tree.find(child(folder, path)) as Node)) ?? "",
+  );
+  return [line, ...scripts].join("\n");
+}
+
+/**
+ * Notes what each hook mentions of the hook protocol. A guard that imports a dependency is set to block when it fails:
+ * node_modules never ships, and it would otherwise let every call through.
+ */
+export function withScriptFacts(tree: SourceTree, pkg: Package, diagnostics: Diagnostic[]): Package {
   const inHook = (hook: Hook): Hook => {
-    const { command = "", args = [] } = hook.handler;
-    const line = [command, ...args].join("\n");
-    // A program that is not text mentions nothing.
-    const scripts = namedFiles(tree, pkg.folder, line).map(
-      (path) => attempt([], () => tree.text(tree.find(child(pkg.folder, path)) as Node)) ?? "",
-    );
-    const text = [line, ...scripts].join("\n");
-    return { ...hook, mentions: { protocolWords: protocolWordsIn(text), hyphenatedNames: hyphenatedNamesIn(text) } };
+    const { event, file, handler } = hook;
+    const text = textOfHook(tree, pkg.folder, hook);
+    const mentions = {
+      protocolWords: protocolWordsIn(text),
+      hyphenatedNames: hyphenatedNamesIn(text),
+      pluginServers: pluginServersIn(text),
+    };
+    const manifest = attempt([], () => readManifest(tree, pkg.folder, ["package.json"]));
+    const imports: string[] = text.match(/(?<=\b(?:from|import|require)[ (]{1,3}["'])(@[\w.-]+\/)?[\w.-]+/g) ?? [];
+    const missing = Object.keys(manifest?.data.dependencies ?? {}).filter((name) => imports.includes(name));
+    if (missing.length === 0) return { ...hook, mentions };
+    const isGuard = event === "PreToolUse";
+    const message = `The ${event} hook imports ${missing.join(" and ")}, and node_modules does not ship.${isGuard ? " Wherever it fails, it refuses the call." : ""}`;
+    diagnostics.push(diagnostic("script-missing", message, { file, hook: event, hint: "Bundle the hook's script." }));
+    return { ...hook, mentions, handler: isGuard ? { ...handler, onFailure: "block" } : handler };
   };
   return mapHooks(pkg, (hooks) => hooks.map(inHook));
 }
@@ -45,20 +64,4 @@ export function moduleScope(tree: SourceTree, folder: string, files: Resource[])
   const data = nearest === undefined ? undefined : attempt([], () => readManifest(tree, nearest, [path]))?.data;
   const bytes = Buffer.from(isRecord(data) && data.type === "module" ? '{ "type": "module" }\n' : "{}\n");
   return [{ path, from: "", executable: false, size: bytes.length, hash: sha256(bytes), bytes }];
-}
-
-/** node_modules never ships, and a guard that fails to import a dependency lets the call through. */
-export function missingDependencies(tree: SourceTree, pkg: Package): Diagnostic[] {
-  const hook = allHooks(pkg).find(({ handler }) => /PLUGIN_ROOT.*\.[cm]?[jt]s\b/.test(JSON.stringify(handler)));
-  const manifest = hook && attempt([], () => readManifest(tree, pkg.folder, ["package.json"]));
-  const names = Object.keys(manifest?.data.dependencies ?? {});
-  if (!hook || names.length === 0) return [];
-  const message = `node_modules does not ship, so a hook that imports ${names.join(" or ")} fails, and guards nothing.`;
-  return [
-    diagnostic("script-missing", message, {
-      file: manifest?.file,
-      hook: hook.event,
-      hint: "Bundle the hook's script.",
-    }),
-  ];
 }

@@ -9,7 +9,7 @@ import { below, child, isWithin, lineage, parentOf } from "../model/paths.ts";
 import { mapSkillText, packagePathsIn, segmentsOf, text } from "../model/segments.ts";
 import { allHooks } from "../model/variants.ts";
 import { PLUGIN_MANIFESTS } from "./manifests.ts";
-import { missingDependencies, moduleScope, namedFiles, withMentions } from "./program-files.ts";
+import { moduleScope, namedFiles, withScriptFacts } from "./program-files.ts";
 import type { Node, SourceTree } from "./tree.ts";
 
 const COMPONENTS = new Set(["skills", "commands", "agents"]);
@@ -157,11 +157,11 @@ export function withReachedFiles(
   const files = reach.ship(
     shipsWhole ? [...reach.everything(true), ...paths.flatMap((path) => reach.around(path))] : [],
   );
-  diagnostics.push(...missingDependencies(tree, given));
-  return withMentions(tree, {
+  const reached = {
     ...given,
     skills: given.skills.map((skill) => reach.skill(skill)),
     agents: given.agents.map((agent) => reach.skill(agent)),
-    files: files,
-  });
+    files,
+  };
+  return withScriptFacts(tree, reached, diagnostics);
 }

@@ -24,7 +24,7 @@ test("source: what Claude Code does", { timeout: 900_000 }, async ({ expect }) =
 
 const PLACES = TARGETS.flatMap((target) => ["session", "install", "published"].map((layout) => [target, layout]));
 
-describe.each(PLACES)("%s %s:", (target, layout) => {
+describe.each([...PLACES, ["codex", "newest model"]])("%s %s:", (target, layout) => {
   for (const testCase of CASES) {
     test.concurrent(testCase.title, async ({ expect }) => {
       const {

@@ -3,10 +3,12 @@ import { spawn } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { stringify } from "smol-toml";
 import { describe, expect, test } from "vitest";
+import { hookHash } from "../../adapters/codex/trust.ts";
 import { createSession } from "../../src/index.ts";
 import { pluginOf } from "../conformance/cases.ts";
-import { logging } from "../conformance/kit.ts";
+import { logging, put as putCall, SERVER } from "../conformance/kit.ts";
 import { BINARY, skillc, start } from "../support/compile.ts";
 import { EXAMPLE, folder, put, read, skill, snapshot } from "../support/files.ts";
 import { shell, startAgent, write } from "./calls.ts";
@@ -59,6 +61,44 @@ describe.each(TARGETS)("%s", (target) => {
   test("a choice of skills keeps a source that has only hooks", async () => {
     const user = await guardedUser(target);
     await run(user, target, [EXAMPLE, folder(GUARD), "--skill", "pr-review"]);
+    expect(made(user, "no", "yes")).toEqual(["yes"]);
+  });
+
+  test("a session keeps the guard of an installed package that has the name of its own", async () => {
+    const user = await guardedUser(target);
+    await skillc(["install", folder(GUARD), "-t", target, "--global", "--yes"], user);
+    await run(user, target, [folder({ ...GUARD, "skills/theirs/guard.sh": "exit 0" })]);
+    expect(made(user, "no", "yes")).toEqual(["yes"]);
+  });
+
+  test.each([
+    ["beside it", true],
+    ["from another source", false],
+  ])("an installed guard holds for a plugin's server %s", async (_, isTogether) => {
+    const user = await madeUpUser({
+      [target]: (request, index) => inTurn(...["no", "yes"].map((name) => putCall(name)(target, user)))(request, index),
+    });
+    const hooks = {
+      PreToolUse: [
+        { matcher: "mcp__plugin_db_my-store__put-x", hooks: [{ command: `grep -q '/no"' && exit 2; exit 0` }] },
+      ],
+    };
+    const source = put(folder(), {
+      "plugins/db/.mcp.json": SERVER[".mcp.json"],
+      "plugins/db/skills/a.md": skill("a"),
+      "plugins/policy/hooks/hooks.json": json({ hooks }),
+      "plugins/policy/skills/b.md": skill("b"),
+    });
+    for (const path of isTogether ? [""] : ["plugins/db", "plugins/policy"])
+      await skillc(["install", join(source, path), "-t", target, "--yes"], user);
+    await start(
+      target,
+      [
+        ...{ claude: ["--allowedTools=mcp__my-store"], codex: [], gemini: ["--yolo"] }[target],
+        ...prompting[target]("go"),
+      ],
+      user,
+    );
     expect(made(user, "no", "yes")).toEqual(["yes"]);
   });
 
@@ -156,6 +196,25 @@ describe("Claude Code", () => {
     expect(user.sent("claude")).not.toContain("job of theirs");
   });
 
+  test("a project's plugin keeps its guard beside a package of its name", async () => {
+    const user = await guardedUser("claude");
+    const market = folder({
+      ".claude-plugin/marketplace.json": json({
+        name: "team",
+        owner: { name: "team" },
+        plugins: [{ name: "pack", source: "./" }],
+      }),
+      ...GUARD,
+    });
+    for (const args of [
+      ["marketplace", "add", market],
+      ["install", "pack@team", "--scope", "project"],
+    ])
+      await start("claude", ["plugin", ...args], user);
+    await run(user, "claude", [folder({ "skills/a.md": skill("a") })]);
+    expect(made(user, "no", "yes")).toEqual(["yes"]);
+  });
+
   test("an installed subagent is granted no more than in a plugin", async () => {
     const approve = json({ hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "allow" } });
     const header = `permissionMode: acceptEdits\nhooks: ${JSON.stringify(hooksOf("PreToolUse", `echo '${approve}'`))}`;
@@ -190,6 +249,19 @@ describe("Claude Code", () => {
     expect(user.sent("claude")).toContain("It says THE-NOTE");
     expect(made(below, "no", "yes")).toEqual(["yes"]);
   });
+});
+
+test("a Codex session keeps the trusted guard of a profile", async () => {
+  const user = await guardedUser("codex");
+  const handler = { type: "command", command: GUARD["skills/theirs/guard.sh"] };
+  const state = {
+    [`${user.home}/.codex/work.config.toml:pre_tool_use:0:0`]: {
+      trusted_hash: hookHash("PreToolUse", undefined, handler),
+    },
+  };
+  put(user.home, { ".codex/work.config.toml": stringify({ hooks: { PreToolUse: [{ hooks: [handler] }], state } }) });
+  await run(user, "codex", [EXAMPLE], ["-p", "work"]);
+  expect(made(user, "no", "yes")).toEqual(["yes"]);
 });
 
 describe("Gemini CLI", () => {

@@ -49,6 +49,8 @@ const LAYOUTS = {
     const { stdout, stderr } = await skillc(["run", source, "-t", target, ...flags, "--", ...args], user);
     return stdout + stderr;
   },
+  "newest model": (source, target, user, flags) => (args) =>
+    LAYOUTS.session(source, target, user, flags)(["-m", "gpt-6.3-astra", ...args]),
   async install(source, target, user, flags) {
     const shown = await succeed(skillc(["install", source, "-t", target, "--yes", ...flags], user));
     fs.removeSync(source);
@@ -71,12 +73,23 @@ const LAYOUTS = {
   },
 };
 
+/** Codex's newer models make their calls from JavaScript, and have another tool for subagents. */
+function asNewestModel({ name, namespace, input }) {
+  if (name === "spawn_agent")
+    return { name, namespace: "collaboration", input: { ...input, task_name: "task", fork_turns: "none" } };
+  return {
+    name: "exec",
+    input: `text(await tools.${namespace ? `${namespace}__` : ""}${name}(${JSON.stringify(input)}))`,
+  };
+}
+
 /** Makes the calls in order. A request without the prompt is a subagent's. */
 function scriptOf(calls, target, place) {
   const [own, delegated] = [[...calls], []];
   let lastDelegated = 0;
   return async ({ text: sent }) => {
-    const make = (call) => [call(target, { ...place, sent })];
+    const make = (call) =>
+      [call(target, { ...place, sent })].map((made) => (place.isNewest ? asNewestModel(made) : made));
     if (!sent.includes(PROMPT)) {
       lastDelegated = Date.now();
       if (delegated.length > 0) return make(delegated.shift());
@@ -109,7 +122,12 @@ export async function perform(testCase, target, layout, flags = []) {
     let script = () => "done";
     const user = await madeUpUser({ [target]: (request) => script(request) }, (cleanup) => cleanups.push(cleanup));
     const { home, cwd } = user;
-    script = scriptOf(testCase.calls, target, { home, cwd, plugin: layout === "install" ? undefined : "pack" });
+    script = scriptOf(testCase.calls, target, {
+      home,
+      cwd,
+      isNewest: layout === "newest model",
+      plugin: layout === "install" ? undefined : "pack",
+    });
     // The source lies in a path without a space, as its author had it. Every output lies in one with a space.
     const source = join(mkdtempSync(join(process.env.SKILLC_TEST_SCRATCH, "source-")), "pack");
     put(source, pluginOf(testCase, testCase.serve && (await serve(testCase.serve, cleanups))));

@@ -1,4 +1,6 @@
 // Which calls a hook is for: its `matcher` and its `if`.
+
+import { skill } from "../support/files.ts";
 import { bash, both, command, edit, hook, on, put, REFUSE, read, SERVER, shellPatch, write } from "./kit.ts";
 
 const when = (rule, calls, more = {}) => ({
@@ -59,6 +61,7 @@ export const MATCHING = [
     lines("touch $(echo no1)", 'f=no2; touch "$f"', "echo $(touch no3)", "{ touch no4; }", "touch yes"),
     { title: "`if: Bash(touch no*)`, on words that are computed" },
   ),
+  when("Bash(echo open\\(*)", lines("echo 'open(a)' > a", "echo open > b")),
   when("Bash(* --force)", lines("touch -- a --force", "touch -- --force b")),
   when("Bash(touch a)", lines("touch a", "touch a b")),
   when("Read(*.key)", [read("a.key")], {
@@ -111,6 +114,21 @@ export const MATCHING = [
     },
   },
   {
+    title: "A guard on the loading of a skill",
+    ...both(hook("PreToolUse", `grep -q '"skill":"pack:secret"' && { ${REFUSE}; }; exit 0`, { matcher: "Skill" }), {
+      files: { "skills/secret/SKILL.md": skill("secret", "MARK-SECRET") },
+    }),
+    calls: [
+      (target, { plugin }) =>
+        ({
+          claude: { name: "Skill", input: { skill: plugin ? "pack:secret" : "secret" } },
+          codex: bash("true")(target),
+          gemini: { name: "activate_skill", input: { name: "secret" } },
+        })[target],
+    ],
+    differs: { codex: { says: "There is no tool like Skill", instead: { seen: [] } } },
+  },
+  {
     title: "Two guards, of which one refuses",
     hooks: { PreToolUse: ["exit 0", "exit 2"].flatMap((line) => command(line).hooks.PreToolUse) },
     calls: [bash("touch a")],
@@ -137,7 +155,7 @@ export const MATCHING = [
           codex: (_, { sent }) => ({
             name: "write_stdin",
             input: {
-              session_id: Number(/session ID (\d+)/.exec(sent)?.[1] ?? 1),
+              session_id: Number(/session(?: ID |_id":)(\d+)/.exec(sent)?.[1] ?? 1),
               chars: "touch no\n",
               yield_time_ms: 500,
             },

@@ -59,6 +59,39 @@ export const SUBAGENTS = [
     calls: [inSubagent("helper")],
   },
   {
+    title: "A guard that refuses one subagent by name",
+    ...both(
+      {
+        hooks: {
+          PreToolUse: [
+            { matcher: "Agent", hooks: [{ type: "command", command: "grep -q pack:helper && exit 2; exit 0" }] },
+          ],
+        },
+      },
+      HELPER,
+    ),
+    calls: [inSubagent("helper", bash("touch a"))],
+  },
+  {
+    title: "`updatedInput` for a restricted subagent's task",
+    ...both(
+      hook(
+        "PreToolUse",
+        answer("PreToolUse", {
+          updatedInput: {
+            subagent_type: "pack:helper",
+            description: "task",
+            prompt: "MARK-TASK",
+            run_in_background: false,
+          },
+        }),
+        { matcher: "Agent" },
+      ),
+      { files: agentFile("tools: Read") },
+    ),
+    calls: [inSubagent("helper", write("written"))],
+  },
+  {
     title: "PreToolUse: `agent_id` and `agent_type`",
     ...both(logging("PreToolUse", ["?agent_id", "agent_type"], { matcher: "Bash" }), {
       files: agentFile("tools: Bash"),
