@@ -121,6 +121,7 @@ test("Gemini's auto mode turns native past its budget, and no command then share
     "commands/b.toml",
     "policies/skillc.toml",
     "skills/a/SKILL.md",
+    "gemini/.gitignore",
   ]);
 });
 

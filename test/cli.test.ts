@@ -8,7 +8,7 @@ test("build defaults to the current folder and dist, and ends with a summary", a
   const { status, stdout, stderr } = await skillc(["build", "--target", "codex"], { cwd });
   expect([status, stderr]).toEqual([0, ""]);
   expect(stdout).toBe(
-    `codex   dist/codex: 1 skill; 1 filtered; 3 files written\n        CODEX_HOME='${cwd}/dist/codex' codex\n`,
+    `codex   dist/codex: 1 skill; 1 filtered; 4 files written\n        CODEX_HOME='${cwd}/dist/codex' codex\n`,
   );
 });
 

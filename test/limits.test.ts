@@ -132,17 +132,31 @@ test("a read-only folder loses nothing, and the next run recovers", async () => 
   for (const path of [process.env.SKILLC_TEST_SCRATCH, join(cwd, "..")]) chmodSync(path, 0o711);
   chmodSync(cwd, 0o777);
   const build = () => capped(cwd, "build", join(cwd, ".cli/skillc.cjs"), user);
-  await build();
+  expect((await build()).diagnostics).toEqual([]);
   put(cwd, { "skills/a/SKILL.md": skill("a", "Newer"), "skills/b/SKILL.md": skill("b", "Newer") });
   const locked = ["dist/claude", "dist/codex/skills/b"].map((path) => join(cwd, path));
   for (const path of locked) chmodSync(path, 0o555);
   expect((await build()).diagnostics).toMatchObject([
-    { code: "file-system", target: "claude" },
-    { code: "file-system", target: "codex" },
+    { code: "read-only", target: "claude" },
+    { code: "read-only", target: "codex" },
   ]);
   expect(snapshot(cwd)["dist/codex/skills/b/SKILL.md"]).toContain("Body of b");
   for (const path of locked) chmodSync(path, 0o755);
   expect((await build()).ok).toBe(true);
   expect(Object.keys(snapshot(join(cwd, "dist"))).filter((path) => path.includes("skillc-work"))).toEqual([]);
   expect(snapshot(cwd)["dist/codex/skills/b/SKILL.md"]).toContain("Newer");
+});
+
+// At this size, work that grows with the square of the input would outlast the cap by minutes.
+test.each([
+  ["carriage returns", () => "\r"],
+  ["paths in the package", () => "${CLAUDE_PLUGIN_ROOT}/r.md "],
+  ["skillc:only blocks", () => "<!-- skillc:only codex -->\na\n<!-- /skillc:only -->\n"],
+  ["dead links", (index) => `[a](d${index}.md)\n`],
+  ["snippets", (index) => ` !\`a${index}\`\n`],
+])("check gets through 2 MB of %s", async (_, piece) => {
+  let body = "x";
+  for (let index = 0; body.length < 2_000_000; index++) body += piece(index);
+  const cwd = folder({ "skills/a/SKILL.md": skill("a", `${body}x`), "r.md": "x" });
+  expect((await capped(cwd, "check")).diagnostics.map(({ code }) => code)).not.toContain("limit-exceeded");
 });

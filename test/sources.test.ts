@@ -288,6 +288,8 @@ describe("resources", () => {
   test("what is only swept along with a server or a link does not ship if it is private", async () => {
     const { files } = await compile({
       ".gitignore": "private/\nbuilt/",
+      "skillc.yaml": "include: [built/]",
+      "built/.env": "HIDDEN",
       ".mcp.json": '{"s":{"command":"node","args":["${CLAUDE_PLUGIN_ROOT}/built/a.js"]}}',
       "built/a.js": "",
       "built/chunk.js": "chunk",

@@ -1,6 +1,6 @@
 import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { build, watch } from "../src/index.ts";
 import { skillc } from "./support/compile.ts";
 import { folder, put, skill, snapshot, stamps } from "./support/files.ts";
@@ -60,4 +60,21 @@ test("the command survives an empty source, and ends on Ctrl-C", async () => {
   await expect.poll(() => running.output.stdout, WAIT).toContain("2 skills");
   running.child.kill("SIGINT");
   expect((await running).status).toBe(0);
+});
+
+test("the command restores a deleted output, and follows a source whose parent folder is replaced", async () => {
+  const cwd = folder();
+  const source = join(cwd, "parent/pack");
+  put(source, SOURCE);
+  const running = skillc(["build", source, "--watch", "-t", "codex"], { cwd });
+  onTestFinished(() => void running.child.kill());
+  const built = () => snapshot(join(cwd, "dist/codex/skills/a"))["SKILL.md"];
+  await expect.poll(() => running.output.stderr, WAIT).toContain("Watching");
+  rmSync(join(cwd, "dist/codex/skills/a/SKILL.md"));
+  await expect.poll(built, WAIT).toContain("Body of a");
+  renameSync(join(cwd, "parent"), join(cwd, "old"));
+  for (const body of ["Replaced", "Edited"]) {
+    put(source, { ...SOURCE, "skills/a/SKILL.md": skill("a", body) });
+    await expect.poll(built, WAIT).toContain(body);
+  }
 });

@@ -14,5 +14,6 @@ export function stateFile({ env }: User): string {
 export const folders: ClientFolders = {
   project: ".claude",
   user: userFolder,
+  beside: ["../.mcp.json", "../.claude.json"],
   searched: (folder) => [join(folder, "skills"), join(folder, "commands")],
 };

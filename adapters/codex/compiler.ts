@@ -1,4 +1,5 @@
 import { Draft } from "../../src/adapt/draft.ts";
+import { addHomeGitignore } from "../../src/adapt/home.ts";
 import { applyRestrictions } from "../../src/adapt/restrictions.ts";
 import type { Compiler, PlanRequest } from "../../src/model/adapter.ts";
 import type { Plan } from "../../src/model/plan.ts";
@@ -84,6 +85,8 @@ function plan(request: PlanRequest): Plan {
   if (request.layout === "plugin") addMarketplace(draft);
   if (hasHooks) reportTrust(draft);
   addSettings(draft, hasHooks);
+  if (request.layout === "build")
+    addHomeGitignore(draft, ["agents", "hooks.json", "prompts", "skillc", "skills"], ["skills/.system"]);
   return draft.plan;
 }
 

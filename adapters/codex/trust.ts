@@ -1,16 +1,16 @@
 // Codex skips a hook until config.toml records its hash as trusted. The record is stored under the hook's place in its
 // list, so it has to move whenever a hook above it comes or goes.
-import { accessSync, constants } from "node:fs";
 import { dirname, join } from "node:path";
 import fs from "fs-extra";
 import { listOf, readSettings, type Settings, tableOf } from "../../src/launch/user-files.ts";
 import type { HookTrust, TrustPlace } from "../../src/model/adapter.ts";
 import { canonical, groupBy, unique, valueAt } from "../../src/model/collections.ts";
-import { fail } from "../../src/model/diagnostic.ts";
 import { sha256 } from "../../src/model/hash.ts";
 import type { Plan } from "../../src/model/plan.ts";
+import { sidesOf } from "../../src/read/conflicts.ts";
 import { readIfPresent, realPathOf, statIfPresent } from "../../src/read/disk.ts";
-import { removeIfEmpty, replaceText } from "../../src/write/atomic.ts";
+import { parseJson } from "../../src/read/json.ts";
+import { removeIfEmpty, replaceText, requireWritable } from "../../src/write/atomic.ts";
 import type { ValueEntry } from "../../src/write/editor.ts";
 import { withLocks } from "../../src/write/lock.ts";
 import { parseToml, tomlEditor } from "../../src/write/toml.ts";
@@ -67,8 +67,11 @@ function snapshotOf(place: TrustPlace): Snapshot {
   const config = configOf(place);
   const state = tableOf(valueAt(parseToml(readIfPresent(config) ?? "", config), ["hooks", "state"]));
   const files = hookFilesOf(place);
+  const hooksFile = join(place.root, HOOKS_FILE);
+  const text = readIfPresent(hooksFile) ?? "";
   return {
-    hooks: tableOf(readSettings(join(place.root, HOOKS_FILE)).hooks),
+    // In a merge conflict, the records were made for our side.
+    hooks: tableOf(valueAt(text.trim() && parseJson(sidesOf(text)[0], hooksFile, "invalid-shared-file"), ["hooks"])),
     records: Object.fromEntries(
       Object.entries(state).filter(([key]) => files.some((file) => key.startsWith(`${file}:`))),
     ),
@@ -107,14 +110,7 @@ function editedConfig(config: string, from: Settings, to: Settings): string {
 function requireEditable(place: TrustPlace, { records }: Snapshot): void {
   const config = configOf(place);
   editedConfig(config, records, { [`${hookFilesOf(place)[0]}:trial`]: { enabled: false } });
-  try {
-    if (statIfPresent(config)) accessSync(config, constants.W_OK);
-  } catch {
-    fail("invalid-shared-file", "Codex records its trust in hooks here, and the file is read-only.", {
-      file: config,
-      hint: "Make it writable. Nothing was changed.",
-    });
-  }
+  requireWritable(config);
 }
 
 function updateRecords(place: TrustPlace, before: Snapshot, granted: string[]): void {
@@ -165,6 +161,7 @@ export const hookTrust: HookTrust = {
       : snapshotOf(place);
     if (granted.length + Object.keys(before.records).length === 0 && !isInterrupted) return write();
 
+    for (const file of [config, journal]) place.guard?.(file);
     requireEditable(place, before);
     if (Object.keys(before.records).length > 0) replaceText(journal, JSON.stringify(before), 0o600);
     try {

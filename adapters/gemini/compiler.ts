@@ -1,4 +1,5 @@
 import { Draft } from "../../src/adapt/draft.ts";
+import { addHomeGitignore } from "../../src/adapt/home.ts";
 import { addHookEntries, type HookGroup, hooksObject } from "../../src/adapt/hooks.ts";
 import { printJson } from "../../src/adapt/print.ts";
 import { applyRestrictions } from "../../src/adapt/restrictions.ts";
@@ -71,6 +72,13 @@ function plan(request: PlanRequest): Plan {
         draft.plan.entries.push({ kind: "key", path, at: ["mcpServers", id], value, owner });
     }
   }
+  if (request.layout === "build")
+    addHomeGitignore(
+      draft,
+      ["agents", "commands", "extensions/skillc-*", "settings.json", "skillc", "skills"].map(
+        (name) => place.prefix + name,
+      ),
+    );
   return draft.plan;
 }
 

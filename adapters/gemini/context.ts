@@ -5,6 +5,7 @@ import { foldersAt, fullDescription, hasFiles } from "../../src/adapt/folder.ts"
 import type { Skill } from "../../src/model/package.ts";
 import { BLOCK_MARKER } from "../../src/model/plan.ts";
 import { oneLine } from "../../src/model/wording.ts";
+import { hasConflict } from "../../src/read/conflicts.ts";
 import index from "../../templates/gemini-index.hbs";
 import section from "../../templates/gemini-skill.hbs";
 import type { Place } from "./place.ts";
@@ -35,7 +36,9 @@ export function addInline(draft: Draft, texts: Map<Skill, string>, place: Place)
   if (texts.size > 0) addParagraph(draft, index({ package: draft.request.metadata.name }).trim(), "", place);
   // Gemini pairs backticks over a whole file, so one stray tick of the user's would undo a fence in GEMINI.md.
   // Where that matters, each text gets a file of its own, and the block holds no backtick at all.
-  const isImported = [...texts.values()].some((text) => IMPORT.test(text) || text.search(BLOCK_MARKER) >= 0);
+  const isImported = [...texts.values()].some(
+    (text) => IMPORT.test(text) || hasConflict(text) || text.search(BLOCK_MARKER) >= 0,
+  );
   const paths = new Map<Skill, string>();
   for (const [skill, text] of texts) {
     const path = `skillc/context/${skill.id}.md`;

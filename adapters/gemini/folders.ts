@@ -9,5 +9,6 @@ export function userFolder({ env, home }: User): string {
 export const folders: ClientFolders = {
   project: ".gemini",
   user: userFolder,
+  beside: ["../GEMINI.md"],
   searched: (folder) => [join(folder, "skills"), join(folder, "commands"), join(folder, "../.agents/skills")],
 };

@@ -6,3 +6,5 @@ author: The skillc contributors
 license: MIT
 ignore:
   - server/source.mjs
+include:
+  - server/todos.mjs

@@ -46,6 +46,7 @@ class Printer {
   }
 
   print(segments: Segment[]): string {
+    if (segments.length === 1) return this.piece(segments[0] as Segment, undefined);
     const pieces = segments.map((segment, index) => this.piece(segment, segments[index + 1]));
     return pieces
       .map((piece, index) => (index > 0 ? (this.syntax.glue?.(pieces[index - 1] as string, piece) ?? "") : "") + piece)

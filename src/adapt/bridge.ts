@@ -93,7 +93,13 @@ export class Bridge {
     draft.file(`${folder}/bridge.cjs`, script, owner);
     if (this.hasConditions) draft.file(`${folder}/conditions.cjs`, conditions, owner);
     draft.file(`${folder}/bridge.json`, printJson(config), owner);
-    for (const file of this.files) draft.file(`${folder}/${file.path}`, printJson(file.value), file.owner);
+    for (const file of this.files)
+      draft.plan.files.push({
+        path: `${folder}/${file.path}`,
+        content: printJson(file.value),
+        owner: file.owner,
+        isSensitive: true,
+      });
     draft.copy(`${folder}/package`, files, owner);
   }
 }

@@ -14,6 +14,7 @@ import { variantFor } from "../normalize/target.ts";
 import { realPathOf, statIfPresent } from "../read/disk.ts";
 import type { Location } from "../read/locate.ts";
 import type { Memory } from "../read/memory.ts";
+import { boundsOf, requireInBounds } from "../write/bounds.ts";
 import type { WriterMemory } from "../write/memory.ts";
 import { drift, type Left, type WriteResult, type Written, write } from "../write/writer.ts";
 import { type BuildOptions, type BuildResult, outputFolder, type TargetSummary } from "./types.ts";
@@ -52,7 +53,9 @@ async function buildTarget(
 ): Promise<TargetSummary> {
   const target = adapter.id;
   const plan = await planFor(source, adapter, { layout: "build" }, options);
+  const bounds = boundsOf(options, outputFolder(options));
   const job = {
+    bounds,
     root,
     plan,
     memory,
@@ -64,7 +67,9 @@ async function buildTarget(
     write([job], { dryRun: options.check, progress: (done, total) => options.onProgress?.({ target, done, total }) });
   // A built home is the client's own folder, so its user may have trusted hooks there.
   const trust = options.check || !statIfPresent(root) ? undefined : await adapter.hookTrust?.();
-  const result = await (trust ? trust.keep({ root, home: root }, { entries: [] }, writeJob) : writeJob());
+  const result = await (trust
+    ? trust.keep({ root, home: root, guard: (file) => requireInBounds(file, bounds) }, { entries: [] }, writeJob)
+    : writeJob());
   const output = result.outputs[0] as Written;
   for (const found of plan.diagnostics) diagnostics.push(found);
   for (const found of [...result.diagnostics, ...(options.check ? drift(output) : [])])
@@ -94,7 +99,10 @@ export async function buildFrom(
   const out = outputFolder(options);
   // Beside the source's own folders, one that is named for a target may be the author's.
   const outputs = realPathOf(out) === location.root ? [] : ADAPTERS.map(({ id }) => join(out, id));
-  const { source, diagnostics } = load(location, [excludeOutputs(location.root, outputs)], seen);
+  const { source, diagnostics } = load(location, {
+    exclusions: [excludeOutputs(location.root, outputs)],
+    memory: seen,
+  });
   const adapters = chooseTargets(options, source.config);
   for (const { id } of adapters) guardOutput(source, join(out, id));
 

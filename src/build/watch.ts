@@ -1,10 +1,10 @@
 import { type FSWatcher, watch as watchFolder } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { findSource } from "../compile/find.ts";
 import { fail, settle } from "../model/diagnostic.ts";
 import { isWithinOnDisk } from "../model/paths.ts";
 import { WORK_FOLDER } from "../model/plan.ts";
-import { realPathOf } from "../read/disk.ts";
+import { realPathOf, statIfPresent } from "../read/disk.ts";
 import { Memory } from "../read/memory.ts";
 import { WriterMemory } from "../write/memory.ts";
 import { buildFrom } from "./build.ts";
@@ -21,6 +21,9 @@ export interface Watcher extends AsyncDisposable {
 
 /** An editor's save is several events. */
 const QUIET_MS = 15;
+const POLL_MS = 500;
+/** The pause after a poll is at least this many times as long as the poll took. */
+const POLL_SHARE = 50;
 
 /** Builds, and builds again whenever the source changes. It resolves after the first build. */
 export async function watch(options: WatchOptions): Promise<Watcher> {
@@ -70,13 +73,26 @@ export async function watch(options: WatchOptions): Promise<Watcher> {
     options.onBuild(result);
   }
 
-  // The folder above tells when the source itself is replaced.
-  follow(dirname(location.root));
+  // No event tells when a folder above the source is replaced, and the outputs are too many to watch. So both are polled.
+  const identityOfRoot = (): string =>
+    `${statIfPresent(location.root)?.ino} ${statIfPresent(location.root)?.birthtimeMs}`;
+  let identity = identityOfRoot();
+  let poller: NodeJS.Timeout | undefined;
+  const poll = (): void => {
+    if (isClosed) return;
+    const start = performance.now();
+    if (identity !== identityOfRoot() || written.forgetDamaged()) notice(location.root);
+    identity = identityOfRoot();
+    poller = setTimeout(() => void running.then(poll), Math.max(POLL_MS, (performance.now() - start) * POLL_SHARE));
+  };
+
   running = rebuild();
   await running;
+  poll();
   const close = async (): Promise<void> => {
     isClosed = true;
     clearTimeout(timer);
+    clearTimeout(poller);
     await running;
     for (const watcher of watchers.values()) watcher.close();
   };

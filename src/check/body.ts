@@ -2,12 +2,12 @@
 import { uniqueBy } from "../model/collections.ts";
 import { diagnostic } from "../model/diagnostic.ts";
 import { child, nameOf, parentOf } from "../model/paths.ts";
-import { segmentsOf } from "../model/segments.ts";
+import { pathAfter, segmentsOf } from "../model/segments.ts";
 import { estimateTokens } from "../model/tokens.ts";
 import { count, shorten } from "../model/wording.ts";
 import { fenceTracker, linkTarget } from "../normalize/body.ts";
 import { lineAt } from "../read/disk.ts";
-import { atField, atText, type Rule, textOf } from "./subject.ts";
+import { atField, atTexts, type Rule, textOf } from "./subject.ts";
 
 const MOST_LINES = 500;
 const MOST_TOKENS = 5000;
@@ -34,24 +34,35 @@ const deadLinks: Rule = (subject) => {
   const links = [...text.matchAll(LINK)].filter(
     ({ 2: link, index }) => link?.includes(".") && !/[{}*]|\.\.\./.test(link) && !isInFence(index),
   );
-  return uniqueBy(links, (match) => match[2] as string).flatMap(({ 2: link = "", index }) =>
-    tree.find(linkTarget(parentOf(skill.file), link).replace(/^\.$/, ""))
-      ? []
-      : atText(subject, index, "dead-link", `${link} is not in the source.`),
+  const dead = uniqueBy(links, (match) => match[2] as string).filter(
+    ({ 2: link = "" }) => !tree.find(linkTarget(parentOf(skill.file), link).replace(/^\.$/, "")),
+  );
+  return atTexts(
+    subject,
+    "dead-link",
+    dead.map(({ 2: link, index }) => [index, `${link} is not in the source.`]),
   );
 };
 
+/** The paths that follow a placeholder in a code block. */
+function pathsInFences(text: string): Set<string> {
+  const isInFence = fenceTracker(text);
+  const ends = [...text.matchAll(/\}(?=\/)/g)].filter(({ index }) => isInFence(index));
+  return new Set(ends.map(({ index }) => pathAfter(text.slice(index + 1, index + 1024))));
+}
+
 const missingScripts: Rule = (subject) => {
   const { skill, text, tree, home } = subject;
-  const isInFence = (path: string): boolean => fenceTracker(text)(text.indexOf(path));
+  let fenced: Set<string> | undefined;
   const named = segmentsOf(skill).flatMap((segment) => {
     if ((segment.kind !== "skillDir" && segment.kind !== "packageDir") || !/\.\w+$/.test(segment.path)) return [];
     const path = linkTarget(segment.kind === "skillDir" ? (skill.folder ?? "") : home, segment.path);
+    fenced ??= pathsInFences(text);
     // Where the package has no such folder at all, a path in a code block is a lesson about plugins.
     const isLesson =
       segment.kind === "packageDir" &&
       (parentOf(path) === home || !tree.find(parentOf(path))) &&
-      isInFence(`}/${segment.path}`);
+      fenced.has(segment.path);
     return isLesson ? [] : { written: segment.path, path };
   });
   // A bare scripts/ is the user's project, unless the skill has that folder itself.
@@ -59,8 +70,11 @@ const missingScripts: Rule = (subject) => {
   const bare = hasScripts
     ? [...text.matchAll(SCRIPT)].map(([, written = ""]) => ({ written, path: child(skill.folder ?? "", written) }))
     : [];
-  return uniqueBy([...named, ...bare], ({ path }) => path).flatMap(({ written, path }) =>
-    tree.find(path) ? [] : atText(subject, written, "script-missing", `${written} is not in the source.`),
+  const missing = uniqueBy([...named, ...bare], ({ path }) => path).filter(({ path }) => !tree.find(path));
+  return atTexts(
+    subject,
+    "script-missing",
+    missing.map(({ written }) => [written, `${written} is not in the source.`]),
   );
 };
 
@@ -92,7 +106,7 @@ const exampleSnippets: Rule = (subject) => {
   const [first] = examples;
   const start = first && "parts" in first && first.parts[0]?.kind === "text" ? first.parts[0].text : "";
   const message = `${count(examples.length, "shell snippet")} in code blocks would really run when the skill loads${start && `, starting with: ${shorten(start, 40)}`}`;
-  return first ? [atText(subject, `!\`${start}`, "example-runs", message)] : [];
+  return atTexts(subject, "example-runs", first ? [[`!\`${start}`, message]] : []);
 };
 
 export const BODY_RULES = [length, deadLinks, missingScripts, unmentioned, exampleSnippets];

@@ -7,13 +7,10 @@ import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import type { Package } from "../model/package.ts";
 import { child, nameOf } from "../model/paths.ts";
 import { lineAt } from "../read/disk.ts";
-import { PRIVATE_KEY } from "../read/secrets.ts";
 import type { Node } from "../read/tree.ts";
+import { findSecret, secretAt, secretsInSettings } from "./secrets.ts";
 import { textOf } from "./subject.ts";
 
-const TOKEN =
-  /\b(AKIA[A-Z0-9]{16}|gh[pousr]_[A-Za-z0-9]{36,}|github_pat_\w{60,}|glpat-[\w-]{20,}|sk-(?:ant-|proj-)[\w-]{40,}|sk-[A-Za-z0-9]{48}|sk_live_[A-Za-z0-9]{24,}|xox[bpa]-\d{8,}-[\w-]{20,}|AIza[\w-]{35}|npm_[A-Za-z0-9]{36})\b/g;
-const PLACEHOLDER = /example|your|dummy|fake|abcdef|123456|(.)\1{5}/i;
 /** Controls, direction overrides, zero-width spaces and tag characters. Joiners and flags are part of real text. */
 const INVISIBLE =
   /[^\P{Cc}\t\n\r\f]|[\u200B\u202A-\u202E\u2060\u2066-\u2069]|(?<!^)\uFEFF|(?<![\u{1F3F4}\u{E0020}-\u{E007F}])[\u{E0001}-\u{E007F}]/u;
@@ -37,16 +34,8 @@ class FileRules {
 
   text(file: string, text: string): Diagnostic[] {
     const found: Diagnostic[] = [];
-    const secret =
-      [...text.matchAll(TOKEN)].find(([token]) => !PLACEHOLDER.test(token)) ??
-      (text.includes("PRIVATE KEY") ? PRIVATE_KEY.exec(text) : null);
-    if (secret)
-      found.push(
-        diagnostic("secret", `This looks like a real secret: ${secret[0].slice(0, 6)}…`, {
-          file,
-          line: lineAt(text, secret.index),
-        }),
-      );
+    const secret = findSecret(text);
+    if (secret) found.push(secretAt(secret.text, file, lineAt(text, secret.index)));
     const hidden = INVISIBLE.exec(text);
     if (hidden) {
       const point = hidden[0].codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0");
@@ -121,11 +110,7 @@ export function checkFiles({ source, tree }: Loaded, env: Env): Diagnostic[] {
         rules.text(file, textOf(resource) ?? ""),
       ),
       ...rules.programs(one),
+      ...secretsInSettings(one),
     ];
   });
-}
-
-/** A finding's line goes into CI logs. */
-export function withoutSecrets(text: string): string {
-  return text.replace(TOKEN, (token) => `${token.slice(0, 6)}…`);
 }

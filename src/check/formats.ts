@@ -5,6 +5,7 @@ import { CATALOGUE } from "../model/catalogue.ts";
 import { groupBy, unique } from "../model/collections.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
 import { toSlashes } from "../model/paths.ts";
+import { harmless } from "../model/wording.ts";
 
 /** One finding for all the targets that share it, with a path from the folder that CI runs in. */
 function merged(diagnostics: Diagnostic[], root: string, cwd: string): (Diagnostic & { text: string })[] {
@@ -19,7 +20,7 @@ function merged(diagnostics: Diagnostic[], root: string, cwd: string): (Diagnost
 }
 
 export function githubFormat(diagnostics: Diagnostic[], root: string, cwd: string): string {
-  const data = (text: string): string => text.replace(/[%\r\n]/g, encodeURIComponent);
+  const data = (text: string): string => harmless(text).replace(/[%\r\n]/g, encodeURIComponent);
   const property = (text: string): string => data(text).replace(/[:,]/g, encodeURIComponent);
   return merged(diagnostics, root, cwd)
     .map(({ severity, code, file, line, text }) => {

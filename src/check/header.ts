@@ -8,7 +8,7 @@ import { FIELDS } from "../model/schemas.ts";
 import { segmentsOf } from "../model/segments.ts";
 import { parseTool, type Risk, TOOL_RISKS } from "../model/tools.ts";
 import { nearMiss } from "../model/wording.ts";
-import { atField, atText, type Rule } from "./subject.ts";
+import { atField, atTexts, type Rule } from "./subject.ts";
 
 const KEYS = new Map([...Object.keys(FIELDS), "variables", "isEnabled"].map((key) => [foldKey(key), key]));
 /** Keys that other tools read, and that lie close to one of ours. */
@@ -117,15 +117,17 @@ const variables: Rule = (subject) => {
   ];
   return [
     ...unused.map((name) => atField(subject, "inputVariables", "unused-variable", `The body never uses {{${name}}}.`)),
-    ...undeclared.flatMap(([whole, name]) => {
-      const meant =
-        nearMiss(name, [...declared, "user_input", "skill_dir", "package_dir"]) ??
-        (/^(args|arguments)$/i.test(name) ? "user_input" : undefined);
-      const message = `${whole} is not declared, so it reaches the model as written.${meant ? ` Did you mean {{${meant}}}?` : ""}`;
-      return skill.kind !== "agent" && (meant || declared.length > 0)
-        ? atText(subject, whole, "undeclared-variable", message)
-        : [];
-    }),
+    ...atTexts(
+      subject,
+      "undeclared-variable",
+      undeclared.flatMap(([whole, name]): [string, string][] => {
+        const meant =
+          nearMiss(name, [...declared, "user_input", "skill_dir", "package_dir"]) ??
+          (/^(args|arguments)$/i.test(name) ? "user_input" : undefined);
+        const message = `${whole} is not declared, so it reaches the model as written.${meant ? ` Did you mean {{${meant}}}?` : ""}`;
+        return skill.kind !== "agent" && (meant || declared.length > 0) ? [[whole, message]] : [];
+      }),
+    ),
   ];
 };
 

@@ -13,9 +13,10 @@ import { withoutCollisions } from "../write/changes.ts";
 import { BODY_RULES } from "./body.ts";
 import { costOf, type TargetCost } from "./cost.ts";
 import { checkDescriptions } from "./descriptions.ts";
-import { checkFiles, documentsOf, withoutSecrets } from "./files.ts";
+import { checkFiles, documentsOf } from "./files.ts";
 import { checkStart, fixFile } from "./fix.ts";
 import { HEADER_RULES, toolsByRisk } from "./header.ts";
+import { withoutSecrets } from "./secrets.ts";
 
 export interface CheckOptions extends SourceOptions, TargetOptions {
   strict?: boolean;

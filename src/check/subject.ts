@@ -3,6 +3,7 @@ import type { Code } from "../model/catalogue.ts";
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import { LIMITS } from "../model/limits.ts";
 import type { Resource, Skill } from "../model/package.ts";
+import { count } from "../model/wording.ts";
 import { borrowFile, lineAt } from "../read/disk.ts";
 import type { SourceTree } from "../read/tree.ts";
 
@@ -28,14 +29,24 @@ export function atField(
   return diagnostic(code, message, { file: skill.file, line: skill.lines[field] ?? 1, skill: skill.id, ...details });
 }
 
-/** A finding at an offset in the file, or at the first place that holds a text. */
-export function atText({ skill, text }: Subject, where: number | string, code: Code, message: string): Diagnostic {
-  const offset = typeof where === "number" ? where : text.indexOf(where);
-  return diagnostic(code, message, {
-    file: skill.file,
-    line: offset < 0 ? undefined : lineAt(text, offset),
-    skill: skill.id,
+/** A rule names this many places in one file, and counts the rest. To find each would take the square of the file's size. */
+const MOST_FINDINGS = 100;
+
+/** Findings at offsets in the file, or at the first places that hold some texts. */
+export function atTexts(
+  { skill, text }: Subject,
+  code: Code,
+  findings: [where: number | string, message: string][],
+): Diagnostic[] {
+  const place = { file: skill.file, skill: skill.id };
+  const named = findings.slice(0, MOST_FINDINGS).map(([where, message]) => {
+    const offset = typeof where === "number" ? where : text.indexOf(where);
+    return diagnostic(code, message, { ...place, line: offset < 0 ? undefined : lineAt(text, offset) });
   });
+  const more = findings.length - named.length;
+  return more > 0
+    ? [...named, diagnostic(code, `The file has ${count(more, "more finding")} of this kind.`, place)]
+    : named;
 }
 
 /** The text of a resource that is not binary. */

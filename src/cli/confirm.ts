@@ -1,7 +1,8 @@
 import { createInterface } from "node:readline/promises";
 import type { ConsentOptions } from "../compile/consent.ts";
+import { harmless } from "../model/wording.ts";
 import type { Flags } from "./flags.ts";
-import { harmless, printError } from "./terminal.ts";
+import { printError } from "./terminal.ts";
 
 async function ask(grants: string[]): Promise<boolean> {
   printError(`This would run or pre-approve:\n${grants.map((line) => `  ${harmless(line)}`).join("\n")}`);

@@ -3,12 +3,12 @@ import { type EvalResult, evaluate } from "../eval/index.ts";
 import { cellOf, htmlReport, junitReport, reasonsOf } from "../eval/reports.ts";
 import { unique } from "../model/collections.ts";
 import { attempt, outcome } from "../model/diagnostic.ts";
-import { count, oneLine } from "../model/wording.ts";
+import { count, harmless, oneLine } from "../model/wording.ts";
 import { consent } from "./confirm.ts";
 import type { Flags } from "./flags.ts";
 import { finish } from "./report.ts";
 import { interruptible } from "./signals.ts";
-import { harmless, ProgressLine, paint, printError, table } from "./terminal.ts";
+import { ProgressLine, paint, printError, table } from "./terminal.ts";
 
 const TINTS = {
   passed: paint.green,

@@ -2,11 +2,12 @@ import { fstatSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { exec } from "../exec/index.ts";
 import type { StepResult } from "../exec/run.ts";
+import { harmless } from "../model/wording.ts";
 import { consent } from "./confirm.ts";
 import type { Flags } from "./flags.ts";
 import { finish } from "./report.ts";
 import { interruptible } from "./signals.ts";
-import { harmless, paintError, printError } from "./terminal.ts";
+import { paintError, printError } from "./terminal.ts";
 
 function showStep({ name, target, status, seconds }: StepResult): void {
   printError(

@@ -1,8 +1,8 @@
 import { type ListResult, list } from "../list/index.ts";
-import { oneLine, shorten } from "../model/wording.ts";
+import { harmless, oneLine, shorten } from "../model/wording.ts";
 import type { Flags } from "./flags.ts";
 import { finish } from "./report.ts";
-import { harmless, paint, table } from "./terminal.ts";
+import { paint, table } from "./terminal.ts";
 
 function summarize({ skills, agents, hooks, servers }: ListResult): string {
   const isCollection = new Set([...skills, ...agents, ...hooks, ...servers].map((item) => item.package)).size > 1;

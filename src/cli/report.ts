@@ -3,9 +3,9 @@ import { resolve } from "node:path";
 import type { Severity } from "../model/catalogue.ts";
 import { groupBy, unique } from "../model/collections.ts";
 import type { Diagnostic, Outcome } from "../model/diagnostic.ts";
-import { count } from "../model/wording.ts";
+import { count, harmless } from "../model/wording.ts";
 import type { Flags } from "./flags.ts";
-import { harmless, paint, paintError, print, printError, shown } from "./terminal.ts";
+import { paint, paintError, print, printError, shown } from "./terminal.ts";
 
 export type Result = Outcome & { root?: string };
 

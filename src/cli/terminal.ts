@@ -1,5 +1,6 @@
 import { isAbsolute, relative } from "node:path";
 import picocolors from "picocolors";
+import { harmlessName } from "../model/wording.ts";
 
 function paletteFor(stream: NodeJS.WriteStream): ReturnType<typeof picocolors.createColors> {
   return picocolors.createColors(Boolean(stream.isTTY) && !process.env.NO_COLOR && process.env.TERM !== "dumb");
@@ -21,15 +22,10 @@ export function printError(text: string): void {
   process.stderr.write(`${text}\n`);
 }
 
-/** A source's text must not steer the terminal. */
-export function harmless(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu, "\uFFFD");
-}
-
 /** The shorter way to name a path from here. */
 export function shown(path: string): string {
   const near = isAbsolute(path) ? relative(process.cwd(), path) || "." : path;
-  return harmless(near.length < path.length ? near : path);
+  return harmlessName(near.length < path.length ? near : path);
 }
 
 /** The columns that a text takes: two for a Chinese character, none for a colour code. */

@@ -11,8 +11,10 @@ export interface SourceOptions extends UserOptions {
 export async function findSource(options: SourceOptions, pinned: Pin = {}): Promise<Location> {
   const user = userOf(options);
   const spec = parseSpec(options.source ?? ".", user.cwd);
-  if (spec.kind === "path") return locate(spec.path, user.cwd);
+  if (spec.kind === "path") return { ...locate(spec.path, user.cwd), env: user.env };
   const { fetchSource } = await import("../fetch/index.ts");
   const { folder, pin } = await fetchSource(spec, pinned, user);
-  return { ...locate(folder, user.cwd), pin };
+  const { root, file } = locate(folder, user.cwd);
+  // In a repository, the folder of a SKILL.md is that skill's own.
+  return { root, file: /^skill\.md$/i.test(file ?? "") ? undefined : file, pin };
 }

@@ -4,10 +4,10 @@ import type { Source } from "../model/package.ts";
 import { missingServers, withoutUnrunnable } from "../normalize/runnable.ts";
 import { normalizeSource } from "../normalize/source.ts";
 import type { Location } from "../read/locate.ts";
-import type { Memory } from "../read/memory.ts";
+import { reportIgnored } from "../read/needs.ts";
 import { withReachedFiles } from "../read/reach.ts";
 import { readSource } from "../read/source.ts";
-import type { Exclusion, SourceTree } from "../read/tree.ts";
+import type { SourceTree, TreeOptions } from "../read/tree.ts";
 import { ADAPTERS } from "./targets.ts";
 
 export interface Loaded {
@@ -17,9 +17,9 @@ export interface Loaded {
   diagnostics: Diagnostic[];
 }
 
-export function load(location: Location, exclusions: Exclusion[] = [], memory?: Memory): Loaded {
+export function load(location: Location, options: TreeOptions = {}): Loaded {
   const readyMade = ADAPTERS.filter(({ takesReadyMade }) => takesReadyMade).map(({ id }) => id);
-  const read = readSource(location, readyMade, exclusions, memory);
+  const read = readSource(location, readyMade, options);
   const { tree, diagnostics } = read;
   const source = normalizeSource(read, ADAPTERS, diagnostics);
   const skillFolders = new Set(source.packages.flatMap(({ skills }) => skills.flatMap(({ folder }) => folder ?? [])));
@@ -51,6 +51,11 @@ export function load(location: Location, exclusions: Exclusion[] = [], memory?: 
     source,
     tree,
     isRemote: location.pin !== undefined,
-    diagnostics: withoutRepeats([...tree.diagnostics, ...diagnostics, ...missingServers(source.packages)]),
+    diagnostics: withoutRepeats([
+      ...tree.diagnostics,
+      ...diagnostics,
+      ...reportIgnored(tree, source.packages),
+      ...missingServers(source.packages),
+    ]),
   };
 }

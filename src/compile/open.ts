@@ -9,13 +9,22 @@ import { findSource, type SourceOptions } from "./find.ts";
 import { type Loaded, load } from "./load.ts";
 import { select } from "./select.ts";
 
-export async function openSource(options: SourceOptions & Selection): Promise<Loaded> {
-  const loaded = load(await findSource(options));
+/** A source for a session `keepsIgnored`: the files that git ignores stay on this machine there. */
+export async function openSource(options: SourceOptions & Selection, keepsIgnored = false): Promise<Loaded> {
+  const loaded = load(await findSource(options), { keepsIgnored });
   return { ...loaded, source: select(loaded.source, options) };
 }
 
 function emptySource(root: string): Source {
-  return { root, metadata: { name: "session" }, config: {}, packages: [], isCollection: false, broken: [] };
+  return {
+    root,
+    metadata: { name: "session" },
+    config: {},
+    packages: [],
+    isCollection: false,
+    isNamed: true,
+    broken: [],
+  };
 }
 
 /** Several sources as one, for a client to run. The first gives the name and the config. */
@@ -26,7 +35,9 @@ export async function openSources(
   if (sources.some((source) => source.trim() === ""))
     fail("source-missing", "A source is an empty text.", { hint: 'The current folder is ".".' });
   const locations = await Promise.all(sources.map((source) => findSource({ ...options, source })));
-  const all = uniqueBy(locations, ({ root, file = "" }) => resolve(root, file)).map((location) => load(location));
+  const all = uniqueBy(locations, ({ root, file = "" }) => resolve(root, file)).map((location) =>
+    load(location, { keepsIgnored: true }),
+  );
   const [first = { source: emptySource(userOf(options).cwd) }] = all;
   const packages = all.flatMap(({ source }) => source.packages);
   for (const [name, group] of groupBy(packages, (one) => one.name)) {

@@ -87,7 +87,7 @@ function suits({ expected, targets }: Case, skills: Map<string, Skill>, adapter:
 export function evaluate(options: EvalOptions = {}): Promise<EvalResult> {
   const none = { planned: 0, passed: 0, failed: 0, unobservable: 0 };
   return settle<EvalResult>({ targets: [], cases: [], ...none }, async () => {
-    const loaded = await openSource(options);
+    const loaded = await openSource(options, true);
     const { source, diagnostics } = loaded;
     const cases = readCases(loaded, diagnostics).filter(
       ({ name }) => !options.cases?.length || options.cases.some((part) => name.includes(part)),

@@ -48,7 +48,7 @@ async function chooseCaller(skill: Skill, { config }: Source, target: string | u
 export function exec(options: ExecOptions): Promise<ExecResult> {
   return settle<ExecResult>({ answer: "", steps: [] }, async () => {
     const user = userOf(options);
-    const loaded = await openSource(options);
+    const loaded = await openSource(options, true);
     const { source } = loaded;
     const original = findSkill(loaded, options.skill, options.target && adapterFor(options.target).id);
     const caller = await chooseCaller(original, source, options.target, user.env);

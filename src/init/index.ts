@@ -13,6 +13,7 @@ import { child } from "../model/paths.ts";
 import { CONFIG_FILE } from "../read/config.ts";
 import { namesIn } from "../read/disk.ts";
 import { locate } from "../read/locate.ts";
+import { boundsOf, requireInBounds } from "../write/bounds.ts";
 
 export interface InitOptions {
   /** The repository's folder. Defaults to the current one. */
@@ -70,6 +71,7 @@ export function init(options: InitOptions = {}): Promise<InitResult> {
         ".gitignore": "dist/\nnode_modules/\n",
       }),
     };
+    for (const path of Object.keys(files)) requireInBounds(dirname(join(root, path)), boundsOf(options, root));
     const result = { created: [] as string[], kept: [] as string[] };
     for (const [path, text] of Object.entries(files)) {
       const isThere = namesIn(dirname(join(root, path))).includes(basename(path));

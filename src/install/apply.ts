@@ -4,24 +4,40 @@ import { type ConsentOptions, grantsOf, requireConsent } from "../compile/consen
 import { isSourceOf } from "../compile/guard.ts";
 import { ADAPTERS } from "../compile/targets.ts";
 import { verdict } from "../compile/verdict.ts";
-import { unique } from "../model/collections.ts";
+import type { Adapter } from "../model/adapter.ts";
+import { mapValues, unique } from "../model/collections.ts";
 import { type Diagnostic, diagnostic, outcome } from "../model/diagnostic.ts";
 import { toSlashes } from "../model/paths.ts";
+import { requireWritable } from "../write/atomic.ts";
 import type { Job } from "../write/changes.ts";
+import { type Manifest, splitManifest } from "../write/manifest.ts";
+import { Output } from "../write/output.ts";
+import { currentManifest } from "../write/recover.ts";
 import { type Written, write } from "../write/writer.ts";
 import { findClashes } from "./clashes.ts";
 import { type Locked, writeLock } from "./lockfile.ts";
 import type { Prepared } from "./prepare.ts";
-import { ownerIn, type Scope, type ScopeOptions, splitOwner } from "./scope.ts";
+import { adoptReceipt, receiptOf } from "./receipts.ts";
+import { ownerIn, packageOf, type Scope, type ScopeOptions } from "./scope.ts";
 import { hooksOffFor, keepingTrust, trustDiagnostics, trustRequests } from "./trust.ts";
 import type { InstallResult } from "./types.ts";
 
 export const NOTHING = { packages: [], written: [], removed: [], advice: [] };
 
-function jobsFor(prepared: Prepared[], removed: string[], scope: Scope, force: boolean | undefined): Job[] {
+/** What a run changes in a scope. */
+export interface Change {
+  prepared: Prepared[];
+  removed: string[];
+  /** The lock file as it was read. Each package has its receipts, as far as they are known. */
+  lock: Map<string, Locked>;
+  /** The lock file stays as it is. */
+  isFrozen?: boolean;
+}
+
+function jobsFor({ prepared, removed, lock }: Change, scope: Scope, force: boolean | undefined): Job[] {
   const names = new Set([...prepared.map(({ name }) => name), ...removed]);
   const guards = prepared.map(({ loaded }) => isSourceOf(loaded.source));
-  return ADAPTERS.map((adapter) => {
+  return ADAPTERS.map((adapter): Job => {
     const arrivals = prepared.flatMap((one) => one.arrivals).filter((arrival) => arrival.adapter === adapter);
     const files = arrivals.flatMap(({ name, plan }) =>
       plan.files.map((file) => ({ ...file, owner: ownerIn(name, file.owner) })),
@@ -29,9 +45,17 @@ function jobsFor(prepared: Prepared[], removed: string[], scope: Scope, force: b
     const entries = arrivals.flatMap(({ name, plan }) =>
       plan.entries.map((entry) => ({ ...entry, owner: ownerIn(name, entry.owner) })),
     );
-    const keeps = (owner: string): boolean => !names.has(splitOwner(owner)[0]);
+    const keeps = (owner: string): boolean => !names.has(packageOf(owner));
     return {
-      root: scope.rootOf(adapter),
+      ...scope.groundOf(adapter),
+      packageOf: scope.isGlobal ? undefined : packageOf,
+      isPrivate: scope.isGlobal,
+      adopt(manifest, output): void {
+        for (const [name, { outputs }] of lock) {
+          const receipt = outputs?.[adapter.id];
+          if (receipt) adoptReceipt(name, receipt, names.has(name), manifest, output, adapter.folders.beside);
+        }
+      },
       plan: { files, entries },
       keeps,
       isShared: true,
@@ -47,23 +71,42 @@ function diagnosticsOf({ loaded, arrivals }: Prepared): Diagnostic[] {
   return diagnostics.map((found) => (found.file ? { ...found, file: resolve(source.root, found.file) } : found));
 }
 
-/** Installs `prepared` and takes out `removed`. `lock` is the lock file's next content, or undefined to leave it. */
+/** The lock file's next content. A receipt changes only with its output, so that a plain install in a clone changes nothing. */
+function nextLock({ prepared, removed, lock }: Change, manifests: Manifest[]): Map<string, Locked> {
+  const parts = new Map(ADAPTERS.map(({ id }, index) => [id, splitManifest(manifests[index] as Manifest, packageOf)]));
+  const next = new Map([...lock].filter(([name]) => !removed.includes(name)));
+  for (const { name, locked } of prepared) {
+    const previous = lock.get(name);
+    const outputs = mapValues(
+      locked.targets,
+      (hash, id) => (previous?.targets[id] === hash && previous.outputs?.[id]) || receiptOf(parts.get(id)?.get(name)),
+    );
+    next.set(name, { ...locked, outputs });
+  }
+  return next;
+}
+
 export async function apply(
-  prepared: Prepared[],
-  removed: string[],
-  lock: Map<string, Locked> | undefined,
+  change: Change,
   scope: Scope,
   options: ScopeOptions & ConsentOptions,
 ): Promise<InstallResult> {
+  const { prepared, removed, isFrozen } = change;
   const arrivals = prepared.flatMap((one) => one.arrivals);
+  const jobs = jobsFor(change, scope, options.force);
+  const ownedBy = (adapter: Adapter): Manifest => {
+    const job = jobs[ADAPTERS.indexOf(adapter)] as Job;
+    const manifest = currentManifest(job);
+    job.adopt?.(manifest, new Output(job));
+    return manifest;
+  };
   const diagnostics = [
     ...prepared.flatMap(diagnosticsOf),
-    ...findClashes(arrivals, ADAPTERS, scope, options.force ?? false),
+    ...findClashes(arrivals, ADAPTERS, scope, options.force ?? false, ownedBy),
   ];
-  diagnostics.push(...(await hooksOffFor(prepared, scope)));
   if (!outcome(diagnostics).ok) return { ...outcome(diagnostics), ...NOTHING };
+  if (!isFrozen) requireWritable(scope.lockFile);
 
-  const jobs = jobsFor(prepared, removed, scope, options.force);
   const grants = grantsOf(prepared.flatMap(({ loaded }) => (loaded.isRemote ? loaded.source.packages : [])));
   const requests = await trustRequests(prepared, scope);
   const toTrust = requests.flatMap(({ lines }) => lines);
@@ -81,13 +124,20 @@ export async function apply(
         .filter((line) => !toTrust.includes(line))
         .map((line) => diagnostic("needs-consent", line, { severity: "warning", hint: undefined })),
     );
-  const save = (): void => (lock && !options.dryRun ? writeLock(scope.lockFile, lock) : undefined);
+  const save = (manifests: Manifest[]): void => {
+    if (!isFrozen && !options.dryRun) writeLock(scope.lockFile, nextLock(change, manifests), scope.isGlobal);
+  };
   // The lock file names a package for as long as any file of it may be there, so that the next run can finish the work.
-  const { outputs, diagnostics: refusals } = await keepingTrust(options.dryRun ? [] : requests, isAccepted, () =>
+  const {
+    outputs,
+    manifests,
+    diagnostics: refusals,
+  } = await keepingTrust(options.dryRun ? [] : requests, isAccepted, () =>
     write(jobs, { dryRun: options.dryRun, allOrNothing: true, beforeCommit: prepared.length > 0 ? save : undefined }),
   );
   if (refusals.length > 0) return { ...outcome([...diagnostics, ...refusals]), ...NOTHING };
-  save();
+  save(manifests);
+  diagnostics.push(...(await hooksOffFor(prepared, scope)));
   diagnostics.push(...trustDiagnostics(requests, isAccepted, options.dryRun));
 
   const pathsOf = (key: keyof Pick<Written, "written" | "removed">): string[] =>

@@ -6,8 +6,8 @@ import { attempt, type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import type { Plan } from "../model/plan.ts";
 import { cleanText, namesIn, readIfPresent, realPathOf } from "../read/disk.ts";
 import { parseFrontmatter } from "../read/frontmatter.ts";
-import { currentManifest } from "../write/recover.ts";
-import { type Scope, splitOwner } from "./scope.ts";
+import type { Manifest } from "../write/manifest.ts";
+import { packageOf, type Scope } from "./scope.ts";
 
 export interface Arrival {
   name: string;
@@ -39,14 +39,14 @@ export function findClashes(
   adapters: readonly Adapter[],
   scope: Scope,
   force: boolean,
+  ownedBy: (adapter: Adapter) => Manifest,
 ): Diagnostic[] {
   const names = new Set(arrivals.map(({ name }) => name));
   const replaced = new Set(
     adapters
-      .map(scope.rootOf)
-      .flatMap((root) =>
-        [...currentManifest(root).files].flatMap(([path, { owner }]) =>
-          names.has(splitOwner(owner)[0]) ? join(root, path) : [],
+      .flatMap((adapter) =>
+        [...ownedBy(adapter).files].flatMap(([path, { owner }]) =>
+          names.has(packageOf(owner)) ? join(scope.rootOf(adapter), path) : [],
         ),
       )
       .filter((file) => /SKILL\.md$|[\\/]commands[\\/]/.test(file))
@@ -84,6 +84,11 @@ export function findClashes(
       const isFatal = twin !== undefined || (inScope.has(one.name) && !force);
       const message = `${adapter.title} ${twin ? "would also find" : "already finds"} a skill named ${one.name} here, so it would clash with that of ${one.arrival.name}.`;
       return diagnostic("name-taken", message, {
+        ...(twin && twin.arrival.adapter !== adapter
+          ? {
+              hint: "A link makes two clients share this folder, and each needs its own variant. Install for one of them.",
+            }
+          : {}),
         file: rival.file,
         skill: one.skill.id,
         target: adapter.id,

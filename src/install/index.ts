@@ -1,16 +1,18 @@
 import type { ConsentOptions } from "../compile/consent.ts";
 import type { SourceOptions } from "../compile/find.ts";
 import { ADAPTERS, adapterFor, type TargetOptions } from "../compile/targets.ts";
+import type { Adapter } from "../model/adapter.ts";
 import { unique } from "../model/collections.ts";
-import { type Diagnostic, diagnostic, fail, type Outcome, outcome, settle } from "../model/diagnostic.ts";
+import { type Diagnostic, diagnostic, explain, fail, type Outcome, outcome, settle } from "../model/diagnostic.ts";
 import type { Pin, Selection } from "../model/package.ts";
 import { didYouMean } from "../model/wording.ts";
-import { statIfPresent } from "../read/disk.ts";
 import { currentManifest, ownersIn } from "../write/recover.ts";
 import { apply, NOTHING } from "./apply.ts";
 import { LOCK_FILE, type Locked, readLock } from "./lockfile.ts";
+import { readMergedLock } from "./merge.ts";
 import { type Prepared, prepare, type Request, requireSameFolders } from "./prepare.ts";
-import { inScope, type Scope, type ScopeOptions, scopeOf, splitOwner } from "./scope.ts";
+import { receiptOfPlan } from "./receipts.ts";
+import { inScope, packageOf, type Scope, type ScopeOptions, scopeOf } from "./scope.ts";
 import type { InstallResult } from "./types.ts";
 
 export type { InstallResult };
@@ -60,26 +62,76 @@ function requireFrozen({ name, locked }: Prepared, pinned: Locked): void {
     );
 }
 
+/** The targets of a package in a lock file of format 1 whose manifest is missing. */
+function unrecordedTargets(name: string, { targets, outputs }: Locked, scope: Scope): Adapter[] {
+  const isRecorded = (adapter: Adapter): boolean =>
+    ownersIn(currentManifest(scope.groundOf(adapter)))
+      .map(packageOf)
+      .includes(name);
+  return outputs
+    ? []
+    : Object.keys(targets)
+        .map(adapterFor)
+        .filter((adapter) => !isRecorded(adapter));
+}
+
+/** Gives such a target a receipt, by compiling the package again. It counts only if the output is the one that the lock file pins. */
+async function withReceipts(
+  name: string,
+  locked: Locked,
+  scope: Scope,
+  compile: () => Prepared | Promise<Prepared | undefined>,
+): Promise<Locked> {
+  const unrecorded = unrecordedTargets(name, locked, scope);
+  const again = unrecorded.length > 0 ? await compile() : undefined;
+  const exact = (again?.arrivals ?? []).filter(
+    ({ adapter }) => unrecorded.includes(adapter) && again?.locked.targets[adapter.id] === locked.targets[adapter.id],
+  );
+  return exact.length > 0
+    ? { ...locked, outputs: Object.fromEntries(exact.map(({ adapter, plan }) => [adapter.id, receiptOfPlan(plan)])) }
+    : locked;
+}
+
+/** Reports each package that has files here, and that the lock file lacks. */
+function unlockedPackages(lock: Map<string, Locked>, scope: Scope): Diagnostic[] {
+  return installedNames(scope)
+    .filter((name) => !lock.has(name))
+    .map((name) =>
+      diagnostic("not-installed", `${name} has files here, but the lock file does not name it.`, {
+        severity: "warning",
+        hint: `Run \`skillc uninstall ${name}\`, or install it again.`,
+      }),
+    );
+}
+
+function installedNames(scope: Scope): string[] {
+  return unique(ADAPTERS.flatMap((adapter) => ownersIn(currentManifest(scope.groundOf(adapter)))).map(packageOf));
+}
+
 async function installAll(
   requests: Request[],
   lock: Map<string, Locked>,
   scope: Scope,
   options: InstallOptions,
+  dropped = new Map<string, Locked>(),
 ): Promise<InstallResult> {
   const prepared: Prepared[] = [];
   for (const request of requests) prepared.push(await prepare(request, lock, scope, options.force ?? false));
   if (options.frozen) for (const one of prepared) requireFrozen(one, lock.get(one.name) as Locked);
-  const next = new Map([...lock, ...prepared.map(({ name, locked }) => [name, locked] as const)]);
-  return apply(prepared, [], options.frozen ? undefined : next, scope, options);
+  const known = new Map([...lock, ...dropped]);
+  for (const one of prepared) {
+    const locked = lock.get(one.name);
+    if (locked) known.set(one.name, await withReceipts(one.name, locked, scope, () => one));
+  }
+  return apply({ prepared, removed: [...dropped.keys()], lock: known, isFrozen: options.frozen }, scope, options);
 }
 
 /** Compiles a source into the clients' folders. With no source, it installs what the lock file pins, or else the current folder. */
 export function install(options: InstallOptions = {}): Promise<InstallResult> {
   const scope = scopeOf(options);
   return settle<InstallResult>(NOTHING, () =>
-    inScope(scope, options, () => {
+    inScope(scope, options, async () => {
       const { source, targets, skills, tags, providers, frozen } = options;
-      const lock = readLock(scope.lockFile);
       const isChosen =
         source !== undefined ||
         [targets, skills, tags].some((list) => list?.length) ||
@@ -89,17 +141,21 @@ export function install(options: InstallOptions = {}): Promise<InstallResult> {
           "invalid-option",
           "--frozen installs what the lock file says, so it takes no source, target or selection.",
         );
+      const notes: Diagnostic[] = [];
+      const { lock, dropped } =
+        isChosen || frozen || scope.isGlobal
+          ? { lock: readLock(scope.lockFile), dropped: undefined }
+          : readMergedLock(scope.lockFile, scope.user.env, notes);
       if (frozen && lock.size === 0)
         fail("lock-mismatch", `There is no ${LOCK_FILE} here.`, {
           hint: "Run `skillc install <source>` first, and commit the file.",
         });
       const pinned = [...lock].map(([name, locked]) => requestFor(name, locked, true));
-      return installAll(
-        isChosen || lock.size === 0 ? [{ source: source ?? ".", targets, skills, tags, providers }] : pinned,
-        lock,
-        scope,
-        options,
-      );
+      const isPinned = !isChosen && lock.size + (dropped?.size ?? 0) > 0;
+      const requests = isPinned ? pinned : [{ source: source ?? ".", targets, skills, tags, providers }];
+      const result = await installAll(requests, lock, scope, options, dropped);
+      if (isPinned && result.ok) notes.push(...unlockedPackages(lock, scope));
+      return { ...result, diagnostics: [...notes, ...result.diagnostics] };
     }),
   );
 }
@@ -130,30 +186,36 @@ export function uninstall(options: UninstallOptions): Promise<InstallResult> {
       const lock = readLock(scope.lockFile);
       const notes: Diagnostic[] = [];
       // The manifests count too, in case the lock file was deleted.
-      const known = new Set([
-        ...lock.keys(),
-        ...ADAPTERS.flatMap((adapter) => ownersIn(scope.rootOf(adapter))).map((owner) => splitOwner(owner)[0]),
-      ]);
+      const known = new Set([...lock.keys(), ...installedNames(scope)]);
       for (const name of options.packages) {
         if (!known.has(name)) notInstalled(name, known);
         const locked = lock.get(name);
-        if (locked) requireSameFolders(name, locked, scope);
-        const lost = Object.keys(locked?.targets ?? {})
-          .map(adapterFor)
-          .map(scope.rootOf)
-          .filter((root) => !statIfPresent(root));
-        notes.push(
-          ...lost.map((file) =>
+        if (!locked) continue;
+        requireSameFolders(name, locked, scope);
+        const compile = (): Promise<Prepared | undefined> =>
+          prepare(requestFor(name, locked, true), lock, scope, false).catch((error) => {
+            notes.push(...explain(error).map((found): Diagnostic => ({ ...found, severity: "warning" })));
+            return undefined;
+          });
+        const rebuilt = await withReceipts(name, locked, scope, compile);
+        lock.set(name, rebuilt);
+        for (const adapter of unrecordedTargets(name, locked, scope).filter(({ id }) => !rebuilt.outputs?.[id])) {
+          const file = scope.rootOf(adapter);
+          notes.push(
             diagnostic(
-              "not-installed",
-              `This folder is gone, with its record of ${name}. Entries in the files beside it stay.`,
-              { file, severity: "warning", hint: undefined },
+              "invalid-manifest",
+              `The manifest of ${name} is missing here, and the lock file is too old to rebuild it. Its files and entries would stay.`,
+              {
+                file,
+                severity: options.force ? "warning" : "error",
+                hint: "Restore the manifest from version control, or run `skillc install --force` first. `skillc uninstall --force` leaves them to you.",
+              },
             ),
-          ),
-        );
-        lock.delete(name);
+          );
+        }
       }
-      const result = await apply([], options.packages, lock, scope, options);
+      if (!outcome(notes).ok) return { ...outcome(notes), ...NOTHING };
+      const result = await apply({ prepared: [], removed: options.packages, lock }, scope, options);
       return { ...result, diagnostics: [...notes, ...result.diagnostics] };
     }),
   );
@@ -166,8 +228,8 @@ export interface InstalledResult extends Outcome {
 export function listInstalled(options: Omit<ScopeOptions, "dryRun" | "force"> = {}): Promise<InstalledResult> {
   return settle<InstalledResult>({ packages: [] }, async () => {
     const scope = scopeOf(options);
-    const owners = ADAPTERS.flatMap((adapter) => [...currentManifest(scope.rootOf(adapter)).files.values()]).map(
-      ({ owner }) => splitOwner(owner)[0],
+    const owners = ADAPTERS.flatMap((adapter) => [...currentManifest(scope.groundOf(adapter)).files.values()]).map(
+      ({ owner }) => packageOf(owner),
     );
     const packages = [...readLock(scope.lockFile)].map(([name, { source, commit, version, integrity, targets }]) => ({
       name,

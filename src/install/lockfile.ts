@@ -6,12 +6,30 @@ import { byText, valueAt } from "../model/collections.ts";
 import { fail } from "../model/diagnostic.ts";
 import { parseWith } from "../model/forms.ts";
 import type { Pin, ProviderSettings } from "../model/package.ts";
+import type { Entry } from "../model/plan.ts";
+import { RESOLVE_HINT, sidesOf } from "../read/conflicts.ts";
 import { cleanText, readIfPresent } from "../read/disk.ts";
 import { parseJson } from "../read/json.ts";
 import { discardDraft, replaceText } from "../write/atomic.ts";
+import type { Undo } from "../write/manifest.ts";
 
 export const LOCK_FILE = "skillc.lock";
-const FORMAT = 1;
+/** Format 1 has no `outputs`. */
+const FORMAT = 2;
+
+/** An entry of a shared file, by the hash of its value, as a value may hold a token. A paragraph has no `at`. */
+export interface Fingerprint {
+  kind: Entry["kind"];
+  at?: string[];
+  hash: string;
+  length: number;
+}
+
+export interface Receipt {
+  /** The hash of each file, by its path in the client's folder. */
+  files: Record<string, string>;
+  shared: Record<string, { entries: Fingerprint[]; undo: Undo }>;
+}
 
 export interface Locked extends Pin {
   /** As it was named. A path starts at the project. */
@@ -25,11 +43,26 @@ export interface Locked extends Pin {
   skills?: string[];
   tags?: string[];
   providers?: Record<string, ProviderSettings>;
+  /** What was written for each target. A missing manifest is rebuilt from it. */
+  outputs?: Record<string, Receipt>;
 }
 
 const names = z.optional(z.array(z.string()));
+const fingerprint = z.object({
+  kind: z.enum(["key", "item", "text"]),
+  at: names,
+  hash: z.string(),
+  length: z.number(),
+});
+const receipt = z.object({
+  files: z.record(z.string(), z.string().check(z.regex(/^[0-9a-f]{64}$/))),
+  shared: z.record(
+    z.string(),
+    z.object({ entries: z.array(fingerprint), undo: z.record(z.string(), z.nullable(z.string())) }),
+  ),
+});
 const schema = z.object({
-  format: z.literal(FORMAT),
+  format: z.literal([1, FORMAT]),
   packages: z.record(
     z.string().check(z.regex(/^[a-z0-9-]+$/)),
     z.object({
@@ -43,13 +76,12 @@ const schema = z.object({
       skills: names,
       tags: names,
       providers: z.optional(z.record(z.string(), z.record(z.string(), z.unknown()))),
+      outputs: z.optional(z.record(z.string(), receipt)),
     }),
   ),
 });
 
-export function readLock(file: string): Map<string, Locked> {
-  const text = readIfPresent(file);
-  if (text === undefined) return new Map();
+export function parseLock(text: string, file: string): Map<string, Locked> {
   const data = parseJson(text, file, "invalid-manifest");
   const format = Number(valueAt(data, ["format"]));
   if (format > FORMAT)
@@ -60,13 +92,21 @@ export function readLock(file: string): Map<string, Locked> {
     : fail("invalid-manifest", parsed.problem, { file, hint: "Restore it from version control." });
 }
 
+export function readLock(file: string): Map<string, Locked> {
+  const text = readIfPresent(file);
+  if (text === undefined) return new Map();
+  if (sidesOf(text).length > 1)
+    fail("merge-conflict", "The lock file has a merge conflict.", { file, hint: RESOLVE_HINT });
+  return parseLock(text, file);
+}
+
 /** An empty lock file is removed. */
-export function writeLock(file: string, packages: Map<string, Locked>): void {
+export function writeLock(file: string, packages: Map<string, Locked>, isPrivate: boolean): void {
   const text = printJson({
     format: FORMAT,
     packages: Object.fromEntries([...packages].sort(([a], [b]) => byText(a, b))),
   });
   discardDraft(file);
   if (packages.size === 0) fs.rmSync(file, { force: true });
-  else if (cleanText(readIfPresent(file) ?? "") !== text) replaceText(file, text);
+  else if (cleanText(readIfPresent(file) ?? "") !== text) replaceText(file, text, isPrivate ? 0o600 : undefined);
 }

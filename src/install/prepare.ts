@@ -14,11 +14,12 @@ import type { Adapter } from "../model/adapter.ts";
 import { byText, defined, unique } from "../model/collections.ts";
 import { attempt, diagnostic, fail } from "../model/diagnostic.ts";
 import { sha256 } from "../model/hash.ts";
-import type { Pin, Source } from "../model/package.ts";
+import type { Pin, Selection, Source } from "../model/package.ts";
 import { toSlashes } from "../model/paths.ts";
 import { allVariants } from "../model/variants.ts";
 import { withoutCredentials } from "../model/wording.ts";
-import { statIfPresent } from "../read/disk.ts";
+import { realPathOf, statIfPresent } from "../read/disk.ts";
+import type { Exclusion } from "../read/tree.ts";
 import { hashOfFiles } from "../write/changes.ts";
 import type { Arrival } from "./clashes.ts";
 import type { Locked } from "./lockfile.ts";
@@ -39,11 +40,11 @@ export interface Prepared {
 }
 
 /** How the lock file names a source: without a password, and in a project without a machine path. */
-function portable(source: string, { user, isGlobal }: Scope): string {
-  const spec = parseSpec(source, user.cwd);
+function portable(source: string, { user, cwd, isGlobal }: Scope): string {
+  const spec = parseSpec(source, cwd);
   const path =
     spec.kind === "path"
-      ? resolve(user.cwd, spec.path)
+      ? resolve(cwd, spec.path)
       : spec.kind === "git"
         ? spec.url.startsWith("file:///")
           ? fileURLToPath(spec.url)
@@ -88,23 +89,27 @@ function contentHashOf({ packages }: Source, { tree }: Loaded): string {
     const resources = [...one.files, ...skills.flatMap((skill) => [...skill.resources, ...skill.reached])];
     return [
       ...documents.map((node) => `${node.path} ${sha256(tree.text(node))}`),
-      ...resources.map(({ path, hash }) => `${path} ${hash}`),
+      ...resources.map(({ path, hash, textHash = hash }) => `${path} ${textHash}`),
     ];
   });
   return `sha256-${sha256(unique(lines).sort(byText).join("\n"))}`;
 }
 
+/** An empty selection means every skill. */
+export function selectionOfBoth(one: Selection, other: Selection): Selection {
+  const isSelected = [one, other].every(({ skills, tags }) => skills?.length || tags?.length);
+  const both = (key: "skills" | "tags"): string[] =>
+    isSelected ? unique([...(one[key] ?? []), ...(other[key] ?? [])]) : [];
+  return { skills: both("skills"), tags: both("tags") };
+}
+
 /** A second install of one package adds to the targets and the skills that it has. */
 function addTo(previous: Locked | undefined, request: Request): Request {
   if (!previous || request.name) return request;
-  const isSelected = [previous, request].every(({ skills, tags }) => skills?.length || tags?.length);
-  const both = (key: "skills" | "tags"): string[] =>
-    isSelected ? unique([...(previous[key] ?? []), ...(request[key] ?? [])]) : [];
   return {
     ...request,
     targets: [...Object.keys(previous.targets), ...(request.targets ?? [])],
-    skills: both("skills"),
-    tags: both("tags"),
+    ...selectionOfBoth(previous, request),
     providers: { ...previous.providers, ...request.providers },
   };
 }
@@ -132,17 +137,35 @@ export function requireSameFolders(name: string, { folders = {} }: Locked, scope
   }
 }
 
+/** Where the source is the project itself, the files that an install adds to are not the package's. */
+function excludeSharedFiles(root: string, scope: Scope): Exclusion {
+  const beside = root === realPathOf(scope.base) ? ADAPTERS.flatMap(({ folders }) => folders.beside ?? []) : [];
+  return (path) => path.endsWith(".md") && beside.includes(`../${path}`);
+}
+
 export async function prepare(
   given: Request,
   lock: Map<string, Locked>,
   scope: Scope,
   force: boolean,
 ): Promise<Prepared> {
-  const location = await findSource({ ...scope.user, source: given.source }, given.pin);
-  const whole = load(location);
+  // A path in the lock file starts at the project, and a typed one at the current folder.
+  const location = await findSource(
+    { ...scope.user, cwd: given.name ? scope.user.cwd : scope.cwd, source: given.source },
+    given.pin,
+  );
+  const named = given.name ? given.source : portable(given.source, scope);
+  // A package that is named for a folder keeps its first name, as the folder has another in each clone.
+  const folderName = given.name ?? [...lock].find(([, { source }]) => source === named)?.[0];
+  const whole = load({ ...location, folderName }, { exclusions: [excludeSharedFiles(location.root, scope)] });
   const name = given.name ?? whole.source.metadata.name;
   const previous = lock.get(name);
-  const named = given.name ? given.source : portable(given.source, scope);
+  if (!given.name && !isAbsolute(named) && withoutCredentials(given.source) !== given.source)
+    whole.diagnostics.push(
+      diagnostic("secret-skipped", `The lock file names this source as ${named}, without its login and parameters.`, {
+        hint: "A later install needs the login from elsewhere, such as git's credential helper.",
+      }),
+    );
   if (previous && withoutRef(previous.source) !== withoutRef(named) && !force) {
     fail("name-taken", `A package named ${name} is already installed, from ${previous.source}.`, {
       hint: "Uninstall it first, or pass --force to replace it.",
@@ -154,6 +177,7 @@ export async function prepare(
   const chosen = request.targets?.length ? request.targets : source.config.targets;
   const adapters = chosen?.length ? unique(chosen.map(adapterFor)) : await foundClients(scope);
 
+  const isProjectsOwn = !source.isNamed && /^\.\/(skills|commands|agents|plugin|\.\w+)?$/.test(named);
   const arrivals: Arrival[] = [];
   for (const adapter of adapters.toSorted((a, b) => byText(a.id, b.id))) {
     const root = scope.rootOf(adapter);
@@ -162,7 +186,8 @@ export async function prepare(
       name,
       adapter,
       plan: await planFor(
-        source,
+        // What the model reads must not depend on the name of a clone.
+        isProjectsOwn ? { ...source, metadata: { ...source.metadata, name: "this project" } } : source,
         adapter,
         { layout: scope.isGlobal ? "user" : "project", root, user: scope.user },
         request,

@@ -2,6 +2,8 @@ import { dirname, join } from "node:path";
 import type { Adapter } from "../model/adapter.ts";
 import type { User } from "../model/client.ts";
 import { stateFolder, type UserOptions, userOf } from "../model/user.ts";
+import { statIfPresent } from "../read/disk.ts";
+import { type Bounds, type Ground, requireInBounds } from "../write/bounds.ts";
 import { withLocks } from "../write/lock.ts";
 import { LOCK_FILE } from "./lockfile.ts";
 
@@ -15,35 +17,51 @@ export interface ScopeOptions extends UserOptions {
 
 /** A project, or the user. */
 export interface Scope {
+  /** In a project, its `cwd` is the project's folder. */
   user: User;
+  /** Where the command was typed. */
+  cwd: string;
+  bounds?: Bounds;
   isGlobal: boolean;
   /** The folder that holds the clients' usual folders. */
   base: string;
   lockFile: string;
   rootOf(adapter: Adapter): string;
+  groundOf(adapter: Adapter): Ground;
+}
+
+/** The nearest folder with a lock file, within the repository. A lock file in the home folder, or another user's, is not this project's. */
+function findProject({ cwd, home }: User): string {
+  for (let folder = cwd; folder === cwd || folder !== home; folder = dirname(folder)) {
+    const lock = statIfPresent(join(folder, LOCK_FILE));
+    if (lock && (folder === cwd || lock.uid === statIfPresent(cwd)?.uid)) return folder;
+    if (statIfPresent(join(folder, ".git")) || dirname(folder) === folder) break;
+  }
+  return cwd;
 }
 
 export function scopeOf(options: ScopeOptions): Scope {
-  const user = userOf(options);
-  if (options.global)
-    return {
-      user,
-      isGlobal: true,
-      base: user.home,
-      lockFile: join(stateFolder(user), LOCK_FILE),
-      rootOf: ({ folders }) => folders.user(user),
-    };
+  const caller = userOf(options);
+  const isGlobal = options.global ?? false;
+  const base = isGlobal ? caller.home : findProject(caller);
+  const user = isGlobal ? caller : { ...caller, cwd: base };
+  const bounds = isGlobal ? undefined : { folder: base, cwd: base, env: user.env };
+  const rootOf = ({ folders }: Adapter): string => (isGlobal ? folders.user(user) : join(base, folders.project));
   return {
     user,
-    isGlobal: false,
-    base: user.cwd,
-    lockFile: join(user.cwd, LOCK_FILE),
-    rootOf: ({ folders }) => join(user.cwd, folders.project),
+    cwd: caller.cwd,
+    isGlobal,
+    base,
+    bounds,
+    lockFile: join(isGlobal ? stateFolder(user) : base, LOCK_FILE),
+    rootOf,
+    groundOf: (adapter) => ({ root: rootOf(adapter), bounds, beside: adapter.folders.beside }),
   };
 }
 
 /** One process at a time reads and changes a scope. */
 export function inScope<T>(scope: Scope, { dryRun }: ScopeOptions, work: () => Promise<T>): Promise<T> {
+  requireInBounds(scope.lockFile, scope.bounds);
   return withLocks(dryRun ? [] : [dirname(scope.lockFile)], work);
 }
 
@@ -55,4 +73,8 @@ export function ownerIn(name: string, owner: string): string {
 export function splitOwner(owner: string): [name: string, owner: string] {
   const colon = owner.indexOf(":");
   return [owner.slice(0, Math.max(0, colon)), owner.slice(colon + 1)];
+}
+
+export function packageOf(owner: string): string {
+  return splitOwner(owner)[0];
 }

@@ -35,6 +35,8 @@ export interface ClientFolders {
   /** The name of the client's folder in a project. */
   project: string;
   user(user: User): string;
+  /** The files beside that folder that an install may add entries to. */
+  beside?: readonly string[];
   /** Where the client looks for skills and commands, given such a folder and the project or home around it. */
   searched(folder: string, base: string): string[];
 }
@@ -62,6 +64,8 @@ export interface Adapter {
 export interface TrustPlace {
   root: string;
   home: string;
+  /** Fails for a file in `home` that must not be written. */
+  guard?(file: string): void;
 }
 
 export interface HookTrust {

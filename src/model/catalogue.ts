@@ -44,8 +44,13 @@ export const CATALOGUE = {
   ],
   "secret-skipped": [
     "warning",
-    "An `.env` file or a private key is not shipped.",
-    "Move it out of the source, or list it under `ignore` in skillc.yaml.",
+    "An `.env` file, a credential file or a private key is not shipped.",
+    "Move it out of the source, or list it under `ignore` in skillc.yaml. If it holds no secret, list its exact path under `include`.",
+  ],
+  "ignored-file": [
+    "warning",
+    "A file that the package may need is left out. Git ignores it, it is untracked and bound for a branch, or the source is one file.",
+    "Commit it, or list it under `include` in skillc.yaml.",
   ],
   "unportable-name": ["warning", "A file name cannot exist on Windows.", "Rename the file."],
   "entry-skipped": [
@@ -98,7 +103,7 @@ export const CATALOGUE = {
   "script-missing": [
     "warning",
     "A hook, a server or a body names a script that is not in the package.",
-    "Add the file, or correct the path. An ignored file does not ship.",
+    "Add the file, or correct the path. If git ignores it, list it under `include` in skillc.yaml.",
   ],
   "server-missing": [
     "warning",
@@ -316,6 +321,21 @@ export const CATALOGUE = {
     "Rename one of the sources.",
   ],
   "output-on-source": ["error", "The output would land on the source.", "Choose another output folder."],
+  "link-outside": [
+    "error",
+    "A link would lead a write out of the project or the output folder, or into `.git`.",
+    "Remove the link. One of your own is followed if it lies in a git repository that does not track it.",
+  ],
+  "read-only": [
+    "error",
+    "A file or a folder that has to change is read-only.",
+    "Make it writable, or leave out that target.",
+  ],
+  "merge-conflict": [
+    "error",
+    "A file holds git's conflict markers, and skillc cannot resolve them here.",
+    "Resolve the conflicts in your own text. `skillc install` then resolves those in skillc's entries.",
+  ],
   "not-ours": [
     "error",
     "Something that skillc did not write is in the way.",
@@ -334,7 +354,7 @@ export const CATALOGUE = {
   "invalid-manifest": [
     "error",
     "The ownership manifest or the lock file is damaged.",
-    "Restore it from version control, or delete it and pass --force.",
+    "Restore it from version control. If you delete an install's manifests, `skillc install` rebuilds them from the lock file.",
   ],
   busy: ["error", "Another skillc process kept the output locked.", "Wait for it to end, then run again."],
   "out-of-date": [

@@ -45,6 +45,10 @@ export function byText(a: string, b: string): number {
 /** Equal for values that are equal as data, whatever the order of their keys. */
 export function canonical(value: unknown): string {
   return JSON.stringify(value, (_, inner: unknown) =>
-    isRecord(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => byText(a, b))) : inner,
+    typeof inner === "bigint"
+      ? String(inner)
+      : isRecord(inner)
+        ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => byText(a, b)))
+        : inner,
   );
 }

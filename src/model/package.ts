@@ -29,6 +29,8 @@ export interface Resource {
   executable: boolean;
   size: number;
   hash: string;
+  /** For a text with Windows line ends: its hash without them, which is the same in every clone. */
+  textHash?: string;
   /** Its content, while there is room. A large file is never held in memory. */
   bytes?: Uint8Array;
   /** It is Markdown that may link out of its folder. */
@@ -217,6 +219,8 @@ export interface ProviderSettings {
 export interface Config extends Partial<Metadata> {
   targets?: string[];
   ignore?: string[];
+  /** What ships although git ignores it, or it looks like a credential file. */
+  include?: string[];
   providers?: Record<string, ProviderSettings>;
   severity?: Record<string, "off" | "info" | "warning" | "error">;
 }
@@ -236,6 +240,8 @@ export interface Source {
   packages: Package[];
   /** It has several packages, counting the broken ones. */
   isCollection: boolean;
+  /** A manifest or the config gives its name, and not its folder. */
+  isNamed: boolean;
   /** Files and folders that have errors. What was built from them before is kept. */
   broken: string[];
 }

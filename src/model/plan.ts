@@ -11,7 +11,10 @@ interface Owned {
 }
 
 /** A file that is wholly ours. */
-export type PlannedFile = Owned & ({ content: Content } | { copy: Resource });
+export type PlannedFile = Owned & { /** It repeats settings, which may hold a token. */ isSensitive?: boolean } & (
+    | { content: Content }
+    | { copy: Resource }
+  );
 
 /** Our part of a file that the user and the client also write to. */
 export type Entry = Owned &
@@ -70,6 +73,8 @@ export function emptyPlan(): Plan {
 
 /** Marks a folder as skillc's output, and records what in it is ours. */
 export const MANIFEST_FILE = ".skillc-manifest.json";
+/** That file, or one that holds a package's part of it. */
+export const MANIFEST_NAME = /^\.skillc-manifest(\.[a-z0-9-]+)?\.json$/;
 /** Holds locks and staged files while the writer works. */
 export const WORK_FOLDER = ".skillc-work";
 /** The lines that open and close our block. No paragraph of the block may hold one. */

@@ -173,6 +173,7 @@ export const CONFIG = {
   ...METADATA,
   targets: z.optional(words),
   ignore: z.optional(phrases),
+  include: z.optional(phrases),
   providers: z.optional(
     z.record(
       z.string(),

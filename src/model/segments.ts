@@ -1,23 +1,33 @@
 import type { Segment, Skill } from "./package.ts";
 
 /** Every segment, with those inside others. */
-export function allSegments(segments: Segment[]): Segment[] {
-  if (!segments.some((segment) => "parts" in segment)) return segments;
-  return segments.flatMap((segment) => ("parts" in segment ? [segment, ...allSegments(segment.parts)] : segment));
+export function allSegments(segments: Segment[], into?: Segment[]): Segment[] {
+  if (!into && !segments.some((segment) => "parts" in segment)) return segments;
+  const all = into ?? [];
+  for (const segment of segments) {
+    all.push(segment);
+    if ("parts" in segment) allSegments(segment.parts, all);
+  }
+  return all;
 }
 
-/** Replaces segments at every depth, and joins the texts that become neighbours. */
+/** Replaces segments at every depth, and joins the texts that become neighbours. What stays the same is not copied. */
 export function mapSegments(segments: Segment[], map: (segment: Segment) => Segment | Segment[]): Segment[] {
   const result: Segment[] = [];
+  const add = (next: Segment): void => {
+    const last = result.at(-1);
+    if (next.kind === "text" && last?.kind === "text") result[result.length - 1] = text(last.text + next.text);
+    else result.push(next);
+  };
   for (const segment of segments) {
-    const mapped = map("parts" in segment ? { ...segment, parts: mapSegments(segment.parts, map) } : segment);
-    for (const next of Array.isArray(mapped) ? mapped : [mapped]) {
-      const last = result.at(-1);
-      if (next.kind === "text" && last?.kind === "text") result[result.length - 1] = text(last.text + next.text);
-      else result.push(next);
-    }
+    const parts = "parts" in segment ? mapSegments(segment.parts, map) : undefined;
+    const mapped = map(parts && "parts" in segment && parts !== segment.parts ? { ...segment, parts } : segment);
+    if (Array.isArray(mapped)) mapped.forEach(add);
+    else add(mapped);
   }
-  return result;
+  return result.length === segments.length && result.every((segment, index) => segment === segments[index])
+    ? segments
+    : result;
 }
 
 /** Most skills are one text, with nothing to resolve. */

@@ -42,10 +42,36 @@ export function shorten(text: string, length: number): string {
         .trimEnd()}…`;
 }
 
-/** A URL may hold a password, or a token among its parameters. */
+/** The parameters of an address that are known to hold no secret. */
+const PLAIN_PARAMETER = /^(ref|sha|tag|at|v|version|path|format|raw|dl|download|inline|tab|page|lang)(=|$)/i;
+
+function addressWithoutCredentials(address: string): string {
+  return (
+    address
+      // A user name may hold an @, and a password nearly anything. For ssh, the bare user name is needed.
+      .replace(/(?<=^[^/]*\/\/)(?:[^/]*@|[^/:]+:(?!\d+\/)[^@]*@)/, (login) =>
+        /^(git\+)?ssh:/.test(address) ? login.replace(/:.*@$/, "@") : "",
+      )
+      .replace(/\?([^#]*)/, (_, query: string) => {
+        const kept = query.split("&").filter((parameter) => PLAIN_PARAMETER.test(parameter));
+        return kept.length > 0 ? `?${kept.join("&")}` : "";
+      })
+  );
+}
+
+/** An address may hold a password, or a token under any parameter's name. */
 export function withoutCredentials(text: string): string {
+  return text.replace(/\b[a-z+]{2,12}:\/\/\S+/gi, addressWithoutCredentials);
+}
+
+/** A source's text must not steer a terminal, nor a CI runner, which takes `::` at the start of a line for a command. */
+export function harmless(text: string): string {
   return text
-    .replace(/(https?:\/\/)[^/\s@]+@/g, "$1")
-    .replace(/(?<=[?&])[\w-]*(token|key|sig|signature|secret|password|credential)=[^&#\s]*&?/gi, "")
-    .replace(/[?&](?=#|$)/, "");
+    .replace(/[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu, "\uFFFD")
+    .replace(/(?<=^|\n)([^\S\n]*):(?=:)|#(?=#\[)/g, "$1\uFFFD");
+}
+
+/** The same for a name, which has no business with a line end. */
+export function harmlessName(name: string): string {
+  return harmless(name.replaceAll("\n", "\uFFFD"));
 }

@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { fail, type Place } from "../model/diagnostic.ts";
 import type { Segment } from "../model/package.ts";
 import { mapSegments, pathAfter, text } from "../model/segments.ts";
-import { lineAt } from "../read/disk.ts";
+import { lineFinder } from "../read/disk.ts";
 import type { ProviderNames } from "./providers.ts";
 
 export interface BodyContext {
@@ -84,6 +84,7 @@ function dollarSegment(
 }
 
 function parsePlaceholders(source: string, context: BodyContext): Segment[] {
+  if (!/\$|\{\{|\.\.\//.test(source)) return source ? [text(source)] : [];
   const segments: Segment[] = [];
   let done = 0;
   const put = (start: number, end: number, segment: Segment): void => {
@@ -136,7 +137,7 @@ function parseSnippets(source: string, context: BodyContext): Segment[] {
   let done = 0;
   for (const match of source.matchAll(SHELL)) {
     const parts = parsePlaceholders(match[1] ?? match[2] ?? match[3] ?? "", context);
-    segments.push(...parsePlaceholders(source.slice(done, match.index), context));
+    for (const segment of parsePlaceholders(source.slice(done, match.index), context)) segments.push(segment);
     segments.push({ kind: "shell", parts, fenced: match[3] === undefined, example: isInFence(match.index) });
     done = match.index + match[0].length;
   }
@@ -144,22 +145,23 @@ function parseSnippets(source: string, context: BodyContext): Segment[] {
 }
 
 export function parseBody(source: string, context: BodyContext): Segment[] {
-  let segments: Segment[] = [];
+  const pieces: Segment[][] = [];
+  const lineAt = lineFinder(source);
   let open: { providers: string[]; place: Place } | undefined;
   let done = 0;
   for (const match of source.includes("skillc:") ? source.matchAll(ONLY_MARKER) : []) {
     let end = match.index + match[0].length;
     // A marker in backticks is being talked about.
     if (source[match.index - 1] === "`" && source[end] === "`") continue;
-    const place = { ...context.place, line: (context.place.line ?? 1) + lineAt(source, match.index) - 1 };
+    const place = { ...context.place, line: (context.place.line ?? 1) + lineAt(match.index) - 1 };
     const parts = parseSnippets(source.slice(done, match.index), context);
     if (match[1] === undefined) {
       if (!open) fail("invalid-body", "This /skillc:only marker closes nothing.", place);
-      segments.push({ kind: "only", providers: open.providers, parts });
+      pieces.push([{ kind: "only", providers: open.providers, parts }]);
       open = undefined;
     } else {
       if (open) fail("invalid-body", "A skillc:only marker is inside another.", place);
-      segments = segments.concat(parts);
+      pieces.push(parts);
       const names = match[1].split(/[\s,，、]+/).filter(Boolean);
       open = { providers: names.map((name) => context.providerNames(name, "skillc:only", place)), place };
     }
@@ -169,5 +171,5 @@ export function parseBody(source: string, context: BodyContext): Segment[] {
     done = end;
   }
   if (open) fail("invalid-body", "This skillc:only marker is never closed.", open.place);
-  return mapSegments(segments.concat(parseSnippets(source.slice(done), context)), (segment) => segment);
+  return mapSegments([...pieces, parseSnippets(source.slice(done), context)].flat(), (segment) => segment);
 }

@@ -38,7 +38,7 @@ export function withoutUnrunnable(one: Package, tree: SourceTree, diagnostics: D
       fail("script-missing", `${what} runs ${missing}, which never ships, so the guard would not hold.`, {
         ...place,
         severity: "error",
-        hint: "Bundle the script outside node_modules and outside what `ignore` names. To publish it, commit it.",
+        hint: "If git ignores it, commit it or list it under `include` in skillc.yaml. Nothing in node_modules ships.",
       });
     diagnostics.push(diagnostic("script-missing", `${problem}${stays ? "" : ", so it is left out"}.`, place));
     return stays;

@@ -139,5 +139,6 @@ export function normalizeSource(
     packages,
     broken,
     isCollection: read.isCollection,
+    isNamed: read.isNamed,
   };
 }

@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { groupBy, unique } from "../model/collections.ts";
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
-import { sha256 } from "../model/hash.ts";
+import { hashesOf } from "../model/hash.ts";
 import { idOf } from "../model/ids.ts";
 import type { Package, Resource, Skill } from "../model/package.ts";
 import { below, child, isWithin, lineage, parentOf } from "../model/paths.ts";
@@ -83,7 +83,7 @@ function relinkResource(resource: Resource, skill: Skill, relink: Relink): Resou
   });
   if (after === before || !bytes.equals(Buffer.from(before))) return resource;
   const content = Buffer.from(after);
-  return { ...resource, bytes: content, size: content.length, hash: sha256(content) };
+  return { ...resource, bytes: content, size: content.length, ...hashesOf(content) };
 }
 
 function finish(skill: Skill, target: string, relink: Relink, diagnostics: Diagnostic[]): Skill {

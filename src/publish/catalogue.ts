@@ -9,7 +9,7 @@ import type { Source } from "../model/package.ts";
 import { parentOf } from "../model/paths.ts";
 import type { Plan, PlannedFile } from "../model/plan.ts";
 import { commandLine } from "../model/shell.ts";
-import { count, oneLine, shorten } from "../model/wording.ts";
+import { count, harmless, oneLine, shorten } from "../model/wording.ts";
 
 export const INDEX_FILE = "skillc-index.json";
 const INDEX_FORMAT = 1;
@@ -21,12 +21,12 @@ export interface Variant {
 
 /** An author's text stays text in Markdown. */
 function markdown(text: string | undefined): string {
-  return oneLine(text ?? "").replace(/[\\`*_[\]<>|&~]|^[#+=-]/g, "\\$&");
+  return harmless(oneLine(text ?? "")).replace(/[\\`*_[\]<>|&~]|^[#+=-]/g, "\\$&");
 }
 
 function cloneUrl(repository: string): string {
   const short = /^(?:github:)?([\w.-]+\/[\w.-]+)$/.exec(repository)?.[1];
-  const url = short ? `https://github.com/${short}` : oneLine(repository).replace(/^git\+/, "");
+  const url = short ? `https://github.com/${short}` : harmless(oneLine(repository)).replace(/^git\+/, "");
   return url.endsWith(".git") ? url : `${url.replace(/\/$/, "")}.git`;
 }
 

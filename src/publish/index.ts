@@ -1,25 +1,25 @@
 import { join, resolve } from "node:path";
-import { checkFiles } from "../check/files.ts";
 import { findSource, type SourceOptions } from "../compile/find.ts";
 import { excludeOutputs, guardOutput } from "../compile/guard.ts";
-import { load } from "../compile/load.ts";
+import { type Loaded, load } from "../compile/load.ts";
 import type { TargetOptions } from "../compile/targets.ts";
 import { verdict } from "../compile/verdict.ts";
 import type { ToolOptions } from "../launch/tool.ts";
 import { unique, valueAt } from "../model/collections.ts";
-import { fail, type Outcome, SkillcError, settle } from "../model/diagnostic.ts";
+import { diagnostic, fail, type Outcome, SkillcError, settle } from "../model/diagnostic.ts";
 import type { Source } from "../model/package.ts";
 import { isWithinOnDisk } from "../model/paths.ts";
 import { MANIFEST_FILE } from "../model/plan.ts";
 import { userOf } from "../model/user.ts";
 import { readIfPresent } from "../read/disk.ts";
 import { parseJson } from "../read/json.ts";
+import { type Bounds, boundsOf } from "../write/bounds.ts";
 import { isExecutable } from "../write/changes.ts";
 import { withScratch } from "../write/scratch.ts";
 import { drift, type Written, write } from "../write/writer.ts";
 import { Branch } from "./branch.ts";
 import { INDEX_FILE } from "./catalogue.ts";
-import { excludeIgnored } from "./ignored.ts";
+import { findSecrets, untrackedSources } from "./leaks.ts";
 import { planTree, type Tree } from "./tree.ts";
 import { chooseVersion, refuseTaken, stamped } from "./version.ts";
 
@@ -60,12 +60,13 @@ async function writeTree(
   root: string,
   tree: Tree,
   source: Source,
-  options: { dryRun?: boolean; force?: boolean },
+  options: { dryRun?: boolean; force?: boolean; bounds?: Bounds },
 ): Promise<Written> {
   const job = {
     root,
     plan: { files: tree.files, entries: [] },
     force: options.force,
+    bounds: options.bounds,
     isSource: (path: string) => isWithinOnDisk(source.root, path),
   };
   const { outputs, diagnostics } = await write([job], { dryRun: options.dryRun, allOrNothing: true });
@@ -127,33 +128,39 @@ export function publish(options: PublishOptions = {}): Promise<PublishResult> {
       const out = options.out === undefined && branch ? undefined : resolve(cwd, options.out ?? "dist/publish");
       const location = await findSource(options);
       const { root } = location;
-      const loaded = load(location, [excludeOutputs(root, out ? [out] : []), excludeIgnored(root, env, scratch)]);
       const git = { cwd: root, env };
-      const version = chooseVersion(options.version, loaded.source, git, loaded.diagnostics);
-      const source = stamped(loaded.source, version);
-      const tree = await planTree({ ...loaded, source }, options, scratch);
-      // What is published cannot be taken back, so a likely secret is an error unless its author has silenced it.
-      const secrets = verdict(
-        source,
-        checkFiles(loaded, env).filter(({ code }) => code === "secret"),
-      ).diagnostics;
+      const compile = async (untracked: string[]): Promise<{ loaded: Loaded; source: Source; tree: Tree }> => {
+        const left = new Set(untracked);
+        const loaded = load(location, {
+          exclusions: [excludeOutputs(root, out ? [out] : []), (path) => left.has(path)],
+        });
+        for (const file of untracked)
+          loaded.diagnostics.push(
+            diagnostic("ignored-file", "Git does not track this file, so it does not go to the branch.", { file }),
+          );
+        const source = stamped(loaded.source, chooseVersion(options.version, loaded.source, git, loaded.diagnostics));
+        return { loaded, source, tree: await planTree({ ...loaded, source }, options, scratch) };
+      };
+      const first = await compile([]);
+      const untracked = branch && !location.pin ? untrackedSources(first.tree.unpacked, first.loaded, env) : [];
+      const { loaded, source, tree } = untracked.length > 0 ? await compile(untracked) : first;
+      const version = source.metadata.version as string;
       const judged = verdict(
         source,
-        [
-          ...loaded.diagnostics,
-          ...tree.diagnostics,
-          ...secrets.map((found) => ({ ...found, severity: "error" as const })),
-        ],
+        [...loaded.diagnostics, ...tree.diagnostics, ...findSecrets(tree.unpacked, loaded, env)],
         options.strict,
       );
       if (!judged.ok) return { ...judged, root, version, ...nothing };
 
       if (out) guardOutput(source, out);
+      const bounds = out ? boundsOf(options, out) : undefined;
       if (out && !check) guardVersion(out, version, tree);
       // A folder is tried before the branch is changed, and written after.
-      if (out && branch) await writeTree(out, tree, source, { force, dryRun: true });
+      if (out && branch) await writeTree(out, tree, source, { force, bounds, dryRun: true });
       const onBranch = branch ? await toBranch(branch, tree, source, options, git, scratch) : undefined;
-      const inFolder = out ? await writeTree(out, tree, source, { force, dryRun: options.dryRun || check }) : undefined;
+      const inFolder = out
+        ? await writeTree(out, tree, source, { force, bounds, dryRun: options.dryRun || check })
+        : undefined;
       const { written, removed } = onBranch ?? (inFolder as Written);
       const stale = check
         ? [...(onBranch ? drift({ ...onBranch, root: `${branch}:` }) : []), ...(inFolder ? drift(inFolder) : [])]

@@ -13,6 +13,8 @@ import { catalogueFiles, type Variant } from "./catalogue.ts";
 
 export interface Tree {
   files: PlannedFile[];
+  /** The same with what the archives hold, in the place of the archives. */
+  unpacked: PlannedFile[];
   /** Of all that a client installs. */
   contentHash: string;
   diagnostics: Diagnostic[];
@@ -58,7 +60,7 @@ export async function planTree(
   ];
   const diagnostics = variants.flatMap(({ plan }) => plan.diagnostics);
   const neutral = options.archives ? ADAPTERS.find(({ client }) => !client) : undefined;
-  if (!neutral) return { files, contentHash, diagnostics };
+  if (!neutral) return { files, unpacked: files, contentHash, diagnostics };
   const portable = await planFor(source, neutral, { layout: "build" }, options);
   const archives = archiveFiles(
     `${source.metadata.name}-${source.metadata.version}`,
@@ -69,6 +71,7 @@ export async function planTree(
   );
   return {
     files: [...files, ...archives],
+    unpacked: [...files, ...portable.files],
     contentHash,
     diagnostics: [...diagnostics, ...portable.diagnostics.filter(({ code }) => code === "left-out")],
   };

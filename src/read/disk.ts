@@ -19,13 +19,30 @@ export function decode(bytes: Uint8Array, file: string): string {
 /** The same text whichever system saved it. */
 export function cleanText(text: string): string {
   const unmarked = text.startsWith("\uFEFF") ? text.slice(1) : text;
-  return unmarked.includes("\r") ? unmarked.replace(/\r+\n|\r/g, "\n") : unmarked;
+  return unmarked.includes("\r")
+    ? unmarked.replace(/\r+\n?/g, (run) => (run.endsWith("\n") ? "\n" : "\n".repeat(run.length)))
+    : unmarked;
 }
 
 export function lineAt(text: string, offset: number): number {
   let line = 1;
   for (let at = text.indexOf("\n"); at >= 0 && at < offset; at = text.indexOf("\n", at + 1)) line++;
   return line;
+}
+
+/** The same for many offsets in one text. */
+export function lineFinder(text: string): (offset: number) => number {
+  let starts: number[] | undefined;
+  return (offset) => {
+    starts ??= Array.from(text.matchAll(/\n/g), ({ index }) => index + 1);
+    let [low, high] = [0, starts.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((starts[middle] as number) <= offset) low = middle + 1;
+      else high = middle;
+    }
+    return low + 1;
+  };
 }
 
 /** Follows links. Undefined if nothing is there. */

@@ -1,4 +1,5 @@
 import { basename, dirname, resolve } from "node:path";
+import type { Env } from "../model/client.ts";
 import { fail } from "../model/diagnostic.ts";
 import type { Pin } from "../model/package.ts";
 import { didYouMean } from "../model/wording.ts";
@@ -11,6 +12,10 @@ export interface Location {
   file?: string;
   /** Set when it was fetched. */
   pin?: Pin;
+  /** The name for a source that has none of its own, in the place of its folder's. */
+  folderName?: string;
+  /** For git, which says what it ignores. A fetched source has none: all of it was meant to be handed on. */
+  env?: Env;
 }
 
 export function locate(source: string, cwd: string): Location {
@@ -23,5 +28,5 @@ export function locate(source: string, cwd: string): Location {
   const real = realPathOf(path);
   if (stats.isDirectory()) return { root: real };
   if (!/\.(md|json)$/i.test(real)) fail("source-missing", `${source} is not a folder, a .md skill or a .json skill.`);
-  return { root: dirname(real), file: /^skill\.md$/i.test(basename(real)) ? undefined : basename(real) };
+  return { root: dirname(real), file: basename(real) };
 }

@@ -12,6 +12,8 @@ import type { Node, SourceTree } from "./tree.ts";
 /** One package as it was written. */
 export interface PackageDocuments {
   metadata: Metadata;
+  /** A manifest or the config gives its name, and not its folder. */
+  isNamed: boolean;
   config: Config;
   folder: Node;
   documents: Document[];
@@ -89,14 +91,15 @@ export function readPackage(reading: Reading, { folder, config = {}, entry, only
   const manifests = [plugin ?? [], entry ?? []].flat();
   // A package.json is often there for other tools, so it has the last word and may be malformed.
   const npm = only ? undefined : attempt([], () => metadataOf(readManifest(tree, folder.path, ["package.json"])));
-  const metadata: Metadata = {
-    name: only?.stem ?? folder.name,
+  const stated: Partial<Metadata> = {
     ...npm,
     ...metadataOf(entry),
     ...metadataOf(plugin),
     ...metadataOf({ file: "", data: { ...config } }),
     ...defined<Partial<Metadata>>({ name: metadataOf(entry).name }),
   };
+
+  const metadata = { name: only?.stem ?? folder.name, ...stated };
 
   const found = only ? [only] : discover(reading, folder, plugin, entry);
   const documents = found.flatMap((one) => {
@@ -131,6 +134,7 @@ export function readPackage(reading: Reading, { folder, config = {}, entry, only
     .filter(([key]) => FOREIGN_FIELDS.includes(key));
   return {
     metadata,
+    isNamed: stated.name !== undefined,
     config,
     folder,
     documents,

@@ -3,7 +3,7 @@ import { isRecord, unique } from "../model/collections.ts";
 import { attempt, type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import { sha256 } from "../model/hash.ts";
 import { hyphenatedNamesIn, pluginServersIn, protocolWordsIn } from "../model/hook-fields.ts";
-import type { Hook, Package, Resource } from "../model/package.ts";
+import type { Hook, HookHandler, Package, Resource, ServerConfig } from "../model/package.ts";
 import { child, lineage } from "../model/paths.ts";
 import { mapHooks } from "../model/variants.ts";
 import { readManifest } from "./manifests.ts";
@@ -17,9 +17,13 @@ export function namedFiles(tree: SourceTree, folder: string, text: string): stri
   return unique(paths).filter((path) => tree.find(child(folder, path))?.isFolder === false);
 }
 
-/** A hook's command, and the text of each file that it names. A program that is not text says nothing. */
-export function textOfHook(tree: SourceTree, folder: string, { handler: { command = "", args = [] } }: Hook): string {
-  const line = [command, ...args].join("\n");
+/** A hook's or a server's command, and the text of each file that it names. A program that is not text says nothing. */
+export function textOfProgram(
+  tree: SourceTree,
+  folder: string,
+  { command = "", args = [], env }: HookHandler | ServerConfig,
+): string {
+  const line = [command, ...args, ...Object.values(env ?? {})].join("\n");
   const scripts = namedFiles(tree, folder, line).map(
     (path) => attempt([], () => tree.text(tree.find(child(folder, path)) as Node)) ?? "",
   );
@@ -33,7 +37,7 @@ export function textOfHook(tree: SourceTree, folder: string, { handler: { comman
 export function withScriptFacts(tree: SourceTree, pkg: Package, diagnostics: Diagnostic[]): Package {
   const inHook = (hook: Hook): Hook => {
     const { event, file, handler } = hook;
-    const text = textOfHook(tree, pkg.folder, hook);
+    const text = textOfProgram(tree, pkg.folder, handler);
     const mentions = {
       protocolWords: protocolWordsIn(text),
       hyphenatedNames: hyphenatedNamesIn(text),

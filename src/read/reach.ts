@@ -1,7 +1,6 @@
 // Finds the files of a package that ship: all of them for its hooks and servers, and those that its bodies name.
 
 import { posix } from "node:path";
-import ignore, { type Ignore } from "ignore";
 import { mapValues, unique, uniqueBy } from "../model/collections.ts";
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import type { Package, Resource, Segment, Skill } from "../model/package.ts";
@@ -9,6 +8,7 @@ import { below, child, isWithin, lineage, parentOf } from "../model/paths.ts";
 import { mapSkillText, packagePathsIn, segmentsOf, text } from "../model/segments.ts";
 import { allHooks } from "../model/variants.ts";
 import { PLUGIN_MANIFESTS } from "./manifests.ts";
+import { namesNode, programTexts } from "./needs.ts";
 import { moduleScope, namedFiles, withScriptFacts } from "./program-files.ts";
 import type { Node, SourceTree } from "./tree.ts";
 
@@ -21,7 +21,6 @@ const TOOL_FILE =
 const DATA_FILE = /\.(json|ya?ml|toml|ini|csv|txt|xml)$/i;
 
 class Reach {
-  private ignores?: { folder: string; rules: Ignore }[];
   private readonly tree: SourceTree;
   private readonly home: string;
   private readonly skillFolders: Set<string>;
@@ -32,11 +31,13 @@ class Reach {
     this.skillFolders = skillFolders;
   }
 
-  /** The whole package, or only what is not a skill, a command or a subagent. */
-  everything(withComponents: boolean): Node[] {
+  /**
+   * The whole package, or only what is not a skill, a command or a subagent. A folder that git ignores can be huge, so a
+   * session has it only if the text of a program names it.
+   */
+  everything(withComponents: boolean, programText = ""): Node[] {
     const keep = (node: Node): boolean => {
-      if (this.isIgnored(node.path, node.isFolder) || (!withComponents && this.skillFolders.has(node.path)))
-        return false;
+      if (this.isUnneeded(node, programText) || (!withComponents && this.skillFolders.has(node.path))) return false;
       if (node.name === "evals" && this.skillFolders.has(parentOf(node.path))) return false;
       return (
         parentOf(node.path) !== this.home ||
@@ -49,9 +50,13 @@ class Reach {
     return this.tree.files(this.tree.find(this.home) as Node, keep);
   }
 
+  private isUnneeded(node: Node, programText: string): boolean {
+    const isOutermost = node.isFolder && node.isIgnored && !this.tree.find(parentOf(node.path))?.isIgnored;
+    return Boolean(isOutermost) && this.tree.keepsIgnored && !namesNode(programText, node, true);
+  }
+
   /** Code and Markdown seldom work alone, so the skill or the top-level folder that holds one comes along. */
-  around(path: string): Node[] {
-    if (path === "") return this.everything(false);
+  private unitOf(path: string): Node | undefined {
     const named = child(this.home, path);
     const steps = lineage(named).filter((step) => step !== this.home && isWithin(this.home, step));
     const top = steps.at(-1) as string;
@@ -59,24 +64,16 @@ class Reach {
     const unit =
       steps.find((step) => this.skillFolders.has(step)) ??
       (isSingledOut ? steps.slice(0, -1).find((step) => this.tree.find(step)) : top);
-    const node = this.tree.find(DATA_FILE.test(path) ? named : (unit ?? named));
-    // What an author names may be a build product that git ignores, and then so are its neighbours.
-    const isProduct = this.isIgnored(named);
-    return node
-      ? this.tree.files(
-          node,
-          (next) => next.name !== "evals" && (isProduct || !this.isIgnored(next.path, next.isFolder)),
-        )
-      : [];
+    return this.tree.find(DATA_FILE.test(path) ? named : (unit ?? named));
   }
 
-  /** A file that is only swept along is not shipped if the source's or the package's .gitignore names it. */
-  private isIgnored(path: string, isFolder = false): boolean {
-    this.ignores ??= unique(["", this.home]).flatMap((folder) => {
-      const file = this.tree.find(child(folder, ".gitignore"));
-      return file ? { folder, rules: ignore({ allowRelativePaths: true }).add(this.tree.text(file)) } : [];
-    });
-    return this.ignores.some(({ folder, rules }) => rules.ignores(below(folder, path) + (isFolder ? "/" : "")));
+  /** The files that come with some paths of the package. Its folder itself is "". */
+  around(paths: string[]): Node[] {
+    const units = unique(paths.flatMap((path) => (path === "" ? [] : (this.unitOf(path) ?? []))));
+    return [
+      ...(paths.includes("") ? this.everything(false) : []),
+      ...units.flatMap((node) => this.tree.files(node, ({ name }) => name !== "evals")),
+    ];
   }
 
   /** A reference cannot follow a link out of the skills, as nothing there ships beside it. */
@@ -135,7 +132,7 @@ class Reach {
     const paths = unique([...inText, ...(skill.allowedTools ?? []).flatMap(packagePathsIn)]);
     if (paths.length + Object.keys(skill.variants).length === 0) return skill;
     const variants = mapValues(skill.variants, (variant) => this.skill(variant));
-    return { ...skill, variants, reached: this.ship(paths.flatMap((path) => this.around(path))) };
+    return { ...skill, variants, reached: this.ship(this.around(paths)) };
   }
 }
 
@@ -155,7 +152,9 @@ export function withReachedFiles(
   const shipsWhole = settings.includes("PLUGIN_ROOT") || (isPlugin && programs.some(({ command }) => command));
   const paths = unique([...packagePathsIn(settings), ...namedFiles(tree, given.folder, settings)]).filter(Boolean);
   const files = reach.ship(
-    shipsWhole ? [...reach.everything(true), ...paths.flatMap((path) => reach.around(path))] : [],
+    shipsWhole
+      ? [...reach.everything(true, tree.keepsIgnored ? programTexts(tree, given).join() : ""), ...reach.around(paths)]
+      : [],
   );
   const reached = {
     ...given,

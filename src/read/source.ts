@@ -1,16 +1,17 @@
 import { basename, dirname } from "node:path";
-import ignore from "ignore";
 import { attempt, type Diagnostic, diagnostic, fail, SkillcError } from "../model/diagnostic.ts";
 import type { Config, Metadata } from "../model/package.ts";
 import { below, isWithin } from "../model/paths.ts";
 import { readConfig } from "./config.ts";
 import { findSkills, kindOfFolder, stemOf } from "./discover.ts";
+import { patternsOf } from "./ignored.ts";
 import type { Location } from "./locate.ts";
 import { metadataOf, PLUGIN_MANIFESTS } from "./manifests.ts";
 import { findPackages } from "./marketplace.ts";
-import type { Memory } from "./memory.ts";
+import { excludeUnnamed } from "./named.ts";
+import { reportIgnored } from "./needs.ts";
 import { type PackageDocuments, type PackagePlace, type Reading, readPackage } from "./plugin.ts";
-import { type Exclusion, SourceTree } from "./tree.ts";
+import { SourceTree, type TreeOptions } from "./tree.ts";
 
 export interface SourceDocuments {
   tree: SourceTree;
@@ -18,6 +19,7 @@ export interface SourceDocuments {
   metadata: Metadata;
   packages: PackageDocuments[];
   isCollection: boolean;
+  isNamed: boolean;
   diagnostics: Diagnostic[];
   broken: string[];
 }
@@ -30,8 +32,9 @@ function hasContent({ documents, hooks, servers, foreign }: PackageDocuments): b
 }
 
 function applyIgnores(tree: SourceTree, folder: string, config: Config | undefined): void {
+  if (config?.include) tree.include(folder, config.include);
   if (!config?.ignore) return;
-  const rules = ignore({ allowRelativePaths: true }).add(config.ignore);
+  const rules = patternsOf(config.ignore);
   tree.exclude(
     folder,
     (path) => isWithin(folder, path) && below(folder, path) !== "" && rules.ignores(below(folder, path)),
@@ -77,20 +80,25 @@ function placeOfFile(tree: SourceTree, name: string): PackagePlace {
   const file = tree.find(name) ?? fail("source-empty", `${name} is left out of every build.`);
   return {
     folder: tree.root,
-    only: { kind: kindOfFolder(tree.root) ?? "skill", file, stem: stemOf(name) },
+    only: /^skill\.md$/i.test(name)
+      ? { kind: "skill", file, folder: tree.root, stem: tree.root.name }
+      : { kind: kindOfFolder(tree.root) ?? "skill", file, stem: stemOf(name) },
   };
 }
 
 export function readSource(
-  { root, file }: Location,
+  { root, file, env, folderName }: Location,
   readyMade: string[],
-  exclusions: Exclusion[],
-  memory?: Memory,
+  options: TreeOptions,
 ): SourceDocuments {
-  const tree = new SourceTree(root, exclusions, memory);
+  const tree = new SourceTree(root, { ...options, env });
+  const reading: Reading = { tree, readyMade, diagnostics: [], broken: [] };
+  if (file) {
+    tree.exclude("", excludeUnnamed(root, file, tree.memory, reading.diagnostics));
+    tree.include("", [`/${file.replace(/[^\w.]/gu, "\\$&")}`]);
+  }
   const config = (file ? undefined : readConfig(tree, "")) ?? {};
   applyIgnores(tree, "", config);
-  const reading: Reading = { tree, readyMade, diagnostics: [], broken: [] };
   const { places, marketplace } = file ? { places: [placeOfFile(tree, file)] } : findPackages(reading);
   let packages = readPackages(reading, places, config);
   const hasSkills = (found: PackageDocuments[]): boolean =>
@@ -104,22 +112,35 @@ export function readSource(
   }
   if (!packages.some(hasContent) && reading.broken.length === 0) {
     const message = `Found nothing to compile in ${root}. Looked for SKILL.md at any depth, lone .md and .json skills, commands/, agents/, hooks/hooks.json, .mcp.json, plugins/ and .claude/.`;
-    throw new SkillcError([...tree.diagnostics, ...reading.diagnostics, diagnostic("source-empty", message)]);
+    throw new SkillcError([
+      ...tree.diagnostics,
+      ...reportIgnored(tree, []),
+      ...reading.diagnostics,
+      diagnostic("source-empty", message),
+    ]);
   }
   // A client's folder is no name for a package. The project around it has one.
-  for (const { metadata, folder } of packages) {
-    if (metadata.name === folder.name && /^(\.\w+|plugin|skills|commands|agents)$/.test(folder.name))
-      metadata.name = basename(dirname(folder.real));
+  for (const { metadata, folder, isNamed } of packages) {
+    if (metadata.name !== folder.name || isNamed) continue;
+    const isGeneric = /^(\.\w+|plugin|skills|commands|agents)$/.test(folder.name);
+    if (isGeneric) metadata.name = basename(dirname(folder.real));
+    if (folderName && places.length === 1 && (isGeneric || folder === tree.root)) metadata.name = folderName;
   }
   if (!file) noteUnlisted(reading, packages);
   const own = places.length === 1 ? packages[0]?.metadata : undefined;
-  const metadata = { name: tree.root.name, ...own, ...marketplace, ...metadataOf({ file: "", data: { ...config } }) };
+  const metadata = {
+    name: folderName ?? tree.root.name,
+    ...own,
+    ...marketplace,
+    ...metadataOf({ file: "", data: { ...config } }),
+  };
   return {
     tree,
     config: places.length === 1 ? (packages[0]?.config ?? config) : config,
     metadata,
     packages,
     isCollection: places.length > 1,
+    isNamed: Boolean(config.name ?? marketplace?.name) || (places.length === 1 && packages[0]?.isNamed === true),
     diagnostics: reading.diagnostics,
     broken: reading.broken,
   };

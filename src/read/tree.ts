@@ -1,15 +1,17 @@
 import { type Dirent, realpathSync, type Stats } from "node:fs";
 import { basename, join, relative, sep } from "node:path";
+import type { Env } from "../model/client.ts";
 import { type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
-import { sha256 } from "../model/hash.ts";
+import { hashesOf } from "../model/hash.ts";
 import { LIMITS } from "../model/limits.ts";
 import type { Resource } from "../model/package.ts";
 import { below, child, isPortableName, isWithin, isWithinOnDisk, nameOf, parentOf, toSlashes } from "../model/paths.ts";
-import { MANIFEST_FILE, WORK_FOLDER } from "../model/plan.ts";
+import { MANIFEST_FILE, MANIFEST_NAME, WORK_FOLDER } from "../model/plan.ts";
 import { count } from "../model/wording.ts";
 import { borrowFile, cleanText, decode, hashFile, statIfPresent } from "./disk.ts";
+import { GitIgnores } from "./ignored.ts";
 import { Memory } from "./memory.ts";
-import { hasSecretName, holdsPrivateKey } from "./secrets.ts";
+import { hasSecretName, holdsPrivateKey, overlapping } from "./secrets.ts";
 
 export interface Node {
   name: string;
@@ -18,9 +20,22 @@ export interface Node {
   /** Absolute, with links resolved. */
   real: string;
   isFolder: boolean;
+  /** Git ignores it. It is there for a session, or as a folder on the way to something that the config includes. */
+  isIgnored?: boolean;
+}
+
+export interface TreeOptions {
+  exclusions?: Exclusion[];
+  memory?: Memory;
+  /** For git. Without it, nothing counts as ignored. */
+  env?: Env;
+  /** A session is private, so it has the files that git ignores. */
+  keepsIgnored?: boolean;
 }
 
 export interface Listing {
+  /** What git ignores here, and is left out. */
+  ignored: Node[];
   nodes: Map<string, Node>;
   diagnostics: Diagnostic[];
   /** It holds a manifest, so it is skillc's own output. */
@@ -30,16 +45,9 @@ export interface Listing {
 /** Says whether a path is left out. A folder's path ends in a slash. */
 export type Exclusion = (path: string) => boolean;
 
-const NEVER_READ = new Set([
-  ".git",
-  "node_modules",
-  "__pycache__",
-  ".DS_Store",
-  "Thumbs.db",
-  "__MACOSX",
-  WORK_FOLDER,
-  MANIFEST_FILE,
-]);
+const NEVER_READ = new Set([".git", "node_modules", "__pycache__", ".DS_Store", "Thumbs.db", "__MACOSX", WORK_FOLDER]);
+/** The config is read wherever it is, as it says what else to read. */
+const CONFIG_NAME = /^skillc\.ya?ml$/;
 const SMALL_FILE = 256 * 1024;
 const MEMORY_FOR_FILES = 4 * 1024 * 1024;
 
@@ -48,6 +56,8 @@ export class SourceTree {
   readonly root: Node;
   readonly memory: Memory;
   private readonly exclusions: Exclusion[];
+  private readonly ignores: GitIgnores;
+  readonly keepsIgnored: boolean;
   private readonly listings = new Map<string, Listing>();
   private readonly resources = new Map<string, Resource | undefined>();
   private readonly shipping: Diagnostic[] = [];
@@ -55,8 +65,10 @@ export class SourceTree {
   private folderLinks = 0;
   private held = 0;
 
-  constructor(realRoot: string, exclusions: Exclusion[], memory = new Memory()) {
+  constructor(realRoot: string, { exclusions = [], memory = new Memory(), env, keepsIgnored = false }: TreeOptions) {
     this.memory = memory;
+    this.ignores = new GitIgnores(realRoot, env, memory);
+    this.keepsIgnored = keepsIgnored;
     this.root = { name: basename(realRoot), path: "", real: realRoot, isFolder: true };
     this.exclusions = [...exclusions];
   }
@@ -64,7 +76,26 @@ export class SourceTree {
   /** Adds a rule for what lies in a folder. */
   exclude(folder: string, exclusion: Exclusion): void {
     this.exclusions.push(exclusion);
+    this.forget(folder);
+  }
+
+  /** Ships what these patterns name in a folder, whatever git or a file's name says. */
+  include(folder: string, lines: string[]): void {
+    this.ignores.include(folder, lines);
+    this.forget(folder);
+  }
+
+  private forget(folder: string): void {
     for (const path of this.listings.keys()) if (isWithin(folder, path)) this.listings.delete(path);
+  }
+
+  isIncluded(path: string): boolean {
+    return this.ignores.isIncluded(path);
+  }
+
+  /** What git ignores in all that has been read so far. */
+  get ignored(): Node[] {
+    return [...this.listings].flatMap(([path, { isOutput, ignored }]) => (isOutput && path !== "" ? [] : ignored));
   }
 
   /** What was passed over in all that has been read so far. */
@@ -125,7 +156,10 @@ export class SourceTree {
   private resource(file: Node): Resource | undefined {
     const { size, mode } = this.measure(file, LIMITS.fileBytes);
     const { isKey, ...content } = this.memory.recall(file.real, "content", () => this.content(file, size));
-    if (isKey || hasSecretName(file.name) || hasSecretName(basename(file.real))) {
+    if (
+      (isKey || hasSecretName(file.path) || hasSecretName(basename(file.real))) &&
+      !this.ignores.isIncludedByName(file.path)
+    ) {
       this.shipping.push(
         diagnostic("secret-skipped", `${file.name} may hold a secret, and is not shipped.`, { file: file.path }),
       );
@@ -145,15 +179,24 @@ export class SourceTree {
     };
   }
 
-  private content(file: Node, size: number): Pick<Resource, "hash" | "bytes" | "mayLink"> & { isKey?: boolean } {
-    if (size > SMALL_FILE) return { hash: hashFile(file.real) };
+  private content(
+    file: Node,
+    size: number,
+  ): Pick<Resource, "hash" | "textHash" | "bytes" | "mayLink"> & { isKey?: boolean } {
+    if (size > SMALL_FILE) {
+      let isKey = false;
+      const search = overlapping((bytes) => {
+        isKey ||= holdsPrivateKey(bytes);
+      });
+      return { hash: hashFile(file.real, search), isKey };
+    }
     const bytes = borrowFile(file.real, size);
     const mayLink = /\.md$/i.test(file.name) && bytes.includes("../");
     this.held += size;
     // An adapter may rewrite links or merge YAML, and cannot read a file. So those are always at hand.
     const isHeld = this.held < MEMORY_FOR_FILES || mayLink || file.name.endsWith(".yaml");
     return {
-      hash: sha256(bytes),
+      ...hashesOf(bytes),
       bytes: isHeld ? Buffer.from(bytes) : undefined,
       mayLink,
       isKey: holdsPrivateKey(bytes),
@@ -189,12 +232,19 @@ export class SourceTree {
     }
     const listing: Listing = {
       nodes: new Map(),
+      ignored: [],
       diagnostics: [],
       isOutput: dirents.some(({ name }) => name === MANIFEST_FILE),
     };
     for (const dirent of dirents) {
-      const node = this.toNode(folder, dirent, listing.diagnostics);
-      if (node) listing.nodes.set(node.name, node);
+      const path = child(folder.path, dirent.name) + (dirent.isDirectory() ? "/" : "");
+      const isIgnored = this.ignores.ignores(path) && !CONFIG_NAME.test(dirent.name);
+      const node = this.toNode(folder, dirent, isIgnored ? [] : listing.diagnostics);
+      if (!node) continue;
+      if (!isIgnored) listing.nodes.set(node.name, node);
+      else if (this.keepsIgnored || (node.isFolder && this.ignores.mayInclude(path)))
+        listing.nodes.set(node.name, { ...node, isIgnored });
+      else listing.ignored.push(node);
     }
     return listing;
   }
@@ -211,7 +261,13 @@ export class SourceTree {
       real: folder.real + sep + name,
       isFolder: dirent.isDirectory(),
     };
-    if (NEVER_READ.has(name) || name.startsWith("._") || this.isExcluded(node.path, node.isFolder)) return undefined;
+    if (
+      NEVER_READ.has(name) ||
+      MANIFEST_NAME.test(name) ||
+      name.startsWith("._") ||
+      this.isExcluded(node.path, node.isFolder)
+    )
+      return undefined;
     if (!dirent.isSymbolicLink()) return node.isFolder || dirent.isFile() ? node : undefined;
     const followed = this.follow(node);
     if (typeof followed !== "string") return this.isExcluded(node.path, followed.isFolder) ? undefined : followed;
@@ -237,7 +293,9 @@ export class SourceTree {
     }
     const inside = toSlashes(relative(this.root.real, real));
     const isLeftOut =
-      inside.split("/").some((name) => NEVER_READ.has(name)) || this.isExcluded(inside, stats.isDirectory());
+      inside.split("/").some((name) => NEVER_READ.has(name)) ||
+      this.isExcluded(inside, stats.isDirectory()) ||
+      (!this.keepsIgnored && this.ignores.ignores(stats.isDirectory() ? `${inside}/` : inside));
     return isLeftOut ? "leads to something that is left out" : { ...link, real, isFolder: stats.isDirectory() };
   }
 }

@@ -32,7 +32,9 @@ export async function sweep(user: User, withDetached: boolean): Promise<PruneRes
   const result = { removed: [] as string[], kept: [] as string[] };
   for (const name of namesIn(folder)) {
     const [, machine, maker] = name.split(".");
-    if (machine !== machineId()) continue;
+    // A host name changes with the network on a Mac. But it may also be another machine's, where the home folder is shared.
+    const isElsewhere = machine !== machineId();
+    if (!/^\d+$/.test(maker ?? "") || (isElsewhere && !withDetached)) continue;
     const home = join(folder, name);
     const isUnused = attempt(diagnostics, () => {
       if (isAlive(Number(maker))) return false;
@@ -40,7 +42,7 @@ export async function sweep(user: User, withDetached: boolean): Promise<PruneRes
       const shells = (readIfPresent(join(home, SHELLS))?.match(/\d+/g) ?? []).map(Number);
       return (
         ![...(record?.pids ?? []), ...shells].some(isAlive) &&
-        (!record?.isDetached || (withDetached && !showsActivity(home, commandLines)))
+        (!(record?.isDetached || isElsewhere) || (withDetached && !showsActivity(home, commandLines)))
       );
     });
     if (isUnused) await clearHome(home).catch((error) => diagnostics.push(...explain(error)));

@@ -1,8 +1,10 @@
 import { dirname, resolve } from "node:path";
 import fs from "fs-extra";
+import { fail } from "../model/diagnostic.ts";
 import { realPathOf, statIfPresent } from "../read/disk.ts";
 
 export const DRAFT = ".skillc-new";
+const BACKUP = ".skillc-old";
 
 const RENAME_PATIENCE_MS = 5000;
 
@@ -24,7 +26,8 @@ export function rename(from: string, to: string): void {
   }
 }
 
-function targetOf(path: string): string {
+/** The file that a write to this path would change. */
+export function targetOf(path: string): string {
   const isDangling =
     !statIfPresent(path) &&
     statIfPresent(dirname(path))?.isDirectory() &&
@@ -37,19 +40,77 @@ export function discardDraft(path: string): void {
   fs.rmSync(targetOf(path) + DRAFT, { force: true });
 }
 
+/** Makes a new file. Whatever had its name goes first, as it could be a link. */
+export function writeFresh(path: string, text: string | Uint8Array, mode?: number): void {
+  fs.rmSync(path, { force: true });
+  fs.outputFileSync(path, text, { mode, flag: "wx" });
+}
+
+function isWritable(path: string): boolean {
+  try {
+    fs.accessSync(path, fs.constants.W_OK);
+    // Root may write to anything, but a file with no write permission at all is meant to stay.
+    return (fs.statSync(path).mode & 0o222) !== 0;
+  } catch {
+    return false;
+  }
+}
+
+/** Fails unless the file or folder, or the nearest one above it that exists, can be changed. */
+export function requireWritable(path: string): void {
+  const real = targetOf(path);
+  if (!statIfPresent(real)) requireWritable(dirname(real));
+  else if (!isWritable(real)) fail("read-only", "This is read-only, and skillc has to change it.", { file: path });
+}
+
+/** Overwrites a file's bytes so that it is whole after each step. Line ends fill the gaps, which every format of ours allows. */
+function overwrite(descriptor: number, bytes: Buffer): void {
+  const write = (data: Buffer, position: number): void => {
+    for (let done = 0; done < data.length; )
+      done += fs.writeSync(descriptor, data, done, data.length - done, position + done);
+  };
+  const { size } = fs.fstatSync(descriptor);
+  write(Buffer.alloc(Math.max(0, bytes.length - size), "\n"), size);
+  write(Buffer.concat([bytes, Buffer.alloc(Math.max(0, size - bytes.length), "\n")]), 0);
+  fs.ftruncateSync(descriptor, bytes.length);
+}
+
+function replaceInPlace(path: string, text: string | Uint8Array): void {
+  const old = fs.readFileSync(path);
+  const descriptor = fs.openSync(path, "r+");
+  let isWhole = true;
+  try {
+    // A disk that copies on write can run out in the middle of an overwrite. The backup then stays.
+    if (isWritable(dirname(path))) writeFresh(path + BACKUP, old, 0o600);
+    try {
+      overwrite(descriptor, Buffer.from(text));
+    } catch (error) {
+      isWhole = false;
+      fs.ftruncateSync(descriptor, old.length);
+      if (!fs.readFileSync(path).equals(old)) overwrite(descriptor, old);
+      isWhole = true;
+      throw error;
+    }
+  } finally {
+    fs.closeSync(descriptor);
+    if (isWhole) fs.rmSync(path + BACKUP, { force: true });
+  }
+}
+
 /** Replaces a file's content in one step. Its mode and its owner survive, and so does a link to it. */
 export function replaceText(path: string, text: string | Uint8Array, modeIfNew?: number): void {
   const real = targetOf(path);
   const stats = statIfPresent(real);
-  if (stats && (stats.nlink > 1 || !stats.isFile() || stats.uid !== (process.getuid?.() ?? stats.uid))) {
-    // A rename would part it from its other names, or give it to us.
-    fs.writeFileSync(real, text);
+  if (stats && !stats.isFile()) fail("not-ours", "This is not a plain file.", { file: path, hint: "Move it away." });
+  // A rename would part it from its other names, or give it to us.
+  if (stats && (stats.nlink > 1 || stats.uid !== (process.getuid?.() ?? stats.uid) || !isWritable(dirname(real)))) {
+    replaceInPlace(real, text);
     return;
   }
   const mode = stats?.mode ?? modeIfNew;
   const beside = real + DRAFT;
   try {
-    fs.outputFileSync(beside, text, { mode });
+    writeFresh(beside, text, mode);
     if (mode !== undefined) fs.chmodSync(beside, mode);
     rename(beside, real);
   } catch (error) {

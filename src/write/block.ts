@@ -27,17 +27,40 @@ export function blockText(entries: TextEntry[]): string {
   return BEGIN + innerOf(entries) + END;
 }
 
+/** What stands between the markers. */
+export function blockOf(text: string, file: string): string {
+  return findBlock(text, file)?.inner ?? "";
+}
+
 /** The user's own text in a file that may hold our block. */
 export function withoutBlock(text: string, file: string): string {
   return blockEditor.replace(text, [], [], {}, file);
 }
 
+/** Those of our paragraphs that the block holds, in any order, as a merge leaves them. Undefined if it holds anything else. */
+function paragraphsIn(text: string, all: TextEntry[], file: string): Set<string> | undefined {
+  let rest = findBlock(text, file)?.inner;
+  if (rest === undefined) return new Set();
+  const values = all.map(({ value }) => value);
+  if (rest === innerOf(all)) return new Set(values);
+  const present = new Set<string>();
+  for (const value of values.sort((a, b) => b.length - a.length)) {
+    const without: string = rest.replace(`\n${value.replaceAll("\r\n", "\n")}\n`, "\n");
+    if (without !== rest) present.add(value);
+    rest = without;
+  }
+  return rest.trim() === "" && present.size > 0 ? present : undefined;
+}
+
+/** A block is read once for all of its paragraphs. */
+const readings = new WeakMap<TextEntry[], { text: string; present?: Set<string> }>();
+
 export const blockEditor: Editor<TextEntry> = {
   blank: "",
-  state(text, _, all, file) {
-    const block = findBlock(text, file);
-    if (!block) return "absent";
-    return block.inner === innerOf(all).replaceAll("\r\n", "\n") ? "same" : "different";
+  state(text, entry, all, file) {
+    if (readings.get(all)?.text !== text) readings.set(all, { text, present: paragraphsIn(text, all, file) });
+    const present = readings.get(all)?.present;
+    return present ? (present.has(entry.value) ? "same" : "absent") : "different";
   },
   replace(text, _, after, undo, file) {
     const block = findBlock(text, file);

@@ -4,13 +4,16 @@ import { byText, canonical, groupBy, unique } from "../model/collections.ts";
 import { borrowBytes } from "../model/content.ts";
 import { attempt, type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
 import { sha256 } from "../model/hash.ts";
-import { nameOf } from "../model/paths.ts";
+import { nameOf, parentOf } from "../model/paths.ts";
 import { type Entry, inOrder, type Plan, type PlannedFile } from "../model/plan.ts";
 import { readIfPresent, statIfPresent } from "../read/disk.ts";
-import { emptyManifest, JOURNAL, type Manifest, printManifest, readRecords, stampOf } from "./manifest.ts";
+import { requireWritable } from "./atomic.ts";
+import type { Ground } from "./bounds.ts";
+import { emptyManifest, JOURNAL, type Manifest, printRecords } from "./manifest.ts";
 import { isSameFile, type WriterMemory } from "./memory.ts";
-import { type Ground, hasHash, Output } from "./output.ts";
-import { currentManifest } from "./recover.ts";
+import { hasHash, Output } from "./output.ts";
+import { isStoredAs, type Records, readRecords, stampOf } from "./records.ts";
+import { currentManifest, ownersIn } from "./recover.ts";
 import { editShared, slotOf } from "./shared.ts";
 
 export interface Job extends Ground {
@@ -20,11 +23,20 @@ export interface Job extends Ground {
   /** What it keeps is other packages', so the plan may not take it over. */
   isShared?: boolean;
   force?: boolean;
+  /** Stores the manifest as one file for each package. */
+  packageOf?: (owner: string) => string;
+  /** Adds what another record, such as the lock file, shows to be ours. */
+  adopt?: (manifest: Manifest, output: Output) => void;
+  /** New files that may hold a token are for their user's eyes alone. */
+  isPrivate?: boolean;
   memory?: WriterMemory;
 }
 
 export interface Changes {
+  job: Job;
   root: string;
+  /** The output is out of bounds, and this run has no business there. */
+  isSkipped?: boolean;
   writes: PlannedFile[];
   /** The new text of shared files. Undefined removes one that we created. */
   edits: { path: string; text: string | undefined }[];
@@ -35,9 +47,9 @@ export interface Changes {
   /** What was ours at the start, with the work of an interrupted run. */
   before: Manifest;
   after: Manifest;
-  /** The text of `after`. Undefined when nothing is ours any more. */
-  manifestText: string | undefined;
-  records: ReturnType<typeof readRecords>;
+  /** The files that store `after`. There are none when nothing is ours any more. */
+  stored: Map<string, string>;
+  records: Records;
   diagnostics: Diagnostic[];
 }
 
@@ -49,11 +61,15 @@ export function isExecutable(file: PlannedFile): boolean {
   return "copy" in file && file.copy.executable;
 }
 
-/** One hash for many files. Windows has no modes, so a hash that it must reproduce leaves them out. */
-export function hashOfFiles(files: PlannedFile[], withModes: boolean): string {
+function textHashOf(file: PlannedFile): string | undefined {
+  return "copy" in file ? file.copy.textHash : undefined;
+}
+
+/** One hash for many files. Unless it `isExact`, it leaves out modes and line ends, which differ on Windows. */
+export function hashOfFiles(files: PlannedFile[], isExact: boolean): string {
   return sha256(
     files
-      .map((file) => `${file.path} ${withModes && isExecutable(file)} ${hashOf(file)}`)
+      .map((file) => `${file.path} ${isExact && isExecutable(file)} ${(!isExact && textHashOf(file)) || hashOf(file)}`)
       .sort(byText)
       .join("\n"),
   );
@@ -83,7 +99,8 @@ function decideRemovals({ keeps, force }: Job, planned: Set<string>, changes: Ch
     attempt(changes.diagnostics, () => {
       const file = output.absolute(path);
       const stats = output.file(path);
-      if (stats && !stats.isDirectory() && !force && !hasHash(file, stats, [owned.hash])) {
+      const isForced = (): boolean => Boolean(force || owned.isMerged) && output.mayForce(path);
+      if (stats && !stats.isDirectory() && !hasHash(file, stats, [owned.hash]) && !isForced()) {
         fail("hand-edited", `${nameOf(path)} is no longer built, but it was edited by hand, so it was not removed.`, {
           file,
         });
@@ -129,11 +146,13 @@ function decideFile(
     const hasMode = process.platform === "win32" || ((stats.mode & 0o100) !== 0) === isExecutable(planned);
     if (found === hash && (hasMode || (!owned && !force))) {
       // The user's own file is not adopted for being equal, or we would remove it later.
-      if (owned || force) changes.after.files.set(path, { hash, owner });
+      // Where git has only changed the line ends, the manifest stays as it was committed.
+      const recorded = owned && owned.hash === textHashOf(planned) ? owned.hash : hash;
+      if (owned || force) changes.after.files.set(path, { hash: recorded, owner });
       changes.unchanged++;
       return;
     }
-    if (!found && !force) {
+    if (!found && !((force || owned?.isMerged) && output.mayForce(path))) {
       if (owned) fail("hand-edited", `${nameOf(path)} was edited by hand, so it was not overwritten.`, { file });
       fail("not-ours", `${nameOf(path)} is already there, and skillc did not write it.`, { file });
     }
@@ -158,13 +177,14 @@ function decideShared(path: string, planned: Entry[], job: Job, changes: Changes
   }
   // Another package's file is none of this run's business, even if it was edited.
   if (planned.length === 0 && wanted.length === before?.entries.length) return;
+  output.guard(path);
   const current = readIfPresent(file);
   const { text, record } = editShared(current, before, inOrder(wanted), file, {
     force: job.force,
     keeps: job.isShared ? job.keeps : undefined,
   });
   changes.hashes.set(path, text === undefined ? undefined : sha256(text));
-  if (text !== current) output.guard(path);
+  if (text !== current) requireWritable(file);
   if (text === current) changes.unchanged++;
   else changes.edits.push({ path, text });
   if (record.entries.length > 0) changes.after.shared.set(path, record);
@@ -177,10 +197,11 @@ export function decideChanges(job: Job): Changes {
   const remembered = job.memory?.get(root);
   const last =
     remembered && remembered.stamp === stampOf(root) && !statIfPresent(`${root}/${JOURNAL}`) ? remembered : undefined;
-  const records = last ? { stamp: last.stamp, manifest: last.text } : readRecords(root);
-  const before = last?.manifest ?? currentManifest(root, records, output);
+  const records = last ? { stamp: last.stamp, stored: last.stored } : readRecords(root);
+  const before = last?.manifest ?? currentManifest(job, records, output);
   const after = emptyManifest();
   const changes: Changes = {
+    job,
     root,
     writes: [],
     edits: [],
@@ -189,11 +210,19 @@ export function decideChanges(job: Job): Changes {
     hashes: new Map(),
     before,
     after,
-    manifestText: undefined,
+    stored: new Map(),
     records,
     diagnostics: [],
   };
 
+  const refusals: Diagnostic[] = [];
+  attempt(refusals, () => output.guard(""));
+  if (refusals.length > 0) {
+    const hasWork =
+      plan.files.length + plan.entries.length > 0 || ownersIn(before).some((owner) => !job.keeps?.(owner));
+    return { ...changes, isSkipped: true, diagnostics: hasWork ? refusals : [] };
+  }
+  job.adopt?.(before, output);
   const files = withoutCollisions(plan.files, changes.diagnostics);
   decideRemovals(job, new Set(files.map(({ path }) => path)), changes, output);
   const removed = new Set(changes.removals.map((path) => path.toLowerCase()));
@@ -215,14 +244,16 @@ export function decideChanges(job: Job): Changes {
   const isEmpty = (folder: string): boolean =>
     output.folder(folder)?.isDirectory() === true && readdirSync(output.absolute(folder)).length === 0;
   after.keptFolders = unique([...before.keptFolders, ...(records.journal ? [] : anchors.filter(isEmpty))]).sort();
-  if (after.files.size + after.shared.size > 0) changes.manifestText = printManifest(after);
+  changes.stored = printRecords(after, job.packageOf);
+  // Half an install could be a subagent without the hook that limits it.
+  const touched = [...changes.writes.map(({ path }) => output.anchorOf(path) ?? ""), ...changes.removals.map(parentOf)];
+  for (const folder of isUpToDate(changes) ? [] : unique(["", ...touched]))
+    attempt(changes.diagnostics, () => requireWritable(output.absolute(folder)));
   return changes;
 }
 
-export function isUpToDate({ writes, edits, removals, records, manifestText }: Changes): boolean {
+export function isUpToDate({ writes, edits, removals, records, stored }: Changes): boolean {
   return (
-    writes.length + edits.length + removals.length === 0 &&
-    records.manifest === manifestText &&
-    records.journal === undefined
+    writes.length + edits.length + removals.length === 0 && isStoredAs(records, stored) && records.journal === undefined
   );
 }

@@ -7,17 +7,18 @@ import { fail } from "../model/diagnostic.ts";
 import { child, lineage, parentOf } from "../model/paths.ts";
 import { MANIFEST_FILE, type PlannedFile, WORK_FOLDER } from "../model/plan.ts";
 import { hashFile, realPathOf, statIfPresent } from "../read/disk.ts";
-import { DRAFT, discardDraft, removeIfEmpty, rename, replaceText } from "./atomic.ts";
+import { DRAFT, discardDraft, removeIfEmpty, rename, replaceText, writeFresh } from "./atomic.ts";
 import type { Changes } from "./changes.ts";
-import { JOURNAL, parseManifest, printManifest } from "./manifest.ts";
+import { JOURNAL, printManifest, printRecords } from "./manifest.ts";
 
 export type Progress = (done: number, total: number) => void;
 
+const PRIVATE = 0o600;
 const STAGE = `${WORK_FOLDER}/stage`;
 
-function stageFile(file: PlannedFile, to: string): void {
+function stageFile(file: PlannedFile, to: string, isPrivate = false): void {
   if ("content" in file) {
-    fs.writeFileSync(to, borrowBytes(file.content));
+    fs.writeFileSync(to, borrowBytes(file.content), isPrivate && file.isSensitive ? { mode: PRIVATE } : undefined);
     return;
   }
   const { bytes, from, executable, hash } = file.copy;
@@ -33,9 +34,11 @@ function stageFile(file: PlannedFile, to: string): void {
   }
 }
 
-export function stage({ root, writes }: Changes, progress?: Progress): void {
+export function stage({ root, writes, job }: Changes, progress?: Progress): void {
   const folder = join(root, STAGE);
-  fs.emptyDirSync(folder);
+  // To empty the folder would follow a link of its name.
+  fs.removeSync(folder);
+  fs.mkdirSync(folder);
   const made = new Set([""]);
   const make = (path: string): void => {
     if (made.has(path)) return;
@@ -45,7 +48,7 @@ export function stage({ root, writes }: Changes, progress?: Progress): void {
   };
   for (const [index, file] of writes.entries()) {
     make(parentOf(file.path));
-    stageFile(file, `${folder}/${file.path}`);
+    stageFile(file, `${folder}/${file.path}`, job.isPrivate);
     progress?.(index + 1, writes.length);
   }
 }
@@ -84,25 +87,36 @@ function remove({ root, removals, edits, after }: Changes): void {
 }
 
 export function commit(changes: Changes): void {
-  const { root, edits, records, manifestText } = changes;
-  const [manifest, journal] = [join(root, MANIFEST_FILE), join(root, JOURNAL)];
+  const { job, root, edits, records, stored } = changes;
+  const mode = job.isPrivate ? PRIVATE : undefined;
+  const journal = join(root, JOURNAL);
   const record = (path: string, text: string): void => {
     const draft = join(root, WORK_FOLDER, "draft.json");
-    fs.writeFileSync(draft, text);
+    writeFresh(draft, text, mode);
     rename(draft, path);
   };
+  const store = (texts: Map<string, string>, previous: Map<string, string>): void => {
+    for (const [name, text] of texts) if (previous.get(name) !== text) record(join(root, name), text);
+    for (const name of previous.keys()) if (!texts.has(name)) fs.rmSync(join(root, name), { force: true });
+  };
   // What an interrupted run wrote is recorded before its journal is replaced.
-  if (records.journal !== undefined) {
-    for (const path of [...changes.before.shared.keys(), ...parseManifest(records.journal, journal).shared.keys()])
-      discardDraft(join(root, path));
-    record(manifest, printManifest(changes.before));
+  const isRecovery = records.journal !== undefined;
+  const previous = isRecovery ? printRecords(changes.before, job.packageOf) : records.stored;
+  if (isRecovery) {
+    for (const path of changes.hashes.keys())
+      if (changes.before.shared.has(path) || changes.after.shared.has(path)) discardDraft(join(root, path));
+    store(previous, records.stored);
   }
-  record(journal, manifestText ?? printManifest(changes.after));
+  const isOneFile = stored.size === 1 && previous.size <= 1;
+  record(journal, (isOneFile && stored.get(MANIFEST_FILE)) || printManifest(changes.after));
   remove(changes);
   moveIn(root, "");
-  for (const { path, text } of edits) if (text !== undefined) replaceText(join(root, path), text);
-  if (manifestText !== undefined) rename(journal, manifest);
-  else for (const path of [manifest, journal]) fs.rmSync(path, { force: true });
+  for (const { path, text } of edits) if (text !== undefined) replaceText(join(root, path), text, mode);
+  if (isOneFile) rename(journal, join(root, MANIFEST_FILE));
+  else {
+    store(stored, previous);
+    fs.rmSync(journal, { force: true });
+  }
 }
 
 export function clearStage(root: string): void {

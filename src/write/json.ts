@@ -2,6 +2,7 @@
 import { createScanner, stripComments } from "jsonc-parser";
 import { canonical } from "../model/collections.ts";
 import { fail } from "../model/diagnostic.ts";
+import { lineAt } from "../read/disk.ts";
 import { dataOf, type JsonNode, parseJsonTree } from "../read/json.ts";
 import { type Editor, lineEndOf, type ValueEntry } from "./editor.ts";
 import type { Undo } from "./manifest.ts";
@@ -21,7 +22,14 @@ function nodeAt(text: string, path: string[], file: string): JsonNode | undefine
   let node: JsonNode | undefined = treeOf(text, file);
   for (const [depth, key] of path.entries()) {
     if (node && node.type !== "object") wrongShape(path.slice(0, depth), "object", file);
-    node = node?.children?.findLast((property) => property.children?.[0]?.value === key)?.children?.[1];
+    const [property, twin]: JsonNode[] = node?.children?.filter(({ children }) => children?.[0]?.value === key) ?? [];
+    if (twin)
+      fail("invalid-shared-file", `The key ${path.slice(0, depth + 1).join(".")} is there twice.`, {
+        file,
+        line: lineAt(text, twin.offset),
+        hint: "Keep one. If a merge made this, restore the file from either branch, and run `skillc install`.",
+      });
+    node = property?.children?.[1];
   }
   return node;
 }
@@ -34,6 +42,10 @@ function signatureOf(value: unknown): string {
     .reduce((longest, one) => (one.length > longest.length ? one : longest), "");
 }
 
+function holdsSignature(value: unknown, ours: unknown): boolean {
+  return JSON.stringify(value).includes(JSON.stringify(signatureOf(ours)).slice(1, -1));
+}
+
 /** The value that an entry stands for: the one under its key, or the list item that is it or an edit of it. */
 function nodeOf(text: string, entry: ValueEntry, all: ValueEntry[], file: string): JsonNode | undefined {
   const node = nodeAt(text, entry.at, file);
@@ -43,7 +55,7 @@ function nodeOf(text: string, entry: ValueEntry, all: ValueEntry[], file: string
   const wanted = canonical(entry.value);
   const isEdit = (value: unknown): boolean =>
     typeof value === "object" &&
-    JSON.stringify(value).includes(JSON.stringify(signatureOf(entry.value)).slice(1, -1)) &&
+    holdsSignature(value, entry.value) &&
     !all.some((other) => canonical(other.value) === canonical(value));
   return (items.findLast(({ value }) => canonical(value) === wanted) ?? items.findLast(({ value }) => isEdit(value)))
     ?.item;
@@ -134,6 +146,15 @@ function cut(text: string, value: JsonNode, path: string[], undo: Undo, file: st
   return rest.slice(0, container.offset + 1) + original + rest.slice(endOf(container) - 1);
 }
 
+/** Our item may hold a list of one, as a group holds its hook. If the user has added to that list, only that one is ours. */
+function ourPartOf(node: JsonNode, ours: unknown): JsonNode | undefined {
+  const lists = (node.children ?? [])
+    .flatMap((property) => property.children?.[1] ?? [])
+    .filter(({ type }) => type === "array");
+  const members = lists.find(({ children = [] }) => children.length > 1)?.children ?? [];
+  return members.find((member) => holdsSignature(dataOf(member), ours));
+}
+
 function containerPath({ kind, at }: ValueEntry): string[] {
   return kind === "key" ? at.slice(0, -1) : at;
 }
@@ -153,7 +174,9 @@ export const jsonEditor: Editor<ValueEntry> = {
     let result = text;
     for (const entry of before.toReversed()) {
       const node = nodeOf(result, entry, before, file);
-      if (node) result = cut(result, node, containerPath(entry), undo, file);
+      const inner = node && entry.kind === "item" ? ourPartOf(node, entry.value) : undefined;
+      if (inner) result = cut(result, inner, [], {}, file);
+      else if (node) result = cut(result, node, containerPath(entry), undo, file);
     }
     for (const entry of after)
       result = insert(

@@ -26,7 +26,7 @@ function tryLock(folder: string, mine: string, machine: string): boolean {
   }
   const others = fs.readdirSync(folder).filter((name) => {
     const [kind, host, pid] = name.split(".");
-    if (kind !== "lock" || name === mine) return false;
+    if (kind !== "lock" || !pid || name === mine) return false;
     const isHeld =
       host === machine
         ? isAlive(Number(pid))
@@ -46,6 +46,8 @@ export async function withLocks<T>(roots: string[], work: () => T | Promise<T>):
   const machine = machineId();
   const mine = `lock.${machine}.${process.pid}.${Math.random().toString(36).slice(2)}`;
   const created = fs.mkdirSync(root, { recursive: true });
+  // A repository may hold a link of this name.
+  if (fs.lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() === false) fs.rmSync(folder, { force: true });
   for (const deadline = Date.now() + PATIENCE_MS; !tryLock(folder, mine, machine); await pause()) {
     if (Date.now() > deadline)
       fail("busy", "Another skillc process has held this folder for two minutes.", { file: folder });

@@ -1,15 +1,17 @@
 // The record of what in an output is ours.
-import { join } from "node:path";
-import { isRecord } from "../model/collections.ts";
+import { groupBy, isRecord, unique } from "../model/collections.ts";
 import { fail } from "../model/diagnostic.ts";
 import { type Entry, MANIFEST_FILE, WORK_FOLDER } from "../model/plan.ts";
-import { readIfPresent, statIfPresent } from "../read/disk.ts";
 
-const FORMAT = 1;
+/** In format 1, one file holds it all. In format 2, each package has a file beside that one. */
+const WHOLE_FORMAT = 1;
+const SPLIT_FORMAT = 2;
 
 export interface OwnedFile {
   hash: string;
   owner: string;
+  /** Both sides of a merge changed it, so any content that git left there is ours. Never stored. */
+  isMerged?: boolean;
 }
 
 /** What it takes to give a shared file back as it was. The keys are the editors' own. */
@@ -18,6 +20,7 @@ export type Undo = Record<string, string | null>;
 export interface SharedFile {
   entries: Entry[];
   undo: Undo;
+  isMerged?: boolean;
 }
 
 export interface Manifest {
@@ -35,7 +38,7 @@ export function emptyManifest(): Manifest {
 }
 
 /** A manifest may come from a clone, so its paths are not trusted to stay inside the output. */
-function isInside(path: string): boolean {
+export function isInside(path: string): boolean {
   return !/^[/\\]|^\w:|(^|[/\\])\.\.?([/\\]|$)|^$/.test(path);
 }
 
@@ -51,7 +54,8 @@ function isSharedFile(value: unknown): value is SharedFile {
   return isRecord(value) && isRecord(value.undo) && Array.isArray(value.entries) && value.entries.every(isEntry);
 }
 
-export function parseManifest(text: string, file: string): Manifest {
+/** `beside` lists the shared files that may lie outside the output, such as `../.mcp.json`. */
+export function parseManifest(text: string, file: string, beside: readonly string[]): Manifest {
   const damaged = (): never => fail("invalid-manifest", "The ownership manifest is damaged.", { file });
   let data: unknown;
   try {
@@ -60,22 +64,26 @@ export function parseManifest(text: string, file: string): Manifest {
     return damaged();
   }
   if (!isRecord(data) || typeof data.format !== "number") return damaged();
-  if (data.format > FORMAT)
-    fail("newer-format", `The manifest has format ${data.format}, and this release reads up to ${FORMAT}.`, { file });
+  if (data.format > SPLIT_FORMAT)
+    fail("newer-format", `The manifest has format ${data.format}, and this release reads up to ${SPLIT_FORMAT}.`, {
+      file,
+    });
   if (!isRecord(data.files) || !isRecord(data.shared) || !Array.isArray(data.keptFolders)) return damaged();
   const manifest: Manifest = { ...emptyManifest(), keptFolders: data.keptFolders.map(String) };
   for (const [path, owned] of Object.entries(data.files))
-    manifest.files.set(path, isInside(path) && isOwnedFile(owned) ? owned : damaged());
+    manifest.files.set(
+      path,
+      isInside(path) && isOwnedFile(owned) ? { hash: owned.hash, owner: owned.owner } : damaged(),
+    );
   for (const [path, shared] of Object.entries(data.shared)) {
-    // A shared file may lie beside the output, as a project's server list does.
-    if (!isInside(path.replace(/^\.\.\//, "")) || !isSharedFile(shared)) return damaged();
+    if (!(isInside(path) || beside.includes(path)) || !isSharedFile(shared)) return damaged();
     manifest.shared.set(path, { undo: shared.undo, entries: shared.entries.map((entry) => ({ ...entry, path })) });
   }
   return manifest;
 }
 
 /** One line a file, sorted, so that a committed manifest gives small diffs. */
-export function printManifest({ files, shared, keptFolders }: Manifest): string {
+export function printManifest({ files, shared, keptFolders }: Manifest, format = WHOLE_FORMAT): string {
   const table = <T>(map: Map<string, T>, print: (value: T) => string): string =>
     [...map.keys()]
       .sort()
@@ -84,18 +92,67 @@ export function printManifest({ files, shared, keptFolders }: Manifest): string 
   const sharedRows = table(shared, ({ entries, undo }) =>
     JSON.stringify({ entries: entries.map(({ path, ...entry }) => entry), undo }),
   );
-  return `{\n  "format": ${FORMAT},\n  "files": {${table(files, ({ hash, owner }) => `{"hash":"${hash}","owner":${JSON.stringify(owner)}}`)}\n  },\n  "shared": {${sharedRows}\n  },\n  "keptFolders": ${JSON.stringify(keptFolders)}\n}\n`;
+  return `{\n  "format": ${format},\n  "files": {${table(files, ({ hash, owner }) => `{"hash":"${hash}","owner":${JSON.stringify(owner)}}`)}\n  },\n  "shared": {${sharedRows}\n  },\n  "keptFolders": ${JSON.stringify(keptFolders)}\n}\n`;
 }
 
-/** Changes with every commit, even one that ends in the same text. */
-export function stampOf(root: string): string {
-  const stats = statIfPresent(join(root, MANIFEST_FILE));
-  return `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`;
+/** What these entries need of a file's undo notes. A note on a container has the container's path as its key. */
+function undoFor(entries: Entry[], undo: Undo): Undo {
+  const paths = entries.flatMap((entry) =>
+    "at" in entry ? [...entry.at, ""].map((_, end) => JSON.stringify(entry.at.slice(0, end))) : [],
+  );
+  const needed = Object.keys(undo).filter((key) => !key.startsWith("[") || paths.includes(key));
+  return Object.fromEntries(needed.sort().map((key) => [key, undo[key] ?? null]));
 }
 
-/** The stored manifest and journal, as text. */
-export function readRecords(root: string): { manifest?: string; journal?: string; stamp: string } {
-  // Git may have changed their line ends.
-  const read = (path: string): string | undefined => readIfPresent(join(root, path))?.replaceAll("\r\n", "\n");
-  return { stamp: stampOf(root), manifest: read(MANIFEST_FILE), journal: read(JOURNAL) };
+/** One manifest for each package. */
+export function splitManifest(
+  { files, shared }: Manifest,
+  packageOf: (owner: string) => string,
+): Map<string, Manifest> {
+  const parts = new Map<string, Manifest>();
+  const partOf = (name: string): Manifest =>
+    parts.get(name) ?? (parts.set(name, emptyManifest()).get(name) as Manifest);
+  for (const [path, owned] of files) partOf(packageOf(owned.owner)).files.set(path, owned);
+  for (const [path, { entries, undo }] of shared) {
+    for (const [name, own] of groupBy(entries, ({ owner }) => packageOf(owner)))
+      partOf(name).shared.set(path, { entries: own, undo: undoFor(own, undo) });
+  }
+  return parts;
+}
+
+/** Joins the manifests of several packages, or with `isMerge` the two sides of one. */
+export function joinManifests(parts: Manifest[], isMerge = false): Manifest {
+  if (parts.length === 1) return parts[0] as Manifest;
+  const all = { ...emptyManifest(), keptFolders: unique(parts.flatMap(({ keptFolders }) => keptFolders)) };
+  for (const { files, shared } of parts) {
+    for (const [path, owned] of files) {
+      const differs = (all.files.get(path) ?? owned).hash !== owned.hash;
+      all.files.set(path, isMerge && differs ? { ...owned, isMerged: true } : owned);
+    }
+    for (const [path, { entries, undo, isMerged }] of shared) {
+      const other = all.shared.get(path);
+      const known = new Set(other?.entries.map((entry) => JSON.stringify(entry)));
+      const added = entries.filter((entry) => !known.has(JSON.stringify(entry)));
+      all.shared.set(path, {
+        entries: [...(other?.entries ?? []), ...added],
+        undo: { ...undo, ...other?.undo },
+        isMerged: isMerged || other?.isMerged || (isMerge && other !== undefined && added.length > 0),
+      });
+    }
+  }
+  return all;
+}
+
+/** The files that store a manifest, by name. With `packageOf`, two branches that each add a package merge cleanly. */
+export function printRecords(manifest: Manifest, packageOf?: (owner: string) => string): Map<string, string> {
+  if (manifest.files.size + manifest.shared.size === 0) return new Map();
+  if (!packageOf) return new Map([[MANIFEST_FILE, printManifest(manifest)]]);
+  const parts = [...splitManifest(manifest, packageOf)].map(([name, part]): [string, string] => [
+    MANIFEST_FILE.replace(/json$/, `${name.replace(/[^a-z0-9-]/g, "-") || "-"}.json`),
+    printManifest(part, SPLIT_FORMAT),
+  ]);
+  return new Map([
+    ...parts,
+    [MANIFEST_FILE, printManifest({ ...emptyManifest(), keptFolders: manifest.keptFolders }, SPLIT_FORMAT)],
+  ]);
 }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { isSameContent } from "../model/content.ts";
 import type { PlannedFile } from "../model/plan.ts";
 import type { Manifest } from "./manifest.ts";
@@ -5,13 +6,24 @@ import type { Manifest } from "./manifest.ts";
 interface Last {
   /** Of the manifest on disk. */
   stamp: string;
-  text: string | undefined;
+  stored: Map<string, string>;
   manifest: Manifest;
   files: Map<string, PlannedFile>;
 }
 
 /** Lets a watcher pass over the files that it wrote last time and would write the same way, without reading them. */
-export class WriterMemory extends Map<string, Last> {}
+export class WriterMemory extends Map<string, Last> {
+  /** Forgets each output that has lost a file, and says whether there was one. */
+  forgetDamaged(): boolean {
+    const damaged = [...this].filter(([root, { manifest, stored }]) =>
+      [...stored.keys(), ...manifest.files.keys(), ...manifest.shared.keys()].some(
+        (path) => !existsSync(`${root}/${path}`),
+      ),
+    );
+    for (const [root] of damaged) this.delete(root);
+    return damaged.length > 0;
+  }
+}
 
 export function isSameFile(a: PlannedFile, b: PlannedFile | undefined): boolean {
   if (!b || a.owner !== b.owner) return false;

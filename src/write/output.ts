@@ -2,17 +2,11 @@
 import { lstatSync, readdirSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { fail } from "../model/diagnostic.ts";
-import { sha256 } from "../model/hash.ts";
+import { hashWithoutCrlf, sha256 } from "../model/hash.ts";
 import { LIMITS } from "../model/limits.ts";
 import { isWithinOnDisk, parentOf } from "../model/paths.ts";
 import { borrowFile, hashFile, realPathOf, statIfPresent } from "../read/disk.ts";
-
-export interface Ground {
-  /** Absolute. */
-  root: string;
-  /** Says whether a real path belongs to the source. */
-  isSource?: (path: string) => boolean;
-}
+import { type Ground, isTracked, linksOnTheWay, requireInBounds } from "./bounds.ts";
 
 /** Which of the hashes a file has. Git may have given a committed output other line ends, and that is no edit. */
 export function hasHash(path: string, stats: Stats, hashes: (string | undefined)[]): string | undefined {
@@ -21,9 +15,7 @@ export function hasHash(path: string, stats: Stats, hashes: (string | undefined)
   const bytes = borrowFile(path, stats.size);
   const exact = sha256(bytes);
   if (hashes.includes(exact)) return exact;
-  return [sha256(Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1"))].find((hash) =>
-    hashes.includes(hash),
-  );
+  return [hashWithoutCrlf(bytes)].find((hash) => hashes.includes(hash));
 }
 
 /** The output's folders and files, each folder looked at once. */
@@ -39,13 +31,20 @@ export class Output {
     return join(this.job.root, path);
   }
 
-  /** Refuses a path that a link leads into the source. */
+  /** Refuses a path that a link leads into the source, or out of bounds. */
   guard(path: string): void {
     const file = this.absolute(path);
     const real = realPathOf(file);
     if (!isWithinOnDisk(realPathOf(this.job.root), real) && this.job.isSource?.(real)) {
       fail("output-on-source", `A link leads this output into the source, to ${real}.`, { file });
     }
+    requireInBounds(file, this.job.bounds);
+  }
+
+  /** A committed link and a committed manifest could name any file of the project, so --force stops at such a link. */
+  mayForce(path: string): boolean {
+    const { bounds } = this.job;
+    return !bounds || !linksOnTheWay(this.absolute(parentOf(path)), bounds).some((link) => isTracked(link, bounds.env));
   }
 
   folder(path: string): Stats | undefined {

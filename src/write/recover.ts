@@ -2,10 +2,11 @@
 import { join } from "node:path";
 import { unique } from "../model/collections.ts";
 import { attempt } from "../model/diagnostic.ts";
-import { MANIFEST_FILE } from "../model/plan.ts";
 import { readIfPresent } from "../read/disk.ts";
-import { emptyManifest, JOURNAL, type Manifest, parseManifest, readRecords } from "./manifest.ts";
+import type { Ground } from "./bounds.ts";
+import { JOURNAL, type Manifest, parseManifest } from "./manifest.ts";
 import { hasHash, Output } from "./output.ts";
+import { readRecords, storedManifest } from "./records.ts";
 import { holdsExactly } from "./shared.ts";
 
 /** What an interrupted run got onto the disk is ours too. */
@@ -24,16 +25,19 @@ function recover(manifest: Manifest, journal: Manifest, output: Output): Manifes
   return { ...manifest, keptFolders: unique([...manifest.keptFolders, ...journal.keptFolders]) };
 }
 
-export function currentManifest(root: string, records = readRecords(root), output = new Output({ root })): Manifest {
-  const stored =
-    records.manifest === undefined ? emptyManifest() : parseManifest(records.manifest, join(root, MANIFEST_FILE));
+export function currentManifest(
+  ground: Ground,
+  records = readRecords(ground.root),
+  output = new Output(ground),
+): Manifest {
+  const { root, beside = [] } = ground;
+  const stored = storedManifest(root, records, beside);
   return records.journal === undefined
     ? stored
-    : recover(stored, parseManifest(records.journal, join(root, JOURNAL)), output);
+    : recover(stored, parseManifest(records.journal, join(root, JOURNAL), beside), output);
 }
 
 /** The owner of each file and entry. */
-export function ownersIn(root: string): string[] {
-  const { files, shared } = currentManifest(root);
+export function ownersIn({ files, shared }: Manifest): string[] {
   return [...files.values(), ...[...shared.values()].flatMap(({ entries }) => entries)].map(({ owner }) => owner);
 }

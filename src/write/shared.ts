@@ -1,8 +1,9 @@
 // Decides the new text of one file that we share with its user.
-import { canonical, uniqueBy } from "../model/collections.ts";
-import { diagnostic, SkillcError } from "../model/diagnostic.ts";
+import { canonical, groupBy, uniqueBy } from "../model/collections.ts";
+import { attempt, diagnostic, fail, SkillcError } from "../model/diagnostic.ts";
 import type { Entry } from "../model/plan.ts";
-import { blockEditor } from "./block.ts";
+import { sidesOf } from "../read/conflicts.ts";
+import { blockEditor, blockOf } from "./block.ts";
 import type { Editor } from "./editor.ts";
 import { jsonEditor } from "./json.ts";
 import type { SharedFile } from "./manifest.ts";
@@ -38,6 +39,37 @@ export function holdsExactly(text: string | undefined, entries: Entry[], others:
   );
 }
 
+/** One entry for each slot. After a merge a slot may have two, and the one that the file holds counts. */
+function distinctIn(document: string, entries: Entry[], editor: Editor, file: string): Entry[] {
+  return [...groupBy(entries, slotOf).values()].map(
+    (rivals) =>
+      (rivals.length > 1 && rivals.find((entry) => editor.state(document, entry, entries, file) === "same")) ||
+      rivals[0],
+  );
+}
+
+/** Our side of a file in which git has marked conflicts, provided that the sides differ only in skillc's entries. */
+function withoutConflicts(text: string, before: SharedFile | undefined, editor: Editor, file: string): string {
+  const sides = sidesOf(text);
+  if (sides.length === 1) return text;
+  const { entries = [], undo = {} } = before ?? {};
+  const usersOwn = (side: string): string | undefined =>
+    attempt([], () => {
+      const document = documentOf(side, editor);
+      return editor
+        .replace(document, distinctIn(document, entries, editor, file), [], { ...undo }, file)
+        .replace(/\s+/g, "");
+    });
+  // Markers in the user's own prose are none of our business, as long as the block is whole.
+  const isBlockWhole =
+    editor === (blockEditor as Editor) && attempt([], () => !/^(<{7}|={7}|>{7})/m.test(blockOf(text, file)));
+  const [ours, theirs] = sides.map(usersOwn);
+  if (ours !== undefined && ours === theirs) return sides[0];
+  return isBlockWhole
+    ? text
+    : fail("merge-conflict", "The conflict here is not only about skillc's entries.", { file });
+}
+
 export interface SharedOptions {
   force?: boolean;
   /** Set for an install. It says whose entries are other packages'. */
@@ -46,35 +78,42 @@ export interface SharedOptions {
 
 /** `text` is undefined for a file that is not there, on the way in and on the way out. */
 export function editShared(
-  text: string | undefined,
+  found: string | undefined,
   before: SharedFile | undefined,
   wanted: Entry[],
   file: string,
-  { force, keeps }: SharedOptions,
+  options: SharedOptions,
 ): { text?: string; record: SharedFile } {
   const editor = editorFor(file);
+  const text = found === undefined ? found : withoutConflicts(found, before, editor, file);
+  // After a conflict, the entries of the other side have to be put back, whichever package they are for.
+  const keeps = text === found ? options.keeps : () => false;
+  const { force } = options;
   const document = documentOf(text, editor);
   const undo = { ...before?.undo };
-  const ours = uniqueBy(before?.entries ?? [], slotOf);
+  const ours = distinctIn(document, before?.entries ?? [], editor, file);
   const states = new Map(ours.map((entry) => [slotOf(entry), editor.state(document, entry, ours, file)]));
   // A client may trust a hook by its place in a list, so an install moves nothing that stays. A build gives one fixed order.
   const isWanted = (entry: Entry): boolean =>
     wanted.some((one) => slotOf(one) === slotOf(entry) && canonical(one.value) === canonical(entry.value));
   const stays = (entry: Entry): boolean =>
     keeps !== undefined &&
-    entry.kind !== "text" &&
     isWanted(entry) &&
-    (keeps(entry.owner) || states.get(slotOf(entry)) === "same");
+    // A block is written whole, without another package's paragraph that has gone from it.
+    (entry.kind === "text"
+      ? keeps(entry.owner) && states.get(slotOf(entry)) === "absent"
+      : keeps(entry.owner) || states.get(slotOf(entry)) === "same");
   const staying = new Set(ours.filter(stays).map(slotOf));
   const moving = (list: Entry[]): Entry[] => list.filter((entry) => !staying.has(slotOf(entry)));
 
   const conflicts = moving(ours)
-    .filter((entry) => states.get(slotOf(entry)) === "different")
+    .filter((entry) => states.get(slotOf(entry)) === "different" && !before?.isMerged)
     .map((entry) => diagnostic("hand-edited", `${labelOf(entry)} was edited by hand.`, { file }));
   const replaced: Entry[] = [];
+  const distinctWanted = uniqueBy(wanted, slotOf);
   const entries = wanted.filter((entry) => {
     const isOurs = entry.kind === "text" ? ours.length > 0 : states.has(slotOf(entry));
-    const state = isOurs ? "absent" : editor.state(document, entry, uniqueBy(wanted, slotOf), file);
+    const state = isOurs ? "absent" : editor.state(document, entry, distinctWanted, file);
     // A list has room for the user's item and ours.
     if (state === "different" && entry.kind !== "item") {
       conflicts.push(

@@ -5,9 +5,11 @@ import { fail } from "../model/diagnostic.ts";
 import { type Editor, lineEndOf, type ValueEntry } from "./editor.ts";
 import type { Undo } from "./manifest.ts";
 
+const BIG_INTEGERS = { integersAsBigInt: "asNeeded" } as const;
+
 export function parseToml(text: string, file: string): Record<string, unknown> {
   try {
-    return parse(text.replace(/^\uFEFF/, ""), { integersAsBigInt: "asNeeded" });
+    return parse(text.replace(/^\uFEFF/, ""), BIG_INTEGERS);
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     return fail("invalid-shared-file", `${error.message.split("\n")[0]}.`, { file, line: error.line });
@@ -23,7 +25,7 @@ function keysOf(line: string): string[] | undefined {
   try {
     const keys: string[] = [];
     for (
-      let level: unknown = parse(line.trim());
+      let level: unknown = parse(line.trim(), BIG_INTEGERS);
       isRecord(level) && Object.keys(level).length > 0;
       level = Object.values(level)[0]
     )

@@ -9,7 +9,8 @@ import { removeIfEmpty } from "./atomic.ts";
 import { type Changes, decideChanges, isUpToDate, type Job } from "./changes.ts";
 import { clearStage, commit, type Progress, stage } from "./commit.ts";
 import { withLocks } from "./lock.ts";
-import { JOURNAL, stampOf } from "./manifest.ts";
+import { JOURNAL, type Manifest } from "./manifest.ts";
+import { isStoredAs, stampOf } from "./records.ts";
 
 export interface WriteOptions {
   /** Only say what would change. */
@@ -17,8 +18,8 @@ export interface WriteOptions {
   /** One refusal stops every write. Otherwise the refused file alone is left as it is. */
   allOrNothing?: boolean;
   progress?: Progress;
-  /** Called when all is staged, and nothing is changed yet. */
-  beforeCommit?: () => void;
+  /** Called when all is staged, and nothing is changed yet. It gets each job's next manifest. */
+  beforeCommit?: (manifests: Manifest[]) => void;
 }
 
 /** What a write did or would do. Paths are relative to `root`. */
@@ -41,10 +42,12 @@ export interface Left {
 export interface WriteResult {
   left(): Left[];
   outputs: Written[];
+  manifests: Manifest[];
   diagnostics: Diagnostic[];
 }
 
-function leftBy({ root, hashes, writes, edits, manifestText }: Changes, readAt: number, writtenAt: number): Left[] {
+function leftBy({ root, hashes, writes, edits, stored }: Changes, readAt: number, writtenAt: number): Left[] {
+  const manifestText = stored.get(MANIFEST_FILE);
   const written = new Set([...writes, ...edits].map(({ path }) => path));
   const all: [string, string | undefined][] = [
     ...hashes,
@@ -59,21 +62,21 @@ function leftBy({ root, hashes, writes, edits, manifestText }: Changes, readAt: 
 }
 
 /** After a clean write, a watcher knows what is there. */
-function remember({ root, plan, memory }: Job, { diagnostics, after, manifestText }: Changes): void {
+function remember({ root, plan, memory }: Job, { diagnostics, after, stored }: Changes): void {
   if (diagnostics.length > 0) memory?.delete(root);
   else
     memory?.set(root, {
       stamp: stampOf(root),
-      text: manifestText,
+      stored,
       manifest: after,
       files: new Map(plan.files.map((file) => [file.path, file])),
     });
 }
 
-function summarize({ root, writes, edits, removals, unchanged, records, manifestText }: Changes): Written {
+function summarize({ root, writes, edits, removals, unchanged, records, stored, isSkipped }: Changes): Written {
   const written = [...writes, ...edits.filter(({ text }) => text !== undefined)].map(({ path }) => path);
   const removed = [...removals, ...edits.filter(({ text }) => text === undefined).map(({ path }) => path)];
-  const isOnlyRecord = written.length + removed.length === 0 && records.manifest !== manifestText;
+  const isOnlyRecord = written.length + removed.length === 0 && !isSkipped && !isStoredAs(records, stored);
   return { root, written: isOnlyRecord ? [MANIFEST_FILE] : written, removed, unchanged };
 }
 
@@ -84,9 +87,10 @@ export async function write(jobs: Job[], options: WriteOptions = {}): Promise<Wr
   const isRefused = (): boolean =>
     options.allOrNothing === true && all.some(({ diagnostics }) => diagnostics.length > 0);
   const isSettled = (changes: Changes): boolean =>
-    isUpToDate(changes) && !statIfPresent(join(changes.root, WORK_FOLDER));
+    changes.isSkipped || (isUpToDate(changes) && !statIfPresent(join(changes.root, WORK_FOLDER)));
   const open = all.filter((changes) => !isSettled(changes)).map(({ root }) => root);
-  if (!options.dryRun && open.length > 0) {
+  const isReadOnly = ({ diagnostics }: Changes): boolean => diagnostics.some(({ code }) => code === "read-only");
+  if (!options.dryRun && open.length > 0 && !all.some(isReadOnly)) {
     await withLocks(open, () => {
       // Another process may have written while we waited.
       const isCurrent = ({ root, records, diagnostics }: Changes): boolean =>
@@ -97,24 +101,27 @@ export async function write(jobs: Job[], options: WriteOptions = {}): Promise<Wr
       all = all.map((changes, index) =>
         !open.includes(changes.root) || isCurrent(changes) ? changes : decideChanges(jobs[index] as Job),
       );
-      const due = isRefused() ? [] : all.filter((changes) => !isUpToDate(changes));
+      const due = isRefused() ? [] : all.filter((changes) => !changes.isSkipped && !isUpToDate(changes));
       try {
         for (const changes of due) stage(changes, options.progress);
         writtenAt = Date.now();
-        if (due.length > 0) options.beforeCommit?.();
+        if (due.length > 0) options.beforeCommit?.(all.map(({ after }) => after));
         for (const changes of due) commit(changes);
       } finally {
         for (const root of open) clearStage(root);
       }
     });
-    for (const { root, manifestText, after } of all)
-      if (open.includes(root) && manifestText === undefined && !after.keptFolders.includes("")) removeIfEmpty(root);
+    for (const { root, stored, after } of all)
+      if (open.includes(root) && stored.size === 0 && !after.keptFolders.includes("")) removeIfEmpty(root);
   }
   for (const [index, job] of jobs.entries()) remember(job, all[index] as Changes);
-  const outputs = all.map(summarize).map((output) => (isRefused() ? { ...output, written: [], removed: [] } : output));
+  const outputs = all
+    .map(summarize)
+    .map((output) => (isRefused() || all.some(isReadOnly) ? { ...output, written: [], removed: [] } : output));
   return {
     left: () => all.flatMap((changes) => leftBy(changes, readAt, writtenAt)),
     outputs,
+    manifests: all.map(({ after }) => after),
     diagnostics: uniqueBy(
       all.flatMap(({ diagnostics }) => diagnostics),
       (found) => `${found.file} ${found.message}`,

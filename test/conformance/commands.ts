@@ -32,10 +32,12 @@ export const COMMANDS = [
   {
     title: "A built script that git ignores",
     differs: Object.fromEntries(
-      ["claude", "codex", "gemini"].map((target) => [
-        `${target} published`,
-        { refuses: "never ships, so the guard would not hold" },
-      ]),
+      ["claude", "codex", "gemini"].flatMap((target) =>
+        ["install", "published"].map((layout) => [
+          `${target} ${layout}`,
+          { refuses: "never ships, so the guard would not hold" },
+        ]),
+      ),
     ),
     ...command('node "${CLAUDE_PLUGIN_ROOT:?}/out/guard.js"', {
       "out/guard.js": NODE_GUARD["guard.js"],

@@ -1,0 +1,74 @@
+// A repository can hold links, so a link in a project is not trusted to lead anywhere. One that leaves the folder which
+// skillc was asked to fill is followed only if git shows that it is the user's own.
+import { lstatSync } from "node:fs";
+import { basename, dirname, relative, sep } from "node:path";
+import type { Env } from "../model/client.ts";
+import { fail } from "../model/diagnostic.ts";
+import { isWithinOnDisk } from "../model/paths.ts";
+import { type UserOptions, userOf } from "../model/user.ts";
+import { realPathOf, statIfPresent } from "../read/disk.ts";
+import { untrackedIn } from "../read/git.ts";
+import { targetOf } from "./atomic.ts";
+
+export interface Bounds {
+  /** The folder that skillc was asked to fill. */
+  folder: string;
+  /** The project. Links on the way from here to `folder` have to stay in it. */
+  cwd: string;
+  env: Env;
+  /** The user typed the path of `folder`, so a link on the way is theirs unless git tracks it. */
+  isNamed?: boolean;
+}
+
+export interface Ground {
+  /** Absolute. */
+  root: string;
+  /** Says whether a real path belongs to the source. */
+  isSource?: (path: string) => boolean;
+  /** Set where a repository may have put links. A user's own folders have none. */
+  bounds?: Bounds;
+  /** The shared files outside `root` that may hold our entries, such as `../.mcp.json`. */
+  beside?: readonly string[];
+}
+
+/** Undefined where git cannot tell, as in an unpacked archive. */
+export function isTracked(link: string, env: Env): boolean | undefined {
+  const untracked = untrackedIn(dirname(link), env, "--", basename(link));
+  return untracked && untracked.length === 0;
+}
+
+/** The links among a path and the folders above it, from the top down. */
+export function linksOnTheWay(path: string, bounds: Bounds): string[] {
+  const { folder, cwd } = bounds;
+  const start = isWithinOnDisk(cwd, folder) ? cwd : folder;
+  if (path === start || !isWithinOnDisk(start, path)) return [];
+  const isLink =
+    statIfPresent(dirname(path))?.isDirectory() && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  return [...linksOnTheWay(dirname(path), bounds), ...(isLink ? [path] : [])];
+}
+
+export function requireInBounds(path: string, bounds: Bounds | undefined): void {
+  if (!bounds) return;
+  for (const link of linksOnTheWay(path, bounds)) {
+    const leadsToFolder = isWithinOnDisk(link, bounds.folder);
+    const inside = realPathOf(leadsToFolder ? bounds.cwd : bounds.folder);
+    // Past one of the user's own links, nothing is the repository's.
+    if (!isWithinOnDisk(inside, realPathOf(dirname(link)))) continue;
+    const target = targetOf(link);
+    const isInGit = relative(inside, target).toLowerCase().split(sep).includes(".git");
+    if (isWithinOnDisk(inside, target) && !isInGit) continue;
+    const tracked = isTracked(link, bounds.env);
+    if (tracked === false || (tracked === undefined && leadsToFolder && bounds.isNamed)) continue;
+    fail(
+      "link-outside",
+      `This link leads to ${target}, and ${tracked ? "it came with the repository" : "git cannot show that it is your own"}.`,
+      { file: link },
+    );
+  }
+}
+
+/** For a command that fills the folder of its `out` option, or a default one. */
+export function boundsOf(options: UserOptions & { out?: string }, folder: string): Bounds {
+  const { cwd, env } = userOf(options);
+  return { folder, cwd, env, isNamed: options.out !== undefined };
+}

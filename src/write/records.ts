@@ -1,0 +1,59 @@
+// The files that store an output's manifest and journal.
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import { MANIFEST_FILE, MANIFEST_NAME, WORK_FOLDER } from "../model/plan.ts";
+import { sidesOf } from "../read/conflicts.ts";
+import { namesIn, readIfPresent, statIfPresent } from "../read/disk.ts";
+import { JOURNAL, joinManifests, type Manifest, parseManifest } from "./manifest.ts";
+
+export interface Records {
+  /** The text of each manifest file, by name. */
+  stored: Map<string, string>;
+  journal?: string;
+  stamp: string;
+}
+
+/** The main file comes first, so that a package's own file has the last word. */
+function manifestNames(root: string): string[] {
+  const names = namesIn(root).filter((name) => MANIFEST_NAME.test(name));
+  return [...names.filter((name) => name === MANIFEST_FILE), ...names.filter((name) => name !== MANIFEST_FILE).sort()];
+}
+
+/** Changes with every commit, even one that ends in the same text. */
+export function stampOf(root: string): string {
+  return manifestNames(root)
+    .map((name) => statIfPresent(join(root, name)))
+    .map((stats) => `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`)
+    .join();
+}
+
+export function readRecords(root: string): Records {
+  const stamp = stampOf(root);
+  const isReal = (path: string): boolean =>
+    lstatSync(join(root, path), { throwIfNoEntry: false })?.isSymbolicLink() === false;
+  // Git may have changed their line ends. A link is no record of ours.
+  const read = (path: string): string | undefined =>
+    isReal(path) ? readIfPresent(join(root, path))?.replaceAll("\r\n", "\n") : undefined;
+  const stored = new Map<string, string>();
+  for (const name of manifestNames(root)) {
+    const text = read(name);
+    if (text !== undefined) stored.set(name, text);
+  }
+  const hasJournal = statIfPresent(join(root, JOURNAL)) && isReal(WORK_FOLDER);
+  return { stamp, stored, journal: hasJournal ? read(JOURNAL) : undefined };
+}
+
+/** Where git has left conflict markers, both sides count. */
+export function storedManifest(root: string, { stored }: Records, beside: readonly string[]): Manifest {
+  const parts = [...stored].map(([name, text]) =>
+    joinManifests(
+      sidesOf(text).map((side) => parseManifest(side, join(root, name), beside)),
+      true,
+    ),
+  );
+  return joinManifests(parts);
+}
+
+export function isStoredAs({ stored }: Records, texts: Map<string, string>): boolean {
+  return stored.size === texts.size && [...texts].every(([name, text]) => stored.get(name) === text);
+}
