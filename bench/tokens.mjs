@@ -1,7 +1,7 @@
 // The error of skillc's token estimate against the o200k_base tokenizer. It needs Node 24, and the peers of `npm run bench`.
 // Usage: node bench/tokens.mjs FILE...
 import { readFileSync } from "node:fs";
-import { estimateTokens } from "../src/model/tokens.ts";
+import { estimateTokens } from "../src/util/tokens.ts";
 import { encode } from "./peers/node_modules/gpt-tokenizer/esm/encoding/o200k_base.js";
 
 const errors = process.argv

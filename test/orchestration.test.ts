@@ -1,6 +1,6 @@
 // What exec and eval refuse before any client starts, and the checks on an answer.
 import { expect, test } from "vitest";
-import { judge } from "../src/eval/checks.ts";
+import { judge } from "../src/features/eval/checks.ts";
 import { evaluate, exec } from "../src/index.ts";
 import { compile } from "./support/compile.ts";
 import { EXAMPLE, folder, skill, snapshot } from "./support/files.ts";

@@ -5,7 +5,7 @@ import { parse as parseToml } from "smol-toml";
 import { describe, expect, test } from "vitest";
 import { callsOfPatch } from "../adapters/codex/patch.ts";
 import { onlyReads } from "../adapters/codex/reading.ts";
-import { withQuotedFolders } from "../src/normalize/quoting.ts";
+import { withQuotedFolders } from "../src/emit/quoting.ts";
 import { compile } from "./support/compile.ts";
 import { put, skill, split } from "./support/files.ts";
 

@@ -4,7 +4,7 @@ import { unzipSync } from "fflate";
 import fs from "fs-extra";
 import { describe, expect, test } from "vitest";
 import { publish } from "../src/index.ts";
-import { sha256 } from "../src/model/hash.ts";
+import { sha256 } from "../src/util/hash.ts";
 import { codesOf, skillc } from "./support/compile.ts";
 import { EXAMPLE, folder, put, read, skill, snapshot } from "./support/files.ts";
 import { clone, commitAll, GIT_ENV, git, repository } from "./support/git.ts";

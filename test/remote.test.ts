@@ -8,7 +8,7 @@ import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
 import { Header } from "tar";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { parseSpec } from "../src/fetch/spec.ts";
+import { parseSpec } from "../src/files/remote/spec.ts";
 import { install, list, update } from "../src/index.ts";
 import { codesOf, skillc } from "./support/compile.ts";
 import { folder, put, read, skill, snapshot } from "./support/files.ts";

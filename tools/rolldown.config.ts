@@ -45,7 +45,9 @@ export default defineConfig([
       dir: "lib/cli",
       format: "cjs",
       // Each file costs time at the start, so what every command needs is kept in one.
-      codeSplitting: { groups: [{ name: "model", test: /src.model.(?!forms|schemas)|src.read.(disk|locate)/ }] },
+      codeSplitting: {
+        groups: [{ name: "model", test: /src.model.(?!forms|schemas)|src.util.|src.files.(system|locate)/ }],
+      },
       entryFileNames: "[name].cjs",
       chunkFileNames: "[name]-[hash].cjs",
       comments: false,

@@ -7,5 +7,5 @@ export const agents: Adapter = {
   aliases: ["agent-skills", "opencode", "copilot", "copilot-cli", "cursor"],
   isDefault: false,
   folders,
-  compiler: async () => (await import("./compiler.ts")).compiler,
+  compiler: async () => (await import("./target.ts")).compiler,
 };

@@ -7,6 +7,6 @@ export const claude: Adapter = {
   aliases: ["claude-code", "claude-sdk"],
   isDefault: true,
   folders,
-  compiler: async () => (await import("./compiler.ts")).compiler,
+  compiler: async () => (await import("./target.ts")).compiler,
   client: async () => (await import("./client.ts")).client,
 };

@@ -1,13 +1,13 @@
 // No setting hides a plugin's skills and keeps its hooks. So a session turns each of the user's plugins off, and loads
 // in its place a plugin of the same name that has everything but the skills and commands.
 import { join, resolve } from "node:path";
-import { printJson } from "../../src/adapt/print.ts";
+import { printJson } from "../../src/emit/print.ts";
+import { namesIn, statIfPresent } from "../../src/files/system.ts";
 import { listOf, readSettings, type Settings, tableOf } from "../../src/launch/user-files.ts";
 import type { SessionSetup, User } from "../../src/model/client.ts";
-import { isRecord, mapValues, valueAt } from "../../src/model/collections.ts";
-import { toSlashes } from "../../src/model/paths.ts";
-import { assignment } from "../../src/model/shell.ts";
-import { namesIn, statIfPresent } from "../../src/read/disk.ts";
+import { isRecord, mapValues, valueAt } from "../../src/util/collections.ts";
+import { toSlashes } from "../../src/util/paths.ts";
+import { assignment } from "../../src/util/shell.ts";
 import { userFolder } from "./folders.ts";
 
 export const MANIFEST = ".claude-plugin/plugin.json";

@@ -1,6 +1,6 @@
-import type { Draft } from "../../src/adapt/draft.ts";
-import { printJson } from "../../src/adapt/print.ts";
-import { child } from "../../src/model/paths.ts";
+import type { Draft } from "../../src/emit/draft.ts";
+import { printJson } from "../../src/emit/print.ts";
+import { child } from "../../src/util/paths.ts";
 import { isReservedMarketplace } from "./names.ts";
 import type { Place } from "./place.ts";
 

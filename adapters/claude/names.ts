@@ -1,5 +1,5 @@
 // The names that Claude Code refuses or keeps for its maker.
-import { idOf } from "../../src/model/ids.ts";
+import { idOf } from "../../src/util/ids.ts";
 
 const RESERVED_PLUGIN = /^(claude|anthropics?|cc-plugin)-/;
 const RESERVED_MARKETPLACE =

@@ -1,4 +1,4 @@
-import { PACKAGE_COPY } from "../../src/adapt/folder.ts";
+import { PACKAGE_COPY } from "../../src/emit/folder.ts";
 import type { PlanRequest } from "../../src/model/adapter.ts";
 import type { Package } from "../../src/model/package.ts";
 import { pluginName } from "./names.ts";

@@ -1,13 +1,14 @@
 // Hooks and MCP servers.
-import { type Anchor, type Bridge, isGuard } from "../../src/adapt/bridge.ts";
-import type { Draft } from "../../src/adapt/draft.ts";
-import { addHookEntries, clientTimeout, type HookGroup, hookProgram, hooksObject } from "../../src/adapt/hooks.ts";
-import { printJson } from "../../src/adapt/print.ts";
-import { renameServerTools, serverProgram } from "../../src/adapt/servers.ts";
+
 import { TOOL_EVENTS } from "../../src/bridge/match.ts";
-import { defined } from "../../src/model/collections.ts";
+import { type Anchor, type Bridge, isGuard } from "../../src/emit/bridge.ts";
+import type { Draft } from "../../src/emit/draft.ts";
+import { addHookEntries, clientTimeout, type HookGroup, hookProgram, hooksObject } from "../../src/emit/hooks.ts";
+import { printJson } from "../../src/emit/print.ts";
+import { renameServerTools, serverProgram } from "../../src/emit/servers.ts";
 import type { Hook, HookHandler } from "../../src/model/package.ts";
-import { child } from "../../src/model/paths.ts";
+import { defined } from "../../src/util/collections.ts";
+import { child } from "../../src/util/paths.ts";
 import { stateFile } from "./folders.ts";
 import { pluginName } from "./names.ts";
 import { type Place, qualified } from "./place.ts";

@@ -1,15 +1,15 @@
 // A new config folder would log Claude Code out. So it keeps its own, with every rule and hook in it, and one more layer
 // of settings hides the user's skills. If a caller's own flag replaces that layer, no guard is lost with it.
 import { basename, dirname, join } from "node:path";
-import { printJson } from "../../src/adapt/print.ts";
+import { printJson } from "../../src/emit/print.ts";
+import { namesIn } from "../../src/files/system.ts";
 import { takeFlag } from "../../src/launch/flags.ts";
 import { readSettings, type Settings, tableOf } from "../../src/launch/user-files.ts";
 import type { SessionSetup, User } from "../../src/model/client.ts";
-import { mapValues, unique } from "../../src/model/collections.ts";
 import { diagnostic } from "../../src/model/diagnostic.ts";
-import { toSlashes } from "../../src/model/paths.ts";
 import type { Plan } from "../../src/model/plan.ts";
-import { namesIn } from "../../src/read/disk.ts";
+import { mapValues, unique } from "../../src/util/collections.ts";
+import { toSlashes } from "../../src/util/paths.ts";
 import { userFolder } from "./folders.ts";
 import { canStandIn, type InstalledPlugin, installedPlugins, standInFor } from "./installed-plugins.ts";
 import { flagSettings, mergeSettings, settingsFiles } from "./settings.ts";

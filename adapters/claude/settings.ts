@@ -1,12 +1,12 @@
 // Claude Code's layers of settings.
 import { join, resolve } from "node:path";
+import { statIfPresent } from "../../src/files/system.ts";
 import { takeFlag } from "../../src/launch/flags.ts";
 import { readSettings, type Settings } from "../../src/launch/user-files.ts";
 import type { User } from "../../src/model/client.ts";
-import { isRecord } from "../../src/model/collections.ts";
 import { fail } from "../../src/model/diagnostic.ts";
-import { statIfPresent } from "../../src/read/disk.ts";
 import { parseJson } from "../../src/read/json.ts";
+import { isRecord } from "../../src/util/collections.ts";
 import { userFolder } from "./folders.ts";
 
 /** The user's file, then the project's two. A later one outranks an earlier one. */

@@ -1,5 +1,5 @@
 // What Claude Code substitutes in a body, and how to stop it.
-import { type Folder, type Syntax, snippet } from "../../src/adapt/body.ts";
+import { type Folder, type Syntax, snippet } from "../../src/body/print.ts";
 import type { Skill } from "../../src/model/package.ts";
 
 /** Invisible. It breaks up a placeholder in the few places where no backslash can. */

@@ -2,13 +2,13 @@
 // Codex skips a hook that its user has not trusted. So a restricted subagent is two roles:
 // - `<id>` is the one that the model is told about. It cannot start.
 // - `<id>_limited` holds no instructions. The hooks start it in the place of the first, instruct it, and check its calls.
-import { printBody } from "../../src/adapt/body.ts";
-import type { Draft } from "../../src/adapt/draft.ts";
-import { copyFiles, foldersAt, fullDescription } from "../../src/adapt/folder.ts";
-import { modelFor, reportAgentLosses, toolLimitOf } from "../../src/adapt/restrictions.ts";
-import { printToml } from "../../src/adapt/toml.ts";
+import { printBody } from "../../src/body/print.ts";
 import { permits } from "../../src/bridge/match.ts";
 import type { ToolLimit } from "../../src/bridge/types.ts";
+import type { Draft } from "../../src/emit/draft.ts";
+import { copyFiles, foldersAt, fullDescription } from "../../src/emit/folder.ts";
+import { modelFor, reportAgentLosses, toolLimitOf } from "../../src/emit/restrictions.ts";
+import { printToml } from "../../src/emit/toml.ts";
 import type { Skill } from "../../src/model/package.ts";
 import { LIMITED_ROLE, type LimitedAgent } from "./limits.ts";
 import { phraseFor } from "./place.ts";

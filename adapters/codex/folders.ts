@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from "node:path";
+import { statIfPresent } from "../../src/files/system.ts";
 import type { ClientFolders } from "../../src/model/adapter.ts";
 import type { User } from "../../src/model/client.ts";
-import { statIfPresent } from "../../src/read/disk.ts";
 
 export function userFolder({ env, home }: User): string {
   return resolve(env.CODEX_HOME || join(home, ".codex"));

@@ -1,5 +1,5 @@
-import type { HookDifferences } from "../../src/adapt/hook-reports.ts";
 import { TOOL_EVENTS } from "../../src/bridge/match.ts";
+import type { HookDifferences } from "../../src/emit/hook-reports.ts";
 
 export const DIFFERENCES: HookDifferences = {
   payloadFields: ["agent_id", "agent_type", "model", "permission_mode", "tool_use_id"],

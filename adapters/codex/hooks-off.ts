@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import { readIfPresent } from "../../src/files/system.ts";
 import { findFlag, takeFlag } from "../../src/launch/flags.ts";
 import type { HooksOff, User } from "../../src/model/client.ts";
-import { valueAt } from "../../src/model/collections.ts";
-import { readIfPresent } from "../../src/read/disk.ts";
+import { valueAt } from "../../src/util/collections.ts";
 import { parseToml } from "../../src/write/toml.ts";
 import { userFolder } from "./folders.ts";
 

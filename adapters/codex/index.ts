@@ -8,7 +8,7 @@ export const codex: Adapter = {
   isDefault: true,
   takesReadyMade: true,
   folders,
-  compiler: async () => (await import("./compiler.ts")).compiler,
+  compiler: async () => (await import("./target.ts")).compiler,
   client: async () => (await import("./client.ts")).client,
   hookTrust: async () => (await import("./trust.ts")).hookTrust,
 };

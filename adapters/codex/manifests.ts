@@ -1,6 +1,6 @@
 // The manifests of a published tree.
-import type { Draft } from "../../src/adapt/draft.ts";
-import { printJson } from "../../src/adapt/print.ts";
+import type { Draft } from "../../src/emit/draft.ts";
+import { printJson } from "../../src/emit/print.ts";
 import type { Package } from "../../src/model/package.ts";
 import { homeOf } from "./place.ts";
 

@@ -1,9 +1,9 @@
 // agents/openai.yaml: what Codex shows for a skill, and whether the model may choose it.
 import { isMap, parseDocument } from "yaml";
-import type { Draft } from "../../src/adapt/draft.ts";
-import { printYaml } from "../../src/adapt/print.ts";
+import type { Draft } from "../../src/emit/draft.ts";
+import { printYaml } from "../../src/emit/print.ts";
 import type { Resource, Skill } from "../../src/model/package.ts";
-import { cleanText } from "../../src/read/disk.ts";
+import { cleanText } from "../../src/util/text.ts";
 
 const PATH = "agents/openai.yaml";
 

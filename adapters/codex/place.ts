@@ -1,4 +1,4 @@
-import type { Anchor } from "../../src/adapt/bridge.ts";
+import type { Anchor } from "../../src/emit/bridge.ts";
 import type { PlanRequest } from "../../src/model/adapter.ts";
 import type { Package } from "../../src/model/package.ts";
 

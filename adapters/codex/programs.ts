@@ -1,14 +1,15 @@
 // Hooks, MCP servers and subagents of one package.
-import { Bridge, isGuard } from "../../src/adapt/bridge.ts";
-import type { Draft } from "../../src/adapt/draft.ts";
-import { bridgeHooks } from "../../src/adapt/hook-reports.ts";
-import { addHookEntries, type BridgedHook, clientTimeout, type HookGroup, hooksObject } from "../../src/adapt/hooks.ts";
-import { printJson } from "../../src/adapt/print.ts";
+
 import { TOOL_EVENTS } from "../../src/bridge/match.ts";
+import { hyphenatedNamesIn } from "../../src/bridge/protocol-words.ts";
 import type { HookProgram, OwnProgram } from "../../src/bridge/types.ts";
-import { defined, unique } from "../../src/model/collections.ts";
-import { hyphenatedNamesIn } from "../../src/model/hook-fields.ts";
+import { Bridge, isGuard } from "../../src/emit/bridge.ts";
+import type { Draft } from "../../src/emit/draft.ts";
+import { bridgeHooks } from "../../src/emit/hook-reports.ts";
+import { addHookEntries, type BridgedHook, clientTimeout, type HookGroup, hooksObject } from "../../src/emit/hooks.ts";
+import { printJson } from "../../src/emit/print.ts";
 import type { Package } from "../../src/model/package.ts";
+import { defined, unique } from "../../src/util/collections.ts";
 import { addAgent } from "./agents.ts";
 import script from "./bridge.ts?bundle";
 import { DIFFERENCES } from "./hook-differences.ts";

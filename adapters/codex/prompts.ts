@@ -1,10 +1,10 @@
 // prompts/*.md, which Codex read up to 0.116.
-import { printBody } from "../../src/adapt/body.ts";
-import type { Draft } from "../../src/adapt/draft.ts";
-import { foldersAt } from "../../src/adapt/folder.ts";
-import { printMarkdown } from "../../src/adapt/print.ts";
+import { printBody } from "../../src/body/print.ts";
+import type { Draft } from "../../src/emit/draft.ts";
+import { foldersAt } from "../../src/emit/folder.ts";
+import { printMarkdown } from "../../src/emit/print.ts";
 import type { Skill } from "../../src/model/package.ts";
-import { oneLine } from "../../src/model/wording.ts";
+import { oneLine } from "../../src/util/wording.ts";
 import { phraseFor } from "./place.ts";
 
 /** A prompt takes these for placeholders, and has no escape that leaves the text as it was. */

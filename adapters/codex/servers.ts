@@ -1,8 +1,8 @@
-import type { Bridge } from "../../src/adapt/bridge.ts";
-import type { Draft } from "../../src/adapt/draft.ts";
-import { reportServerExtras, serverProgram, textsOf, variablesIn } from "../../src/adapt/servers.ts";
-import { defined } from "../../src/model/collections.ts";
+import type { Bridge } from "../../src/emit/bridge.ts";
+import type { Draft } from "../../src/emit/draft.ts";
+import { reportServerExtras, serverProgram, textsOf, variablesIn } from "../../src/emit/servers.ts";
 import type { Package, Server } from "../../src/model/package.ts";
+import { defined } from "../../src/util/collections.ts";
 import { serverAnchorOf } from "./place.ts";
 
 type Table = Record<string, unknown>;

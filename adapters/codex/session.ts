@@ -1,12 +1,12 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { stringify } from "smol-toml";
+import { namesIn, readIfPresent, realPathOf, statIfPresent } from "../../src/files/system.ts";
 import { carry, keep, listOf, mentionedIn, type Settings, skillFilesIn, tableOf } from "../../src/launch/user-files.ts";
 import type { SessionSetup, User } from "../../src/model/client.ts";
-import { isRecord, mapValues, unique } from "../../src/model/collections.ts";
 import { type Diagnostic, diagnostic } from "../../src/model/diagnostic.ts";
-import { nameOf, toSlashes } from "../../src/model/paths.ts";
 import type { Plan } from "../../src/model/plan.ts";
-import { namesIn, readIfPresent, realPathOf, statIfPresent } from "../../src/read/disk.ts";
+import { isRecord, mapValues, unique } from "../../src/util/collections.ts";
+import { nameOf, toSlashes } from "../../src/util/paths.ts";
 import { parseToml } from "../../src/write/toml.ts";
 import { projectFolders, userFolder } from "./folders.ts";
 

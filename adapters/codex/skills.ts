@@ -1,9 +1,9 @@
-import { printBody } from "../../src/adapt/body.ts";
-import type { Draft } from "../../src/adapt/draft.ts";
-import { carriedFields, copyFiles, foldersAt, fullDescription, hideInnerSkills } from "../../src/adapt/folder.ts";
-import { printMarkdown } from "../../src/adapt/print.ts";
+import { printBody } from "../../src/body/print.ts";
+import type { Draft } from "../../src/emit/draft.ts";
+import { carriedFields, copyFiles, foldersAt, fullDescription, hideInnerSkills } from "../../src/emit/folder.ts";
+import { printMarkdown } from "../../src/emit/print.ts";
 import type { Skill } from "../../src/model/package.ts";
-import { child } from "../../src/model/paths.ts";
+import { child } from "../../src/util/paths.ts";
 import { addOpenAiYaml, isUserOnly } from "./openai-yaml.ts";
 import { addPrompt } from "./prompts.ts";
 

@@ -2,14 +2,14 @@
 // list, so it has to move whenever a hook above it comes or goes.
 import { dirname, join } from "node:path";
 import fs from "fs-extra";
+import { readIfPresent, realPathOf, statIfPresent } from "../../src/files/system.ts";
 import { listOf, readSettings, type Settings, tableOf } from "../../src/launch/user-files.ts";
 import type { HookTrust, TrustPlace } from "../../src/model/adapter.ts";
-import { canonical, groupBy, unique, valueAt } from "../../src/model/collections.ts";
-import { sha256 } from "../../src/model/hash.ts";
 import type { Plan } from "../../src/model/plan.ts";
 import { sidesOf } from "../../src/read/conflicts.ts";
-import { readIfPresent, realPathOf, statIfPresent } from "../../src/read/disk.ts";
 import { parseJson } from "../../src/read/json.ts";
+import { canonical, groupBy, unique, valueAt } from "../../src/util/collections.ts";
+import { sha256 } from "../../src/util/hash.ts";
 import { removeIfEmpty, replaceText, requireWritable } from "../../src/write/atomic.ts";
 import type { ValueEntry } from "../../src/write/editor.ts";
 import { withLocks } from "../../src/write/lock.ts";

@@ -1,13 +1,13 @@
-import { printBody } from "../../src/adapt/body.ts";
-import type { Draft } from "../../src/adapt/draft.ts";
-import { copyFiles, foldersAt, fullDescription, hasFiles } from "../../src/adapt/folder.ts";
-import { printMarkdown } from "../../src/adapt/print.ts";
-import { modelFor, reportAgentLosses, toolLimitOf } from "../../src/adapt/restrictions.ts";
-import { renameServerTools, withoutPluginName } from "../../src/adapt/servers.ts";
+import { printBody } from "../../src/body/print.ts";
+import { segmentsOf } from "../../src/body/segments.ts";
 import { permits } from "../../src/bridge/match.ts";
 import type { ToolLimit } from "../../src/bridge/types.ts";
+import type { Draft } from "../../src/emit/draft.ts";
+import { copyFiles, foldersAt, fullDescription, hasFiles } from "../../src/emit/folder.ts";
+import { printMarkdown } from "../../src/emit/print.ts";
+import { modelFor, reportAgentLosses, toolLimitOf } from "../../src/emit/restrictions.ts";
+import { renameServerTools, withoutPluginName } from "../../src/emit/servers.ts";
 import type { Package, Skill } from "../../src/model/package.ts";
-import { segmentsOf } from "../../src/model/segments.ts";
 import { openFolder, type Place } from "./place.ts";
 import { HOOKS, serverName } from "./tools.ts";
 

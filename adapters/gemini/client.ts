@@ -1,6 +1,6 @@
 import { usageOf } from "../../src/launch/events.ts";
 import type { Client, ClientEvent, Transcript } from "../../src/model/client.ts";
-import { valueAt } from "../../src/model/collections.ts";
+import { valueAt } from "../../src/util/collections.ts";
 import { hooksOff } from "./hooks-off.ts";
 import { protocol } from "./protocol.ts";
 import { session } from "./session.ts";

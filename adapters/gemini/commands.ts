@@ -1,9 +1,9 @@
-import { printBody, type Syntax } from "../../src/adapt/body.ts";
-import type { Draft } from "../../src/adapt/draft.ts";
-import { foldersAt } from "../../src/adapt/folder.ts";
-import { printToml } from "../../src/adapt/toml.ts";
+import { printBody, type Syntax } from "../../src/body/print.ts";
+import type { Draft } from "../../src/emit/draft.ts";
+import { foldersAt } from "../../src/emit/folder.ts";
+import { printToml } from "../../src/emit/toml.ts";
 import type { Skill } from "../../src/model/package.ts";
-import { oneLine } from "../../src/model/wording.ts";
+import { oneLine } from "../../src/util/wording.ts";
 import type { Place } from "./place.ts";
 
 /** An empty shell snippet expands to nothing and needs no permission. It is the only way to split a trigger. */

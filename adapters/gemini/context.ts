@@ -1,11 +1,11 @@
 // The block in GEMINI.md.
-import { printBody } from "../../src/adapt/body.ts";
-import type { Draft } from "../../src/adapt/draft.ts";
-import { foldersAt, fullDescription, hasFiles } from "../../src/adapt/folder.ts";
+import { printBody } from "../../src/body/print.ts";
+import type { Draft } from "../../src/emit/draft.ts";
+import { foldersAt, fullDescription, hasFiles } from "../../src/emit/folder.ts";
 import type { Skill } from "../../src/model/package.ts";
 import { BLOCK_MARKER } from "../../src/model/plan.ts";
-import { oneLine } from "../../src/model/wording.ts";
 import { hasConflict } from "../../src/read/conflicts.ts";
+import { oneLine } from "../../src/util/wording.ts";
 import index from "../../templates/gemini-index.hbs";
 import section from "../../templates/gemini-skill.hbs";
 import type { Place } from "./place.ts";

@@ -1,4 +1,4 @@
-import type { HookDifferences } from "../../src/adapt/hook-reports.ts";
+import type { HookDifferences } from "../../src/emit/hook-reports.ts";
 
 export const DIFFERENCES: HookDifferences = {
   payloadFields: [],

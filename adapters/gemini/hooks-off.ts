@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { findFlag } from "../../src/launch/flags.ts";
 import { readSettings } from "../../src/launch/user-files.ts";
 import type { HooksOff, User } from "../../src/model/client.ts";
-import { valueAt } from "../../src/model/collections.ts";
+import { valueAt } from "../../src/util/collections.ts";
 import { ACP_FLAG, ACP_PROBLEM } from "./acp.ts";
 import { userFolder } from "./folders.ts";
 

@@ -8,6 +8,6 @@ export const gemini: Adapter = {
   isDefault: true,
   options: [{ name: "mode", values: ["auto", "inline", "native"], description: "What the GEMINI.md block holds" }],
   folders,
-  compiler: async () => (await import("./compiler.ts")).compiler,
+  compiler: async () => (await import("./target.ts")).compiler,
   client: async () => (await import("./client.ts")).client,
 };

@@ -1,9 +1,9 @@
 // The user's extensions stay on in a session, without their skills and commands.
 import { join } from "node:path";
-import { printJson } from "../../src/adapt/print.ts";
+import { printJson } from "../../src/emit/print.ts";
+import { namesIn, statIfPresent } from "../../src/files/system.ts";
 import { carry, readSettings, type Settings } from "../../src/launch/user-files.ts";
 import type { SessionSetup } from "../../src/model/client.ts";
-import { namesIn, statIfPresent } from "../../src/read/disk.ts";
 
 const MANIFEST = "gemini-extension.json";
 const HOOKS = "hooks/hooks.json";

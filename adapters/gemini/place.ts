@@ -1,5 +1,5 @@
-import type { Anchor } from "../../src/adapt/bridge.ts";
-import type { Draft } from "../../src/adapt/draft.ts";
+import type { Anchor } from "../../src/emit/bridge.ts";
+import type { Draft } from "../../src/emit/draft.ts";
 import type { PlanRequest } from "../../src/model/adapter.ts";
 import type { Skill } from "../../src/model/package.ts";
 

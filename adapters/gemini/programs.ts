@@ -1,12 +1,13 @@
 // Hooks and MCP servers of one package.
-import { Bridge, isGuard } from "../../src/adapt/bridge.ts";
-import type { Draft } from "../../src/adapt/draft.ts";
-import { bridgeHooks } from "../../src/adapt/hook-reports.ts";
-import { clientTimeout, type HookGroup } from "../../src/adapt/hooks.ts";
-import { reportServerExtras, serverProgram, textsOf, variablesIn } from "../../src/adapt/servers.ts";
+
 import type { HookProgram, OwnProgram } from "../../src/bridge/types.ts";
-import { canonical, defined, uniqueBy } from "../../src/model/collections.ts";
+import { Bridge, isGuard } from "../../src/emit/bridge.ts";
+import type { Draft } from "../../src/emit/draft.ts";
+import { bridgeHooks } from "../../src/emit/hook-reports.ts";
+import { clientTimeout, type HookGroup } from "../../src/emit/hooks.ts";
+import { reportServerExtras, serverProgram, textsOf, variablesIn } from "../../src/emit/servers.ts";
 import type { Package, Server } from "../../src/model/package.ts";
+import { canonical, defined, uniqueBy } from "../../src/util/collections.ts";
 import { ACP_CHECK } from "./acp.ts";
 import script from "./bridge.ts?bundle";
 import { DIFFERENCES } from "./hook-differences.ts";

@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { printJson } from "../../src/adapt/print.ts";
+import { printJson } from "../../src/emit/print.ts";
+import { namesIn, readIfPresent, realPathOf } from "../../src/files/system.ts";
 import { carry, keep, listOf, mentionedIn, readSettings, tableOf } from "../../src/launch/user-files.ts";
 import type { SessionSetup, User } from "../../src/model/client.ts";
-import { unique } from "../../src/model/collections.ts";
 import type { Plan } from "../../src/model/plan.ts";
-import { namesIn, readIfPresent, realPathOf } from "../../src/read/disk.ts";
+import { unique } from "../../src/util/collections.ts";
 import { withoutBlock } from "../../src/write/block.ts";
 import { userFolder } from "./folders.ts";
 import { installedExtensions } from "./installed-extensions.ts";

@@ -1,4 +1,4 @@
-import type { HookTables } from "../../src/adapt/hooks.ts";
+import type { HookTables } from "../../src/emit/hooks.ts";
 
 export const HOOKS: HookTables = {
   events: {

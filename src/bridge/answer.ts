@@ -1,5 +1,5 @@
 // The JSON that a hook script may print, and which of its fields the bridge passes on.
-import { isRecord } from "../model/collections.ts";
+import { isRecord } from "../util/collections.ts";
 import type { Json } from "./types.ts";
 
 type Check = (value: unknown) => boolean;

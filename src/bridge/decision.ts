@@ -1,5 +1,5 @@
 // From what a hook's script said to what Claude Code would do about it.
-import { isRecord } from "../model/collections.ts";
+import { isRecord } from "../util/collections.ts";
 import { type Answer, parseAnswer } from "./answer.ts";
 import { ASYNC_LINE, type ScriptResult } from "./script.ts";
 import type { Decision, HookProgram, Json } from "./types.ts";

@@ -1,8 +1,8 @@
-import { build } from "../build/index.ts";
-import type { BuildOptions, BuildResult, TargetSummary } from "../build/types.ts";
+import { build } from "../features/build/index.ts";
+import type { BuildOptions, BuildResult, TargetSummary } from "../features/build/types.ts";
 import { fail } from "../model/diagnostic.ts";
-import { commandLine, systemShell } from "../model/shell.ts";
-import { count } from "../model/wording.ts";
+import { commandLine, systemShell } from "../util/shell.ts";
+import { count } from "../util/wording.ts";
 import type { Flags } from "./flags.ts";
 import { finish, tally } from "./report.ts";
 import { onSignals } from "./signals.ts";
@@ -73,7 +73,7 @@ export async function run(flags: Flags): Promise<number> {
   };
   if (!flags.has("watch")) return report(await build(options));
   if (options.check) fail("invalid-option", "--watch and --check do not go together.");
-  const { watch } = await import("../build/watch.ts");
+  const { watch } = await import("../features/build/watch.ts");
   const stopped = new Promise(onSignals);
   const watcher = await watch({ ...options, onProgress: undefined, onBuild: report });
   printError("Watching. Ctrl-C ends it.");

@@ -1,4 +1,4 @@
-import { harmlessName } from "../model/wording.ts";
+import { harmlessName } from "../util/wording.ts";
 import { paint } from "./terminal.ts";
 
 const SHOWN = 30;

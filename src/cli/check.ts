@@ -1,8 +1,8 @@
-import type { Levels, TargetCost } from "../check/cost.ts";
-import { githubFormat, sarifFormat } from "../check/formats.ts";
-import { type CheckResult, check } from "../check/index.ts";
-import { unique } from "../model/collections.ts";
-import { count, grouped } from "../model/wording.ts";
+import type { Levels, TargetCost } from "../features/check/cost.ts";
+import { githubFormat, sarifFormat } from "../features/check/formats.ts";
+import { type CheckResult, check } from "../features/check/index.ts";
+import { unique } from "../util/collections.ts";
+import { count, grouped } from "../util/wording.ts";
 import type { Flags } from "./flags.ts";
 import { finish, printDiagnostics, statusOf, tally } from "./report.ts";
 import { paint, print, table } from "./terminal.ts";

@@ -1,5 +1,5 @@
 // The command line as data. Each command's code loads only when it runs.
-import { ADAPTERS } from "../compile/targets.ts";
+import { ADAPTERS } from "../registry.ts";
 import type { Action } from "./flags.ts";
 
 type Option = [flag: string, description: string];

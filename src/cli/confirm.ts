@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline/promises";
-import type { ConsentOptions } from "../compile/consent.ts";
-import { harmless } from "../model/wording.ts";
+import type { ConsentOptions } from "../features/shared/consent.ts";
+import { harmless } from "../util/wording.ts";
 import type { Flags } from "./flags.ts";
 import { printError } from "./terminal.ts";
 

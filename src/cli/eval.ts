@@ -1,9 +1,9 @@
 import fs from "fs-extra";
-import { type EvalResult, evaluate } from "../eval/index.ts";
-import { cellOf, htmlReport, junitReport, reasonsOf } from "../eval/reports.ts";
-import { unique } from "../model/collections.ts";
+import { type EvalResult, evaluate } from "../features/eval/index.ts";
+import { cellOf, htmlReport, junitReport, reasonsOf } from "../features/eval/reports.ts";
 import { attempt, outcome } from "../model/diagnostic.ts";
-import { count, harmless, oneLine } from "../model/wording.ts";
+import { unique } from "../util/collections.ts";
+import { count, harmless, oneLine } from "../util/wording.ts";
 import { consent } from "./confirm.ts";
 import type { Flags } from "./flags.ts";
 import { finish } from "./report.ts";

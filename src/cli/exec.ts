@@ -1,8 +1,8 @@
 import { fstatSync } from "node:fs";
 import { text } from "node:stream/consumers";
-import { exec } from "../exec/index.ts";
-import type { StepResult } from "../exec/run.ts";
-import { harmless } from "../model/wording.ts";
+import { exec } from "../features/exec/index.ts";
+import type { StepResult } from "../features/exec/run.ts";
+import { harmless } from "../util/wording.ts";
 import { consent } from "./confirm.ts";
 import type { Flags } from "./flags.ts";
 import { finish } from "./report.ts";

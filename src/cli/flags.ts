@@ -1,9 +1,9 @@
 // What a command is given.
 
-import { ADAPTERS, adapterFor, type TargetOptions } from "../compile/targets.ts";
 import { fail } from "../model/diagnostic.ts";
 import type { ProviderSettings, Selection } from "../model/package.ts";
-import { didYouMean } from "../model/wording.ts";
+import { ADAPTERS, adapterFor, type TargetOptions } from "../registry.ts";
+import { didYouMean } from "../util/wording.ts";
 
 export class Flags {
   /** The words that are no options. */

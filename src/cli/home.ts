@@ -1,8 +1,8 @@
-import { assignment, commandLine, type Shell, systemShell } from "../model/shell.ts";
-import { count } from "../model/wording.ts";
-import { SHELLS } from "../session/homes.ts";
-import { createSession, type Session } from "../session/index.ts";
-import { pruneSessions, removeSession } from "../session/prune.ts";
+import { SHELLS } from "../features/session/homes.ts";
+import { createSession, type Session } from "../features/session/index.ts";
+import { pruneSessions, removeSession } from "../features/session/prune.ts";
+import { assignment, commandLine, type Shell, systemShell } from "../util/shell.ts";
+import { count } from "../util/wording.ts";
 import { consent } from "./confirm.ts";
 import type { Flags } from "./flags.ts";
 import { finish } from "./report.ts";

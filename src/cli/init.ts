@@ -1,4 +1,4 @@
-import { init } from "../init/index.ts";
+import { init } from "../features/init/index.ts";
 import type { Flags } from "./flags.ts";
 import { finish } from "./report.ts";
 import { paint } from "./terminal.ts";

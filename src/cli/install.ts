@@ -1,7 +1,7 @@
 // install, update and uninstall.
-import { type InstallResult, install, uninstall, update } from "../install/index.ts";
-import type { ScopeOptions } from "../install/scope.ts";
-import { count } from "../model/wording.ts";
+import { type InstallResult, install, uninstall, update } from "../features/install/index.ts";
+import type { ScopeOptions } from "../features/install/scope.ts";
+import { count } from "../util/wording.ts";
 import { listChanges } from "./changes.ts";
 import { consent } from "./confirm.ts";
 import type { Flags } from "./flags.ts";

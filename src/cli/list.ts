@@ -1,5 +1,5 @@
-import { type ListResult, list } from "../list/index.ts";
-import { harmless, oneLine, shorten } from "../model/wording.ts";
+import { type ListResult, list } from "../features/list/index.ts";
+import { harmless, oneLine, shorten } from "../util/wording.ts";
 import type { Flags } from "./flags.ts";
 import { finish } from "./report.ts";
 import { paint, table } from "./terminal.ts";
@@ -21,7 +21,7 @@ function summarize({ skills, agents, hooks, servers }: ListResult): string {
 }
 
 async function runInstalled(flags: Flags): Promise<number> {
-  const { listInstalled } = await import("../install/index.ts");
+  const { listInstalled } = await import("../features/install/index.ts");
   const result = await listInstalled({ global: flags.has("global") });
   const rows = result.packages.map(({ name, source, commit, version, targets, files }) => [
     name,

@@ -1,7 +1,7 @@
 import { cac } from "cac";
 import { version } from "../../package.json";
 import { explain, fail } from "../model/diagnostic.ts";
-import { didYouMean } from "../model/wording.ts";
+import { didYouMean } from "../util/wording.ts";
 import { COMMANDS, GLOBAL_OPTIONS } from "./commands.ts";
 import { Flags } from "./flags.ts";
 import { finish } from "./report.ts";

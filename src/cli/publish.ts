@@ -1,5 +1,5 @@
-import { count } from "../model/wording.ts";
-import { type PublishResult, publish } from "../publish/index.ts";
+import { type PublishResult, publish } from "../features/publish/index.ts";
+import { count } from "../util/wording.ts";
 import { listChanges } from "./changes.ts";
 import type { Flags } from "./flags.ts";
 import { finish, tally } from "./report.ts";

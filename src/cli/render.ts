@@ -1,4 +1,4 @@
-import { render } from "../render/index.ts";
+import { render } from "../features/render/index.ts";
 import type { Flags } from "./flags.ts";
 import { finish } from "./report.ts";
 

@@ -1,9 +1,9 @@
 // Prints diagnostics, and ends a command.
 import { resolve } from "node:path";
 import type { Severity } from "../model/catalogue.ts";
-import { groupBy, unique } from "../model/collections.ts";
 import type { Diagnostic, Outcome } from "../model/diagnostic.ts";
-import { count, harmless } from "../model/wording.ts";
+import { groupBy, unique } from "../util/collections.ts";
+import { count, harmless } from "../util/wording.ts";
 import type { Flags } from "./flags.ts";
 import { paint, paintError, print, printError, shown } from "./terminal.ts";
 

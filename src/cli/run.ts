@@ -1,4 +1,4 @@
-import { run as runClient } from "../session/run.ts";
+import { run as runClient } from "../features/session/run.ts";
 import { consent } from "./confirm.ts";
 import type { Flags } from "./flags.ts";
 import { finish, printDiagnostics } from "./report.ts";

@@ -1,6 +1,6 @@
 import { isAbsolute, relative } from "node:path";
 import picocolors from "picocolors";
-import { harmlessName } from "../model/wording.ts";
+import { harmlessName } from "../util/wording.ts";
 
 function paletteFor(stream: NodeJS.WriteStream): ReturnType<typeof picocolors.createColors> {
   return picocolors.createColors(Boolean(stream.isTTY) && !process.env.NO_COLOR && process.env.TERM !== "dumb");

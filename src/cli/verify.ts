@@ -1,7 +1,7 @@
-import { groupBy } from "../model/collections.ts";
-import { count } from "../model/wording.ts";
-import { type VerifyResult, verify } from "../verify/index.ts";
-import type { Finding } from "../verify/probe.ts";
+import { type VerifyResult, verify } from "../features/verify/index.ts";
+import type { Finding } from "../features/verify/probe.ts";
+import { groupBy } from "../util/collections.ts";
+import { count } from "../util/wording.ts";
 import type { Flags } from "./flags.ts";
 import { finish } from "./report.ts";
 import { interruptible } from "./signals.ts";

@@ -1,7 +1,7 @@
 // One prompt, run without a terminal. verify, exec and eval all rest on this.
 import { stripVTControlCharacters } from "node:util";
 import type { Client, ClientEvent, Transcript } from "../model/client.ts";
-import { isRecord } from "../model/collections.ts";
+import { isRecord } from "../util/collections.ts";
 import { type ProcessOptions, runProcess } from "./process.ts";
 
 export interface HeadlessOptions extends Omit<ProcessOptions, "input"> {

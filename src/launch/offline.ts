@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import fs from "fs-extra";
 import type { Client, Env, Launch } from "../model/client.ts";
-import { defined } from "../model/collections.ts";
+import { defined } from "../util/collections.ts";
 
 /** All that a program needs in order to start. */
 const KEPT = ["PATH", "Path", "PATHEXT", "SystemRoot", "ComSpec"];

@@ -2,8 +2,8 @@
 import { spawnSync } from "node:child_process";
 import { delimiter, join } from "node:path";
 import spawn from "cross-spawn";
+import { statIfPresent } from "../files/system.ts";
 import type { Env } from "../model/client.ts";
-import { statIfPresent } from "../read/disk.ts";
 
 export interface ProcessOptions {
   env?: Env;

@@ -2,7 +2,7 @@
 import spawn from "cross-spawn";
 import type { Env } from "../model/client.ts";
 import { fail } from "../model/diagnostic.ts";
-import { withoutCredentials } from "../model/wording.ts";
+import { withoutCredentials } from "../util/wording.ts";
 
 export interface ToolOptions {
   cwd: string;

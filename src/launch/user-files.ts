@@ -1,9 +1,9 @@
 import { join } from "node:path";
+import { namesIn, readIfPresent } from "../files/system.ts";
 import type { Carried, SessionSetup } from "../model/client.ts";
-import { isRecord } from "../model/collections.ts";
 import { fail } from "../model/diagnostic.ts";
-import { namesIn, readIfPresent } from "../read/disk.ts";
 import { parseJson } from "../read/json.ts";
+import { isRecord } from "../util/collections.ts";
 
 export type Settings = Record<string, unknown>;
 

@@ -1,5 +1,5 @@
+import { uniqueBy } from "../util/collections.ts";
 import { CATALOGUE, type Code, type Severity } from "./catalogue.ts";
-import { uniqueBy } from "./collections.ts";
 
 export interface Place {
   /** Relative to the source's root, or absolute for a file outside it. */

@@ -1,7 +1,7 @@
 // Building blocks for schemas. Each takes a value as people type it, and gives one shape.
 import * as z from "zod/mini";
 import en from "zod/v4/locales/en.js";
-import { isRecord } from "./collections.ts";
+import { isRecord } from "../util/collections.ts";
 import { splitList } from "./tools.ts";
 
 /** Keys match in camelCase, snake_case and kebab-case, in any letter case. */

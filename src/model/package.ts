@@ -1,5 +1,5 @@
 // The neutral package: what every source is normalized to, and all that an adapter sees.
-import type { ProtocolWord } from "./hook-fields.ts";
+import type { ProtocolWord } from "../bridge/protocol-words.ts";
 
 export type Segment =
   | { kind: "text"; text: string }

@@ -1,5 +1,5 @@
-import { byText } from "./collections.ts";
-import { type Content, joined } from "./content.ts";
+import { byText } from "../util/collections.ts";
+import { type Content, joined } from "../util/content.ts";
 import type { Diagnostic } from "./diagnostic.ts";
 import type { Resource, Skill } from "./package.ts";
 

@@ -1,11 +1,11 @@
 // What authors may write: a header, hooks, servers, metadata and the config.
 
 import * as z from "zod/mini";
-import { isRecord } from "./collections.ts";
+import { isRecord } from "../util/collections.ts";
+import { withoutCredentials } from "../util/wording.ts";
 import { choice, flag, foldKey, phrases, prepared, record, text, words } from "./forms.ts";
 import { LIMITS } from "./limits.ts";
 import { splitList } from "./tools.ts";
-import { withoutCredentials } from "./wording.ts";
 
 /** A list of tools. YAML cuts `[Bash(a, b)]` at the comma, so the entries are joined and split again. */
 const tools = prepared(

@@ -1,8 +1,9 @@
 // Makes the names inside one package unique.
-import { groupBy } from "../model/collections.ts";
+
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
-import { idOf } from "../model/ids.ts";
 import type { Skill } from "../model/package.ts";
+import { groupBy } from "../util/collections.ts";
+import { idOf } from "../util/ids.ts";
 
 /** Every name that a skill answers to, in the form that a flat namespace and a case-blind disk give it. */
 export function namesOf({ id, slash }: Skill): string[] {

@@ -1,11 +1,11 @@
 // The id of a skill, the name that is typed for it, and its description.
 import { type Diagnostic, diagnostic, fail, type Place } from "../model/diagnostic.ts";
-import { idOf, isValidId, slugOf } from "../model/ids.ts";
 import type { Skill } from "../model/package.ts";
-import { isPortableName } from "../model/paths.ts";
 import type { Fields } from "../model/schemas.ts";
-import { count, oneLine, shorten } from "../model/wording.ts";
 import type { Document } from "../read/documents.ts";
+import { idOf, isValidId, slugOf } from "../util/ids.ts";
+import { isPortableName } from "../util/paths.ts";
+import { count, oneLine, shorten } from "../util/wording.ts";
 
 const DESCRIPTION_LIMIT = 1024;
 

@@ -1,11 +1,12 @@
 // The commands of hooks and servers.
+
+import { PACKAGE_DIR, pathAfter } from "../body/segments.ts";
 import { matches } from "../bridge/match.ts";
-import { mapValues } from "../model/collections.ts";
 import { fail } from "../model/diagnostic.ts";
 import { foldKey } from "../model/forms.ts";
 import type { Hook, Resource, Server } from "../model/package.ts";
-import { PACKAGE_DIR, pathAfter } from "../model/segments.ts";
-import { nearMiss } from "../model/wording.ts";
+import { mapValues } from "../util/collections.ts";
+import { nearMiss } from "../util/wording.ts";
 
 const SKILL_DIR = /\$\{CLAUDE_SKILL_DIR\}|\$CLAUDE_SKILL_DIR\b|\{\{\s*skill_dir\s*\}\}/g;
 

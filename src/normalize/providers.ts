@@ -1,6 +1,6 @@
 import type { Adapter } from "../model/adapter.ts";
 import { fail, type Place } from "../model/diagnostic.ts";
-import { nearMiss } from "../model/wording.ts";
+import { nearMiss } from "../util/wording.ts";
 
 /** Real clients whose names could pass for a slip. */
 const OTHER_CLIENTS = ["iflow", "cody", "qoder", "kode", "cline", "augment"];

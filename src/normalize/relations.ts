@@ -1,9 +1,10 @@
 // What ties one item of a package to another.
-import { mapValues } from "../model/collections.ts";
+
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
-import { slugOf } from "../model/ids.ts";
 import type { Skill } from "../model/package.ts";
-import { didYouMean } from "../model/wording.ts";
+import { mapValues } from "../util/collections.ts";
+import { slugOf } from "../util/ids.ts";
+import { didYouMean } from "../util/wording.ts";
 
 /** The subagents that the source format's own client brings. */
 const BUILT_IN_AGENTS = ["explore", "plan", "general-purpose"];

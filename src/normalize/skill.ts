@@ -1,14 +1,15 @@
 // From one document to one skill.
-import { defined, unique } from "../model/collections.ts";
+
+import { type BodyContext, parseBody } from "../body/parse.ts";
 import { type Diagnostic, fail, type Place } from "../model/diagnostic.ts";
 import type { Segment, Skill } from "../model/package.ts";
-import { below, parentOf } from "../model/paths.ts";
 import type { Fields } from "../model/schemas.ts";
 import { flattenHooks } from "../read/components.ts";
-import { cleanText } from "../read/disk.ts";
 import type { Document } from "../read/documents.ts";
 import { parseFrontmatter } from "../read/frontmatter.ts";
-import { type BodyContext, parseBody } from "./body.ts";
+import { defined, unique } from "../util/collections.ts";
+import { below, parentOf } from "../util/paths.ts";
+import { cleanText } from "../util/text.ts";
 import { type SortedFields, sortFields } from "./fields.ts";
 import { describe, nameSkill } from "./names.ts";
 import { inSkillFolder, normalizeHook, withFolders } from "./programs.ts";

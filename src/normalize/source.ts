@@ -1,14 +1,15 @@
 // The second stage: from documents to the model.
+
+import type { Memory } from "../files/disk-files.ts";
 import type { Adapter } from "../model/adapter.ts";
-import { groupBy, uniqueBy } from "../model/collections.ts";
 import { attempt, type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
-import { idOf } from "../model/ids.ts";
 import type { Config, Package, Resource, Skill, Source } from "../model/package.ts";
 import { CONFIG_FILE } from "../read/config.ts";
 import type { Document } from "../read/documents.ts";
-import type { Memory } from "../read/memory.ts";
 import type { PackageDocuments } from "../read/plugin.ts";
 import type { SourceDocuments } from "../read/source.ts";
+import { groupBy, uniqueBy } from "../util/collections.ts";
+import { idOf } from "../util/ids.ts";
 import { resolveDuplicates } from "./duplicates.ts";
 import { normalizeHook, normalizeServer } from "./programs.ts";
 import { type ProviderNames, providerNames } from "./providers.ts";

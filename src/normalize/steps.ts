@@ -1,10 +1,10 @@
-import { unique } from "../model/collections.ts";
+import { type BodyContext, parseBody } from "../body/parse.ts";
+import { allSegments } from "../body/segments.ts";
 import { fail } from "../model/diagnostic.ts";
 import type { Orchestration, Step } from "../model/package.ts";
 import type { Fields } from "../model/schemas.ts";
-import { allSegments } from "../model/segments.ts";
-import { didYouMean } from "../model/wording.ts";
-import { type BodyContext, parseBody } from "./body.ts";
+import { unique } from "../util/collections.ts";
+import { didYouMean } from "../util/wording.ts";
 
 const CALLER = "__parent__";
 

@@ -1,12 +1,13 @@
 // A plugin's hooks and MCP servers, from their usual files and from its manifest.
-import { isRecord, uniqueBy, valueAt } from "../model/collections.ts";
+
+import type { SourceTree } from "../files/tree.ts";
 import { type Diagnostic, fail } from "../model/diagnostic.ts";
 import { parseWith } from "../model/forms.ts";
 import type { Hook, HookHandler, Server } from "../model/package.ts";
-import { child } from "../model/paths.ts";
 import { hooksSchema, serversSchema } from "../model/schemas.ts";
+import { isRecord, uniqueBy, valueAt } from "../util/collections.ts";
+import { child } from "../util/paths.ts";
 import { follow, type Manifest, readManifest, valuesOf } from "./manifests.ts";
-import type { SourceTree } from "./tree.ts";
 
 export function flattenHooks(
   events: Record<string, { matcher?: string; hooks: HookHandler[] }[]>,

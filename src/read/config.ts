@@ -1,13 +1,13 @@
 import type { ZodMiniType } from "zod/mini";
+import type { SourceTree } from "../files/tree.ts";
 import { CATALOGUE, type Code } from "../model/catalogue.ts";
-import { valueAt } from "../model/collections.ts";
 import { fail } from "../model/diagnostic.ts";
 import { parseWith, record } from "../model/forms.ts";
 import type { Config } from "../model/package.ts";
-import { child } from "../model/paths.ts";
 import { CONFIG, CONFIG_FORMAT } from "../model/schemas.ts";
-import { didYouMean } from "../model/wording.ts";
-import type { SourceTree } from "./tree.ts";
+import { valueAt } from "../util/collections.ts";
+import { child } from "../util/paths.ts";
+import { didYouMean } from "../util/wording.ts";
 import { parseYaml } from "./yaml.ts";
 
 export const CONFIG_FILE = "skillc.yaml";

@@ -1,9 +1,10 @@
 // Finds the skills, commands and subagents of one package.
+
+import type { Node, SourceTree } from "../files/tree.ts";
 import { attempt, type Diagnostic } from "../model/diagnostic.ts";
-import { below } from "../model/paths.ts";
+import { below } from "../util/paths.ts";
 import type { Found } from "./documents.ts";
 import { parseJson } from "./json.ts";
-import type { Node, SourceTree } from "./tree.ts";
 
 const REPO_DOCUMENT =
   /^([Rr]eadme(\.[\w-]+)?|(README|CHANGELOG|CONTRIBUTING|LICEN[CS]E|NOTICE|SECURITY|CODE_OF_CONDUCT|THIRD.PARTY|INDEX|AGENTS|CLAUDE|GEMINI)([._-][\w-]+)?)\.md$/;

@@ -1,12 +1,12 @@
-import { isRecord } from "../model/collections.ts";
+import type { Node, SourceTree } from "../files/tree.ts";
 import { fail } from "../model/diagnostic.ts";
 import type { Resource, Skill } from "../model/package.ts";
-import { below, isWithin } from "../model/paths.ts";
 import { fieldOf } from "../model/schemas.ts";
-import { lineAt } from "./disk.ts";
+import { isRecord } from "../util/collections.ts";
+import { below, isWithin } from "../util/paths.ts";
+import { lineAt } from "../util/text.ts";
 import { type Frontmatter, parseFrontmatter } from "./frontmatter.ts";
 import { dataOf, type JsonNode, parseJsonTree } from "./json.ts";
-import type { Node, SourceTree } from "./tree.ts";
 
 /** Where discovery found a skill, a command or a subagent. */
 export interface Found {

@@ -1,7 +1,7 @@
 import matter from "gray-matter";
 import { fail } from "../model/diagnostic.ts";
 import { LIMITS } from "../model/limits.ts";
-import { lineAt } from "./disk.ts";
+import { lineAt } from "../util/text.ts";
 import { type Header, parseHeader } from "./header.ts";
 
 export interface Frontmatter extends Header {

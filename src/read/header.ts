@@ -1,7 +1,8 @@
 // Headers as people type them. Half of all public command headers are not valid YAML, and valid ones are often misread.
-import { isRecord } from "../model/collections.ts";
+
 import { fail } from "../model/diagnostic.ts";
 import { type FieldName, fieldOf } from "../model/schemas.ts";
+import { isRecord } from "../util/collections.ts";
 import { parseYaml } from "./yaml.ts";
 
 /** A value that is taken as typed, where a YAML parser would refuse or change it. */

@@ -2,7 +2,7 @@ import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCod
 import type { Code } from "../model/catalogue.ts";
 import { fail } from "../model/diagnostic.ts";
 import { LIMITS } from "../model/limits.ts";
-import { lineAt } from "./disk.ts";
+import { lineAt } from "../util/text.ts";
 
 export type { Node as JsonNode };
 

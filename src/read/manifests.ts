@@ -1,14 +1,14 @@
 // Plugin and marketplace manifests, and the metadata that they give a package.
 import { posix } from "node:path";
 import * as z from "zod/mini";
-import { defined, isRecord } from "../model/collections.ts";
+import type { Node, SourceTree } from "../files/tree.ts";
 import { type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
 import { parseWith } from "../model/forms.ts";
 import type { Metadata } from "../model/package.ts";
-import { child } from "../model/paths.ts";
 import { METADATA } from "../model/schemas.ts";
+import { defined, isRecord } from "../util/collections.ts";
+import { child } from "../util/paths.ts";
 import { parseJson } from "./json.ts";
-import type { Node, SourceTree } from "./tree.ts";
 
 export interface Manifest {
   file: string;

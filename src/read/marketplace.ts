@@ -1,8 +1,10 @@
 // Finds the packages of a source.
-import { isRecord } from "../model/collections.ts";
+
+import type { Node, SourceTree } from "../files/tree.ts";
 import { diagnostic, fail } from "../model/diagnostic.ts";
 import type { Metadata } from "../model/package.ts";
-import { child } from "../model/paths.ts";
+import { isRecord } from "../util/collections.ts";
+import { child } from "../util/paths.ts";
 import { findSkills, skillFileIn } from "./discover.ts";
 import {
   follow,
@@ -13,7 +15,6 @@ import {
   readManifest,
 } from "./manifests.ts";
 import type { PackagePlace, Reading } from "./plugin.ts";
-import type { Node, SourceTree } from "./tree.ts";
 
 const PLUGIN_SIGNS = [...PLUGIN_MANIFESTS, "skills", "commands", "agents", "hooks/hooks.json", ".mcp.json"];
 

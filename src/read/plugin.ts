@@ -1,13 +1,14 @@
 // Reads one package: a plugin, or any folder of skills.
-import { defined, uniqueBy } from "../model/collections.ts";
+
+import type { Node, SourceTree } from "../files/tree.ts";
 import { attempt, type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import type { Config, Hook, Metadata, Package, Resource, Server } from "../model/package.ts";
-import { child } from "../model/paths.ts";
+import { defined, uniqueBy } from "../util/collections.ts";
+import { child } from "../util/paths.ts";
 import { readHooks, readServers } from "./components.ts";
 import { findMarkdown, findSkills, kindOfFolder, type Search } from "./discover.ts";
 import { type Document, type Found, readDocuments } from "./documents.ts";
 import { follow, type Manifest, metadataOf, PLUGIN_MANIFESTS, readManifest, valuesOf } from "./manifests.ts";
-import type { Node, SourceTree } from "./tree.ts";
 
 /** One package as it was written. */
 export interface PackageDocuments {

@@ -1,17 +1,17 @@
 import { basename, dirname } from "node:path";
+import { patternsOf } from "../files/ignored.ts";
+import type { Location } from "../files/locate.ts";
+import { excludeUnnamed } from "../files/named.ts";
+import { SourceTree, type TreeOptions } from "../files/tree.ts";
+import { reportIgnored } from "../gather/needs.ts";
 import { attempt, type Diagnostic, diagnostic, fail, SkillcError } from "../model/diagnostic.ts";
 import type { Config, Metadata } from "../model/package.ts";
-import { below, isWithin } from "../model/paths.ts";
+import { below, isWithin } from "../util/paths.ts";
 import { readConfig } from "./config.ts";
 import { findSkills, kindOfFolder, stemOf } from "./discover.ts";
-import { patternsOf } from "./ignored.ts";
-import type { Location } from "./locate.ts";
 import { metadataOf, PLUGIN_MANIFESTS } from "./manifests.ts";
 import { findPackages } from "./marketplace.ts";
-import { excludeUnnamed } from "./named.ts";
-import { reportIgnored } from "./needs.ts";
 import { type PackageDocuments, type PackagePlace, type Reading, readPackage } from "./plugin.ts";
-import { SourceTree, type TreeOptions } from "./tree.ts";
 
 export interface SourceDocuments {
   tree: SourceTree;

@@ -1,7 +1,7 @@
 import { isMap, isScalar, parseDocument, visit } from "yaml";
-import { isRecord } from "../model/collections.ts";
 import { LIMITS } from "../model/limits.ts";
-import { lineAt } from "./disk.ts";
+import { isRecord } from "../util/collections.ts";
+import { lineAt } from "../util/text.ts";
 
 export type ParsedYaml =
   { value: unknown; lines: Record<string, number> } | { problem: string; line: number; isLimit?: boolean };

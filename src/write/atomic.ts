@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
 import fs from "fs-extra";
+import { realPathOf, statIfPresent } from "../files/system.ts";
 import { fail } from "../model/diagnostic.ts";
-import { realPathOf, statIfPresent } from "../read/disk.ts";
 
 export const DRAFT = ".skillc-new";
 const BACKUP = ".skillc-old";

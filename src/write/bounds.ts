@@ -2,12 +2,12 @@
 // skillc was asked to fill is followed only if git shows that it is the user's own.
 import { lstatSync } from "node:fs";
 import { basename, dirname, relative, sep } from "node:path";
+import { untrackedIn } from "../files/git.ts";
+import { realPathOf, statIfPresent } from "../files/system.ts";
 import type { Env } from "../model/client.ts";
 import { fail } from "../model/diagnostic.ts";
-import { isWithinOnDisk } from "../model/paths.ts";
-import { type UserOptions, userOf } from "../model/user.ts";
-import { realPathOf, statIfPresent } from "../read/disk.ts";
-import { untrackedIn } from "../read/git.ts";
+import { isWithinOnDisk } from "../util/paths.ts";
+import { type UserOptions, userOf } from "../util/user.ts";
 import { targetOf } from "./atomic.ts";
 
 export interface Bounds {

@@ -1,12 +1,12 @@
 // Compares a plan with what is on disk, and decides what to change. It writes nothing.
 import { readdirSync } from "node:fs";
-import { byText, canonical, groupBy, unique } from "../model/collections.ts";
-import { borrowBytes } from "../model/content.ts";
+import { readIfPresent, statIfPresent } from "../files/system.ts";
 import { attempt, type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
-import { sha256 } from "../model/hash.ts";
-import { nameOf, parentOf } from "../model/paths.ts";
 import { type Entry, inOrder, type Plan, type PlannedFile } from "../model/plan.ts";
-import { readIfPresent, statIfPresent } from "../read/disk.ts";
+import { byText, canonical, groupBy, unique } from "../util/collections.ts";
+import { borrowBytes } from "../util/content.ts";
+import { sha256 } from "../util/hash.ts";
+import { nameOf, parentOf } from "../util/paths.ts";
 import { requireWritable } from "./atomic.ts";
 import type { Ground } from "./bounds.ts";
 import { emptyManifest, JOURNAL, type Manifest, printRecords } from "./manifest.ts";

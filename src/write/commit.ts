@@ -1,12 +1,12 @@
 // Applies changes. Everything is first written to the side, so a full disk changes nothing, and then renamed into place.
 import { join } from "node:path";
 import fs from "fs-extra";
-import { unique } from "../model/collections.ts";
-import { borrowBytes } from "../model/content.ts";
+import { hashFile, realPathOf, statIfPresent } from "../files/system.ts";
 import { fail } from "../model/diagnostic.ts";
-import { child, lineage, parentOf } from "../model/paths.ts";
 import { MANIFEST_FILE, type PlannedFile, WORK_FOLDER } from "../model/plan.ts";
-import { hashFile, realPathOf, statIfPresent } from "../read/disk.ts";
+import { unique } from "../util/collections.ts";
+import { borrowBytes } from "../util/content.ts";
+import { child, lineage, parentOf } from "../util/paths.ts";
 import { DRAFT, discardDraft, removeIfEmpty, rename, replaceText, writeFresh } from "./atomic.ts";
 import type { Changes } from "./changes.ts";
 import { JOURNAL, printManifest, printRecords } from "./manifest.ts";

@@ -1,9 +1,9 @@
 // Entries in a JSON file that may hold comments. Edits are made at offsets, so nothing else is reformatted.
 import { createScanner, stripComments } from "jsonc-parser";
-import { canonical } from "../model/collections.ts";
 import { fail } from "../model/diagnostic.ts";
-import { lineAt } from "../read/disk.ts";
 import { dataOf, type JsonNode, parseJsonTree } from "../read/json.ts";
+import { canonical } from "../util/collections.ts";
+import { lineAt } from "../util/text.ts";
 import { type Editor, lineEndOf, type ValueEntry } from "./editor.ts";
 import type { Undo } from "./manifest.ts";
 

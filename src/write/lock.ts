@@ -1,9 +1,9 @@
 import { dirname, join } from "node:path";
 import fs from "fs-extra";
+import { statIfPresent } from "../files/system.ts";
 import { fail } from "../model/diagnostic.ts";
-import { isWithinOnDisk } from "../model/paths.ts";
 import { WORK_FOLDER } from "../model/plan.ts";
-import { statIfPresent } from "../read/disk.ts";
+import { isWithinOnDisk } from "../util/paths.ts";
 import { removeIfEmpty } from "./atomic.ts";
 import { isAlive, machineId } from "./processes.ts";
 

@@ -1,7 +1,8 @@
 // The record of what in an output is ours.
-import { groupBy, isRecord, unique } from "../model/collections.ts";
+
 import { fail } from "../model/diagnostic.ts";
 import { type Entry, MANIFEST_FILE, WORK_FOLDER } from "../model/plan.ts";
+import { groupBy, isRecord, unique } from "../util/collections.ts";
 
 /** In format 1, one file holds it all. In format 2, each package has a file beside that one. */
 const WHOLE_FORMAT = 1;

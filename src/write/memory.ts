@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { isSameContent } from "../model/content.ts";
 import type { PlannedFile } from "../model/plan.ts";
+import { isSameContent } from "../util/content.ts";
 import type { Manifest } from "./manifest.ts";
 
 interface Last {

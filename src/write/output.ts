@@ -1,11 +1,11 @@
 // What is on disk where we want to write.
 import { lstatSync, readdirSync, type Stats } from "node:fs";
 import { join } from "node:path";
+import { borrowFile, hashFile, realPathOf, statIfPresent } from "../files/system.ts";
 import { fail } from "../model/diagnostic.ts";
-import { hashWithoutCrlf, sha256 } from "../model/hash.ts";
 import { LIMITS } from "../model/limits.ts";
-import { isWithinOnDisk, parentOf } from "../model/paths.ts";
-import { borrowFile, hashFile, realPathOf, statIfPresent } from "../read/disk.ts";
+import { hashWithoutCrlf, sha256 } from "../util/hash.ts";
+import { isWithinOnDisk, parentOf } from "../util/paths.ts";
 import { type Ground, isTracked, linksOnTheWay, requireInBounds } from "./bounds.ts";
 
 /** Which of the hashes a file has. Git may have given a committed output other line ends, and that is no edit. */

@@ -1,6 +1,6 @@
 // Tells whose a lock or a session home is.
 import { hostname } from "node:os";
-import { sha256 } from "../model/hash.ts";
+import { sha256 } from "../util/hash.ts";
 
 export function isAlive(pid: number): boolean {
   try {

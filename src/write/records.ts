@@ -1,9 +1,9 @@
 // The files that store an output's manifest and journal.
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
+import { namesIn, readIfPresent, statIfPresent } from "../files/system.ts";
 import { MANIFEST_FILE, MANIFEST_NAME, WORK_FOLDER } from "../model/plan.ts";
 import { sidesOf } from "../read/conflicts.ts";
-import { namesIn, readIfPresent, statIfPresent } from "../read/disk.ts";
 import { JOURNAL, joinManifests, type Manifest, parseManifest } from "./manifest.ts";
 
 export interface Records {

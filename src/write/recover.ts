@@ -1,8 +1,8 @@
 // What is ours in an output now: its manifest, and the work of a run that was cut short.
 import { join } from "node:path";
-import { unique } from "../model/collections.ts";
+import { readIfPresent } from "../files/system.ts";
 import { attempt } from "../model/diagnostic.ts";
-import { readIfPresent } from "../read/disk.ts";
+import { unique } from "../util/collections.ts";
 import type { Ground } from "./bounds.ts";
 import { JOURNAL, type Manifest, parseManifest } from "./manifest.ts";
 import { hasHash, Output } from "./output.ts";

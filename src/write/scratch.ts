@@ -1,7 +1,7 @@
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fs from "fs-extra";
-import { realPathOf } from "../read/disk.ts";
+import { realPathOf } from "../files/system.ts";
 
 /** Gives the work a private folder, and removes it afterwards. */
 export async function withScratch<T>(work: (folder: string) => T | Promise<T>, parent = tmpdir()): Promise<T> {

@@ -1,8 +1,9 @@
 // Decides the new text of one file that we share with its user.
-import { canonical, groupBy, uniqueBy } from "../model/collections.ts";
+
 import { attempt, diagnostic, fail, SkillcError } from "../model/diagnostic.ts";
 import type { Entry } from "../model/plan.ts";
 import { sidesOf } from "../read/conflicts.ts";
+import { canonical, groupBy, uniqueBy } from "../util/collections.ts";
 import { blockEditor, blockOf } from "./block.ts";
 import type { Editor } from "./editor.ts";
 import { jsonEditor } from "./json.ts";

@@ -1,7 +1,7 @@
 // Entries in a TOML file. Clients rewrite these files and move comments, so an entry is found by its key, not by markers.
 import { parse, stringify, TomlError } from "smol-toml";
-import { canonical, isRecord, valueAt } from "../model/collections.ts";
 import { fail } from "../model/diagnostic.ts";
+import { canonical, isRecord, valueAt } from "../util/collections.ts";
 import { type Editor, lineEndOf, type ValueEntry } from "./editor.ts";
 import type { Undo } from "./manifest.ts";
 

@@ -1,10 +1,10 @@
 // The one writer. Build, watch, sessions, install and publish all come through here.
 import { join } from "node:path";
-import { uniqueBy } from "../model/collections.ts";
+import { statIfPresent } from "../files/system.ts";
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
-import { sha256 } from "../model/hash.ts";
 import { MANIFEST_FILE, WORK_FOLDER } from "../model/plan.ts";
-import { statIfPresent } from "../read/disk.ts";
+import { uniqueBy } from "../util/collections.ts";
+import { sha256 } from "../util/hash.ts";
 import { removeIfEmpty } from "./atomic.ts";
 import { type Changes, decideChanges, isUpToDate, type Job } from "./changes.ts";
 import { clearStage, commit, type Progress, stage } from "./commit.ts";

@@ -3,11 +3,11 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readlinkSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { adapterFor } from "../../src/compile/targets.ts";
 import { runHeadless } from "../../src/launch/headless.ts";
 import { offlineLaunch } from "../../src/launch/offline.ts";
 import { startStandIn } from "../../src/launch/stand-in.ts";
-import { quote } from "../../src/model/shell.ts";
+import { adapterFor } from "../../src/registry.ts";
+import { quote } from "../../src/util/shell.ts";
 import { start } from "../support/compile.ts";
 import { folder, put, read } from "../support/files.ts";
 

@@ -2,8 +2,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { adapterFor } from "../../src/compile/targets.ts";
 import { startStandIn } from "../../src/launch/stand-in.ts";
+import { adapterFor } from "../../src/registry.ts";
 import { folder, put, skill } from "../support/files.ts";
 import { PATH } from "./harness.ts";
 

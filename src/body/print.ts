@@ -1,0 +1,159 @@
+// Prints a body in a client's syntax. What the client cannot fill in is put in words, under a short legend.
+import legend from "../../templates/legend.hbs";
+import stepList from "../../templates/steps.hbs";
+import type { Orchestration, Segment, Skill } from "../model/package.ts";
+import { uniqueBy } from "../util/collections.ts";
+import { oneLine } from "../util/wording.ts";
+
+type SegmentOf<Kind> = Extract<Segment, { kind: Kind }>;
+
+/** A folder as a placeholder that the client fills in, or as a phrase for the legend. */
+export type Folder = { placeholder: string } | { phrase: string };
+
+export interface Syntax {
+  /** Escapes text that the client would misread. */
+  text?(text: string): string;
+  /** What to put between two pieces that would be misread side by side. */
+  glue?(before: string, after: string): string;
+  input?: string;
+  fillsContext?: boolean;
+  argument?(segment: SegmentOf<"argument">, next: string): string | undefined;
+  shell?(segment: SegmentOf<"shell">, command: string): string | undefined;
+  skillDir: Folder;
+  packageDir: Folder;
+  /** What the user types to call the skill. */
+  typed?: string;
+  /** More lines for the legend. */
+  notes?: string[];
+}
+
+/** A snippet as its author wrote it. */
+export function snippet({ fenced }: SegmentOf<"shell">, command: string): string {
+  return fenced ? `\`\`\`!\n${command}\n\`\`\`` : `!\`${command}\``;
+}
+
+class Printer {
+  /** The segments that were put in words. */
+  readonly worded: Segment[] = [];
+  private readonly syntax: Syntax;
+
+  constructor(syntax: Syntax) {
+    this.syntax = syntax;
+  }
+
+  text(text: string): string {
+    return this.syntax.text?.(text) ?? text;
+  }
+
+  print(segments: Segment[]): string {
+    if (segments.length === 1) return this.piece(segments[0] as Segment, undefined);
+    const pieces = segments.map((segment, index) => this.piece(segment, segments[index + 1]));
+    return pieces
+      .map((piece, index) => (index > 0 ? (this.syntax.glue?.(pieces[index - 1] as string, piece) ?? "") : "") + piece)
+      .join("");
+  }
+
+  private inWords(segment: Segment, term: string): string {
+    this.worded.push(segment);
+    return term;
+  }
+
+  private piece(segment: Segment, next: Segment | undefined): string {
+    const { syntax } = this;
+    switch (segment.kind) {
+      case "raw":
+        return segment.text;
+      case "text":
+      case "link":
+        return this.text(segment.text);
+      case "context":
+        return syntax.fillsContext ? segment.text : this.inWords(segment, this.text(segment.text));
+      case "only":
+        return this.print(segment.parts);
+      case "input":
+        return syntax.input ?? this.inWords(segment, "<user_input>");
+      case "argument":
+        return (
+          syntax.argument?.(segment, next?.kind === "text" ? next.text : "") ?? this.inWords(segment, termOf(segment))
+        );
+      case "variable":
+        return this.inWords(segment, `<${segment.name}>`);
+      case "step":
+        return `<result of step "${segment.name}">`;
+      case "skillDir":
+      case "packageDir": {
+        const folder = syntax[segment.kind];
+        return "placeholder" in folder
+          ? folder.placeholder
+          : this.inWords(segment, segment.kind === "skillDir" ? "<skill_dir>" : "<package_dir>");
+      }
+      case "shell": {
+        const command = this.print(segment.parts);
+        const native = syntax.shell?.(segment, command);
+        if (native !== undefined) return native;
+        return segment.example ? snippet(segment, command) : this.inWords(segment, `<output of: ${command}>`);
+      }
+    }
+  }
+}
+
+function termOf({ name, index }: SegmentOf<"argument">): string {
+  return `<${name ?? `argument ${index + 1}`}>`;
+}
+
+function printSteps(id: string, { steps, mergeStrategy, outputFormat }: Orchestration, printer: Printer): string {
+  return stepList({
+    id,
+    steps: steps.map(({ name, dependsOn, prompt }, index) => ({
+      name,
+      number: index + 1,
+      needs: dependsOn.join(", "),
+      prompt: printer.print(prompt),
+    })),
+    last: mergeStrategy === "last" && steps.at(-1)?.name,
+    outputFormat: outputFormat && printer.text(outputFormat),
+  }).trimEnd();
+}
+
+export function printBody(skill: Skill, syntax: Syntax): string {
+  const printer = new Printer(syntax);
+  const body = [printer.print(skill.body), skill.orchestration && printSteps(skill.id, skill.orchestration, printer)]
+    .filter(Boolean)
+    .join("\n\n");
+  const { worded } = printer;
+  const variables = skill.inputVariables ?? [];
+  if (skill.type === "native" || (worded.length === 0 && variables.length === 0 && !syntax.notes?.length)) return body;
+
+  const uses = (kind: Segment["kind"]): boolean => worded.some((segment) => segment.kind === kind);
+  const phraseOf = (kind: "skillDir" | "packageDir"): string | false =>
+    uses(kind) && "phrase" in syntax[kind] && syntax[kind].phrase;
+  const positions = uniqueBy(
+    worded.filter((segment) => segment.kind === "argument"),
+    termOf,
+  ).sort((a, b) => a.index - b.index);
+  const key = legend({
+    input: uses("input"),
+    typed: syntax.typed,
+    positions: positions.map((one) => ({
+      term: termOf(one),
+      number: one.index + 1,
+      literal: !one.name && `$${one.index}`,
+    })),
+    variables: variables.map((one) => ({
+      ...one,
+      description: one.description && oneLine(one.description).replace(/[^.!?。！？]$/, "$&."),
+      options: one.options?.join(", "),
+      hasDefault: one.defaultValue !== undefined,
+    })),
+    skillDir: phraseOf("skillDir"),
+    packageDir: phraseOf("packageDir"),
+    values: uniqueBy(
+      worded.filter((segment) => segment.kind === "context"),
+      ({ text }) => text,
+    ),
+    shell: uses("shell"),
+    notes: syntax.notes,
+  });
+  const needsInput = syntax.input !== undefined && positions.length + variables.length > 0;
+  return `${printer.text(key)}\n${needsInput ? `The user's input: ${syntax.input}\n\n` : ""}${body}`;
+}

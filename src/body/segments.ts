@@ -1,0 +1,73 @@
+import type { Segment, Skill } from "../model/package.ts";
+
+/** Every segment, with those inside others. */
+export function allSegments(segments: Segment[], into?: Segment[]): Segment[] {
+  if (!into && !segments.some((segment) => "parts" in segment)) return segments;
+  const all = into ?? [];
+  for (const segment of segments) {
+    all.push(segment);
+    if ("parts" in segment) allSegments(segment.parts, all);
+  }
+  return all;
+}
+
+/** Replaces segments at every depth, and joins the texts that become neighbours. What stays the same is not copied. */
+export function mapSegments(segments: Segment[], map: (segment: Segment) => Segment | Segment[]): Segment[] {
+  const result: Segment[] = [];
+  const add = (next: Segment): void => {
+    const last = result.at(-1);
+    if (next.kind === "text" && last?.kind === "text") result[result.length - 1] = text(last.text + next.text);
+    else result.push(next);
+  };
+  for (const segment of segments) {
+    const parts = "parts" in segment ? mapSegments(segment.parts, map) : undefined;
+    const mapped = map(parts && "parts" in segment && parts !== segment.parts ? { ...segment, parts } : segment);
+    if (Array.isArray(mapped)) mapped.forEach(add);
+    else add(mapped);
+  }
+  return result.length === segments.length && result.every((segment, index) => segment === segments[index])
+    ? segments
+    : result;
+}
+
+/** Most skills are one text, with nothing to resolve. */
+function isPlainText({ body, orchestration }: Skill): boolean {
+  return body.length === 1 && body[0]?.kind === "text" && !orchestration;
+}
+
+/** Replaces the placeholders in all that a skill says: its body, and the prompts of its steps. */
+export function mapSkillText(skill: Skill, map: (segment: Segment) => Segment | Segment[]): Skill {
+  if (isPlainText(skill)) return skill;
+  const { orchestration } = skill;
+  const steps = orchestration?.steps.map((step) => ({ ...step, prompt: mapSegments(step.prompt, map) })) ?? [];
+  return { ...skill, body: mapSegments(skill.body, map), orchestration: orchestration && { ...orchestration, steps } };
+}
+
+export function segmentsOf(skill: Skill): Segment[] {
+  const { body, orchestration } = skill;
+  return allSegments(orchestration ? [...body, ...orchestration.steps.flatMap((step) => step.prompt)] : body);
+}
+
+export function text(value: string): Segment {
+  return { kind: "text", text: value };
+}
+
+/** How commands, server settings and tool scopes name the package's folder. */
+export const PACKAGE_DIR = /\$\{CLAUDE_PLUGIN_ROOT\}|\$CLAUDE_PLUGIN_ROOT\b|\{\{\s*package_dir\s*\}\}/g;
+
+/** The path that follows a folder's placeholder, up to the first character that a path in prose would not hold. */
+export function pathAfter(rest: string): string {
+  return (/^["']*[/\\]([\p{L}\p{N}_./\\@+-]{0,1000})/u.exec(rest)?.[1] ?? "")
+    .replaceAll("\\", "/")
+    .replace(/[./]+$/, "");
+}
+
+/** The paths that a command line names in the package's folder. The folder itself is "". */
+export function packagePathsIn(command: string): string[] {
+  // A shell also takes the variable with a fallback, as in `${CLAUDE_PLUGIN_ROOT:-.}`.
+  return command
+    .replace(/(\$\{CLAUDE_PLUGIN_ROOT):?[-=?][^{}]*\}/g, "$1}")
+    .split(PACKAGE_DIR)
+    .slice(1)
+    .map(pathAfter);
+}

@@ -1,0 +1,103 @@
+// Carries a package's hooks to a client, and says what differs there.
+import { namesOfMatcher } from "../bridge/match.ts";
+import { isPayloadField, type PayloadField, type ProtocolWord } from "../bridge/protocol-words.ts";
+import type { Severity } from "../model/catalogue.ts";
+import type { Hook } from "../model/package.ts";
+import { TOOL_RISKS } from "../model/tools.ts";
+import { unique } from "../util/collections.ts";
+import type { Draft } from "./draft.ts";
+import { type BridgedHook, bridgedHook, type HookTables, toolFilterOf } from "./hooks.ts";
+
+/** What happens instead. A note is for a difference that lets nothing through, and that the user sees as it happens. */
+export type Difference = [severity: Severity, text: string, onlyOn?: string[]];
+
+export interface HookDifferences {
+  /** The payload fields that the client gives as Claude Code does, of those that some client lacks. */
+  payloadFields: PayloadField[];
+  /** The keys of a hook that only this client takes. */
+  keys: string[];
+  words: Partial<Record<ProtocolWord, Difference>>;
+  events: Record<string, Difference>;
+}
+
+const CARRIED_KEYS = [
+  ...["type", "command", "args", "shell", "if", "timeout", "onFailure", "async"],
+  ...["url", "headers", "allowedEnvVars"],
+  // Claude Code gives it no meaning.
+  "description",
+];
+const KEYS: Record<string, Difference> = {
+  asyncRewake: ["warning", "runs in the background, but cannot wake the model: `asyncRewake` is taken as `async`"],
+  statusMessage: ["info", "shows no `statusMessage`"],
+};
+
+const APPROVAL: Difference = [
+  "info",
+  "cannot approve a call, so the client asks as usual",
+  ["PreToolUse", "PermissionRequest"],
+];
+const OTHER_TRANSCRIPT: Difference = ["warning", "gets this client's own transcript, which has another format"];
+const WORDS: HookDifferences["words"] = {
+  allow: APPROVAL,
+  approve: APPROVAL,
+  ask: ["info", "cannot ask the user, so a call that it would ask about is refused", ["PreToolUse"]],
+  defer: ["warning", "cannot defer a call, so such a call is refused", ["PreToolUse"]],
+  interrupt: ["warning", "cannot answer with `interrupt`", ["PermissionRequest"]],
+  title: ["warning", "is given no `title`", ["Notification"]],
+  transcript_path: OTHER_TRANSCRIPT,
+  agent_transcript_path: OTHER_TRANSCRIPT,
+  CLAUDE_ENV_FILE: ["warning", "cannot set variables for the model's commands with CLAUDE_ENV_FILE"],
+};
+/** These are carried, unless the client's own table says otherwise. */
+const CARRIED_WORDS = ["continue", "updatedInput", "updatedToolOutput"];
+
+/** Tools that a matcher may name out of caution, and that no client in use has. */
+const RETIRED = ["MultiEdit", "NotebookEdit", "NotebookRead", "BashOutput", "KillBash", "KillShell", "TodoRead"];
+
+function unseenTools(hook: Hook, { tools }: HookTables): Difference[] {
+  const isFor = toolFilterOf(hook);
+  const known = [...Object.values(tools).flat(), ...RETIRED];
+  const unseen = unique([...(namesOfMatcher(hook.matcher ?? "") ?? []), ...TOOL_RISKS.keys()]).filter(
+    (name) => isFor?.(name) && !known.includes(name) && !name.startsWith("mcp__"),
+  );
+  return unseen.length > 0 ? [["warning", `sees no call of ${unseen.join(" or ")}, as there is no such tool`]] : [];
+}
+
+function differencesOf(hook: Hook, tables: HookTables, own: HookDifferences): Difference[] {
+  const keys = Object.keys(hook.handler).flatMap((key): Difference[] => {
+    // `once` holds only in a skill's header.
+    const isIdle = !hook.handler[key] || (key === "once" && !hook.file.endsWith(".md"));
+    if (isIdle || CARRIED_KEYS.includes(key) || own.keys.includes(key)) return [];
+    return [(Object.hasOwn(KEYS, key) && KEYS[key]) || ["warning", `runs without its \`${key}\``]];
+  });
+  const words = (hook.mentions?.protocolWords ?? []).flatMap((word): Difference[] => {
+    const stated = own.words[word] ?? WORDS[word];
+    if (stated) return (stated[2]?.includes(hook.event) ?? true) ? [stated] : [];
+    if (isPayloadField(word)) return own.payloadFields.includes(word) ? [] : [["warning", `is given no \`${word}\``]];
+    return CARRIED_WORDS.includes(word) ? [] : [["warning", `cannot answer with \`${word}\``]];
+  });
+  const onEvent = own.events[hook.event];
+  return [...(onEvent ? [onEvent] : []), ...unseenTools(hook, tables), ...keys, ...words];
+}
+
+export function bridgeHooks(draft: Draft, hooks: Hook[], tables: HookTables, own: HookDifferences): BridgedHook[] {
+  return hooks.flatMap((hook) => {
+    const { event, file } = hook;
+    const bridged = bridgedHook(hook, tables);
+    const details = {
+      file,
+      hook: event,
+      hint: "If it is a guard, tell this client's users where it does not protect them.",
+    };
+    if (typeof bridged === "string") {
+      draft.report("not-supported", `${bridged} here, so this ${event} hook is left out.`, details);
+      return [];
+    }
+    for (const [severity, text] of differencesOf(hook, tables, own)) {
+      const message = `Here, this ${event} hook ${text}.`;
+      if (severity === "info") draft.report("emulated", message, { ...details, hint: undefined });
+      else draft.report("not-supported", message, details);
+    }
+    return bridged;
+  });
+}

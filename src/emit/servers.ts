@@ -1,0 +1,76 @@
+// MCP servers, and the names of their tools.
+
+import { pluginServersIn } from "../bridge/protocol-words.ts";
+import type { PlainProgram } from "../bridge/types.ts";
+import { VARIABLE } from "../bridge/variables.ts";
+import type { Package, Server } from "../model/package.ts";
+import { unique } from "../util/collections.ts";
+import { allHooks } from "../util/variants.ts";
+import type { Draft } from "./draft.ts";
+
+const KNOWN_KEYS = ["type", "command", "args", "env", "url", "headers", "description"];
+
+/** Rewrites the server's part of each tool name that belongs to a server of the package, or of another in this output. */
+export function renameServerTools(
+  text: string,
+  own: Package,
+  all: Package[],
+  rename: (server: Server, owner: Package) => string,
+): string {
+  return text.replace(/mcp__([\w-]+?)(?=__|[^\w-]|$)/g, (whole, name: string) => {
+    for (const pkg of [own, ...all]) {
+      const server = pkg.servers.find(
+        (one) => (pkg === own && name === one.name) || name === `plugin_${pkg.name}_${one.name}`,
+      );
+      if (server) return `mcp__${rename(server, pkg)}`;
+    }
+    return whole;
+  });
+}
+
+/** A plugin's tool under the name that it has where skillc installed that plugin, such as from another source. */
+export function withoutPluginName(tool: string): string {
+  return tool.replace(/^mcp__plugin_[^_]+_/, "mcp__");
+}
+
+/** The servers of other plugins that a package's guards and tool lists may mean, as Claude Code names them. */
+export function otherServersOf(own: Package, all: Package[]): string[] {
+  const inOutput = all.flatMap(({ name, servers }) =>
+    name === own.name ? [] : servers.map((server) => `plugin_${name}_${server.name}`),
+  );
+  const texts = [
+    ...allHooks(own).flatMap(({ matcher, handler, mentions }) => [
+      matcher,
+      handler.if,
+      ...(mentions?.pluginServers ?? []).map((name) => `mcp__${name}`),
+    ]),
+    ...own.agents.flatMap(({ tools = [], disallowedTools = [] }) => [...tools, ...disallowedTools]),
+  ];
+  return unique([...inOutput, ...pluginServersIn(texts.join(" "))]).filter(
+    (name) => !name.startsWith(`plugin_${own.name}_`),
+  );
+}
+
+/** The user's variables that some texts name. They are passed by name, and never looked up here. */
+export function variablesIn(texts: string[]): string[] {
+  return unique(texts.flatMap((text) => [...text.matchAll(VARIABLE)].map(([, name]) => name as string))).filter(
+    (name) => !/^CLAUDE_(PLUGIN|PROJECT)_/.test(name),
+  );
+}
+
+export function textsOf({ config: { command = "", args = [], env = {} } }: Server): string[] {
+  return [command, ...args, ...Object.values(env)];
+}
+
+export function serverProgram({ config: { command = "", args = [], env } }: Server): PlainProgram {
+  return { kind: "plain", isServer: true, command, args, env };
+}
+
+export function reportServerExtras(draft: Draft, { name, config, file }: Server): void {
+  const lost = Object.keys(config).filter((key) => !KNOWN_KEYS.includes(key));
+  if (lost.length > 0)
+    draft.report("not-supported", `The ${lost.join(" and ")} of the server ${name} cannot be carried here.`, {
+      file,
+      hint: "Set it in the client's own config.",
+    });
+}

@@ -1,0 +1,122 @@
+import { join } from "node:path";
+import type { Memory } from "../../files/disk-files.ts";
+import type { Location } from "../../files/locate.ts";
+import { realPathOf, statIfPresent } from "../../files/system.ts";
+import type { Adapter } from "../../model/adapter.ts";
+import { type Diagnostic, explain } from "../../model/diagnostic.ts";
+import type { Source } from "../../model/package.ts";
+import type { Plan } from "../../model/plan.ts";
+import { load, planFor } from "../../pipeline.ts";
+import { ADAPTERS, chooseTargets } from "../../registry.ts";
+import { variantFor } from "../../resolve/target.ts";
+import { unique } from "../../util/collections.ts";
+import { isWithinOnDisk } from "../../util/paths.ts";
+import { boundsOf, requireInBounds } from "../../write/bounds.ts";
+import type { WriterMemory } from "../../write/memory.ts";
+import { drift, type Left, type WriteResult, type Written, write } from "../../write/writer.ts";
+import { isBroken } from "../shared/exposure.ts";
+import { excludeOutputs, guardOutput } from "../shared/overlap.ts";
+import { applySeverities } from "../shared/severities.ts";
+import { type BuildOptions, type BuildResult, outputFolder, type TargetSummary } from "./types.ts";
+
+type Counts = Pick<TargetSummary, "skills" | "commands" | "agents" | "filtered" | "degraded" | "leftOut">;
+
+function countsOf(source: Source, target: string, { exposed, diagnostics }: Plan): Counts {
+  const built = (kind: string): number => exposed.filter(({ skill }) => skill.kind === kind).length;
+  const reported = (...codes: string[]): number =>
+    unique(diagnostics.filter(({ code }) => codes.includes(code)).map(({ file, skill }) => `${file} ${skill}`)).length;
+  const filtered = source.packages
+    .flatMap((one) => [...one.skills, ...one.agents])
+    .filter((skill) => !variantFor(skill, target)).length;
+  return {
+    skills: built("skill"),
+    commands: built("command"),
+    agents: built("agent"),
+    filtered,
+    degraded: reported("emulated", "not-supported"),
+    leftOut: reported("left-out"),
+  };
+}
+
+interface Run {
+  source: Source;
+  options: BuildOptions;
+  memory?: WriterMemory;
+  diagnostics: Diagnostic[];
+  left: Left[];
+}
+
+async function buildTarget(
+  { source, options, memory, diagnostics, left }: Run,
+  adapter: Adapter,
+  root: string,
+): Promise<TargetSummary> {
+  const target = adapter.id;
+  const plan = await planFor(source, adapter, { layout: "build" }, options);
+  const bounds = boundsOf(options, outputFolder(options));
+  const job = {
+    bounds,
+    root,
+    plan,
+    memory,
+    force: options.force,
+    keeps: (owner: string) => isBroken(source, owner),
+    isSource: (path: string) => isWithinOnDisk(source.root, path),
+  };
+  const writeJob = (): Promise<WriteResult> =>
+    write([job], { dryRun: options.check, progress: (done, total) => options.onProgress?.({ target, done, total }) });
+  // A built home is the client's own folder, so its user may have trusted hooks there.
+  const trust = options.check || !statIfPresent(root) ? undefined : await adapter.hookTrust?.();
+  const result = await (trust
+    ? trust.keep({ root, home: root, guard: (file) => requireInBounds(file, bounds) }, { entries: [] }, writeJob)
+    : writeJob());
+  const output = result.outputs[0] as Written;
+  for (const found of plan.diagnostics) diagnostics.push(found);
+  for (const found of [...result.diagnostics, ...(options.check ? drift(output) : [])])
+    diagnostics.push({ ...found, target });
+  if (!memory) for (const file of result.left()) left.push(file);
+  const usage = (await adapter.compiler()).usage(root, source.isCollection);
+  const { written, removed, unchanged } = output;
+  return {
+    target,
+    path: root,
+    ...countsOf(source, target, plan),
+    written: written.length,
+    removed: removed.length,
+    unchanged,
+    notes: plan.notes,
+    usage,
+  };
+}
+
+/** Read, normalize, adapt and write. `left` is what the outputs hold afterwards. */
+export async function buildFrom(
+  location: Location,
+  options: BuildOptions,
+  seen: Memory,
+  memory?: WriterMemory,
+): Promise<{ result: BuildResult; left: Left[] }> {
+  const out = outputFolder(options);
+  // Beside the source's own folders, one that is named for a target may be the author's.
+  const outputs = realPathOf(out) === location.root ? [] : ADAPTERS.map(({ id }) => join(out, id));
+  const { source, diagnostics } = load(location, {
+    exclusions: [excludeOutputs(location.root, outputs)],
+    memory: seen,
+  });
+  const adapters = chooseTargets(options, source.config);
+  for (const { id } of adapters) guardOutput(source, join(out, id));
+
+  const run: Run = { source, options, memory, diagnostics, left: [] };
+  const targets: TargetSummary[] = [];
+  for (const adapter of adapters) {
+    try {
+      targets.push(await buildTarget(run, adapter, join(out, adapter.id)));
+    } catch (error) {
+      diagnostics.push(...explain(error).map((refusal) => ({ ...refusal, target: adapter.id })));
+    }
+  }
+  return {
+    result: { ...applySeverities(source, diagnostics, options.strict), root: source.root, targets },
+    left: run.left,
+  };
+}

@@ -1,0 +1,153 @@
+// An unchanged rebuild needs only to see that nothing has changed. The cache holds no output, and may be deleted.
+import {
+  type Dirent,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join, sep } from "node:path";
+import { version } from "../../../package.json";
+import type { Memory } from "../../files/disk-files.ts";
+import type { Location } from "../../files/locate.ts";
+import { hashFile, realPathOf, statIfPresent } from "../../files/system.ts";
+import { sha256 } from "../../util/hash.ts";
+import { isWithinOnDisk } from "../../util/paths.ts";
+import { cacheFolder, userOf } from "../../util/user.ts";
+import type { Left } from "../../write/writer.ts";
+import type { BuildOptions, BuildResult } from "./types.ts";
+
+const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
+
+/**
+ * A path, its stamp, and a digest of its content. An equal stamp is proof enough: it holds the change time, which
+ * every write and chmod moves and no program can restore. The stamp is null where it proves nothing.
+ */
+type Proof = [path: string, stamp: string | null, digest?: string];
+
+interface Stored {
+  result: BuildResult;
+  proofs: Proof[];
+}
+
+function stampOf(stats: Stats | undefined): string {
+  return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs} ${stats.mtimeMs}` : "";
+}
+
+/** A second write within one tick of the disk's clock would leave the stamp as it is. Some disks tick every two seconds. */
+function isSettled(stats: Stats | undefined, knownAt: number): boolean {
+  return !stats || Math.max(stats.ctimeMs, stats.mtimeMs) < knownAt - (stats.ctimeMs % 1000 === 0 ? 2000 : 20);
+}
+
+function fileDigest({ mode }: Stats, hash: string): string {
+  return `${mode} ${hash}`;
+}
+
+export class BuildCache {
+  private readonly file: string;
+  private readonly out: string;
+  private readonly start = Date.now();
+
+  constructor(location: Location, out: string, options: BuildOptions) {
+    // The stamp of skillc's own code tells two builds of one version apart.
+    const key = [
+      version,
+      stampOf(statIfPresent(import.meta.filename)),
+      location.root,
+      location.file,
+      out,
+      realPathOf(out),
+      options.targets,
+      options.providers,
+      options.strict,
+      options.force,
+    ];
+    this.file = join(cacheFolder(userOf(options)), "builds", `${sha256(JSON.stringify(key))}.json`);
+    this.out = realPathOf(out);
+  }
+
+  /** A folder's entries, without the folders on the way to the output: the first build makes those. */
+  private folderDigest(folder: string, dirents: Dirent[], roots: string[]): string {
+    const isOurs = (entry: Dirent): boolean =>
+      entry.isDirectory() && roots.some((root) => isWithinOnDisk(folder + sep + entry.name, root));
+    const own = isWithinOnDisk(folder, this.out) ? dirents.filter((entry) => !isOurs(entry)) : dirents;
+    return own
+      .map((entry) => entry.name + (entry.isDirectory() ? "/" : entry.isFile() ? "" : "@"))
+      .sort()
+      .join("/");
+  }
+
+  private rootsOf({ targets }: BuildResult): string[] {
+    return targets.map(({ target }) => join(this.out, target));
+  }
+
+  /** The last result, if no input and no output has changed since. */
+  lookUp(): BuildResult | undefined {
+    try {
+      const { result, proofs }: Stored = JSON.parse(readFileSync(this.file, "utf8"));
+      const roots = this.rootsOf(result);
+      const holds = ([path, stamp, digest]: Proof): boolean => {
+        const stats = statIfPresent(path);
+        if (stampOf(stats) === stamp) return true;
+        if (!stats || digest === undefined) return false;
+        return (
+          digest ===
+          (stats.isFile()
+            ? fileDigest(stats, hashFile(path))
+            : this.folderDigest(path, readdirSync(path, { withFileTypes: true }), roots))
+        );
+      };
+      return proofs.every(holds) ? result : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  private proofsOf(result: BuildResult, memory: Memory, outputs: Left[]): Proof[] {
+    const roots = this.rootsOf(result);
+    const proofs: Proof[] = [];
+    for (const [path, { stats, dirents }] of memory.sightings) {
+      const stamp = isSettled(stats, this.start) ? stampOf(stats) : null;
+      proofs.push(dirents ? [path, stamp, this.folderDigest(path, dirents, roots)] : [path, stamp]);
+    }
+    // A skill that is later put into a folder that this build made must be noticed too.
+    for (
+      let folder = this.out;
+      result.root && isWithinOnDisk(result.root, folder) && !memory.sightings.has(folder);
+      folder = dirname(folder)
+    )
+      proofs.push([folder, null, ""]);
+    for (const { path, hash, knownAt } of outputs) {
+      const stats = hash === undefined ? undefined : statSync(path);
+      proofs.push(
+        stats && hash && !isSettled(stats, knownAt) ? [path, null, fileDigest(stats, hash)] : [path, stampOf(stats)],
+      );
+    }
+    return proofs;
+  }
+
+  /** A cache that cannot be written costs only time. */
+  store(result: BuildResult, memory: Memory, outputs: Left[]): void {
+    const targets = result.targets.map((one) => ({
+      ...one,
+      written: 0,
+      removed: 0,
+      unchanged: one.unchanged + one.written,
+    }));
+    const folder = dirname(this.file);
+    try {
+      const stored: Stored = { result: { ...result, targets }, proofs: this.proofsOf(result, memory, outputs) };
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      writeFileSync(`${this.file}.${process.pid}`, JSON.stringify(stored));
+      renameSync(`${this.file}.${process.pid}`, this.file);
+      // Old entries are cleared now and then.
+      if (this.start % 50 !== 0) return;
+      for (const name of readdirSync(folder))
+        if (statSync(join(folder, name)).mtimeMs < this.start - KEPT_MS) rmSync(join(folder, name));
+    } catch {}
+  }
+}

@@ -1,0 +1,102 @@
+import type { Node } from "../../files/tree.ts";
+import type { Env } from "../../model/client.ts";
+import { attempt, type Diagnostic, fail, type Outcome, settle, withoutRepeats } from "../../model/diagnostic.ts";
+import type { Risk } from "../../model/tools.ts";
+import { type Loaded, load, planFor } from "../../pipeline.ts";
+import { chooseTargets, type TargetOptions } from "../../registry.ts";
+import { userOf } from "../../util/user.ts";
+import { shorten } from "../../util/wording.ts";
+import { withoutCollisions } from "../../write/changes.ts";
+import { findSource, type SourceOptions } from "../shared/find.ts";
+import { applySeverities } from "../shared/severities.ts";
+import { BODY_RULES } from "./body.ts";
+import { costOf, type TargetCost } from "./cost.ts";
+import { checkDescriptions } from "./descriptions.ts";
+import { checkFiles, documentsOf } from "./files.ts";
+import { checkStart, fixFile } from "./fix.ts";
+import { HEADER_RULES, toolsByRisk } from "./header.ts";
+import { withoutSecrets } from "./secrets.ts";
+
+export interface CheckOptions extends SourceOptions, TargetOptions {
+  strict?: boolean;
+  /** First make the safe repairs: quoting, byte-order marks and leading blank lines. */
+  fix?: boolean;
+}
+
+export interface CheckResult extends Outcome {
+  root?: string;
+  costs: TargetCost[];
+  /** The skills that pre-approve tools. */
+  tools: ({ id: string; package: string } & Record<Risk, string[]>)[];
+  /** The files that `fix` changed. */
+  fixed: string[];
+}
+
+function lint(loaded: Loaded, env: Env): Diagnostic[] {
+  const { source, tree } = loaded;
+  const found = source.packages.flatMap((one) =>
+    [...one.skills, ...one.agents]
+      .filter(({ enabled }) => enabled)
+      .flatMap((skill) => {
+        const subject = { skill, text: tree.text(tree.find(skill.file) as Node), home: one.folder, tree };
+        return [...HEADER_RULES, ...BODY_RULES].flatMap((rule) => rule(subject));
+      }),
+  );
+  const descriptions = checkDescriptions(source.packages.flatMap((one) => one.skills).filter(({ enabled }) => enabled));
+  return [...found, ...checkFiles(loaded, env), ...documentsOf(loaded).flatMap(checkStart), ...descriptions];
+}
+
+function withExcerpts(diagnostics: Diagnostic[], { tree }: Loaded): Diagnostic[] {
+  const rows = new Map<string, string[] | undefined>();
+  return diagnostics.map((found) => {
+    const { file, line, code } = found;
+    const node = file && line && code !== "secret" ? tree.find(file) : undefined;
+    if (!node || node.isFolder || !line) return found;
+    if (!rows.has(node.path))
+      rows.set(
+        node.path,
+        attempt([], () => tree.text(node).split("\n")),
+      );
+    const row = rows.get(node.path)?.[line - 1];
+    return row && row !== "---" ? { ...found, excerpt: shorten(withoutSecrets(row.slice(0, 1000)), 160) } : found;
+  });
+}
+
+/** Gives every diagnostic of a build, what an author should know beyond them, and the cost in context. It builds nothing. */
+export function check(options: CheckOptions = {}): Promise<CheckResult> {
+  return settle<CheckResult>({ costs: [], tools: [], fixed: [] }, async () => {
+    const location = await findSource(options);
+    if (options.fix && location.pin) fail("invalid-option", "--fix needs a source that is a local folder.");
+    let loaded = load(location);
+    const fixed = options.fix
+      ? documentsOf(loaded)
+          .filter(fixFile)
+          .map(({ path }) => path)
+      : [];
+    if (fixed.length > 0) loaded = load(location);
+
+    const { source } = loaded;
+    const diagnostics = [...loaded.diagnostics, ...lint(loaded, userOf(options).env)];
+    const costs: TargetCost[] = [];
+    for (const adapter of chooseTargets(options, source.config)) {
+      const plan = await planFor(source, adapter, { layout: "build" }, options);
+      const { cost, diagnostics: overflow } = costOf(adapter.id, plan, (await adapter.compiler()).listing);
+      withoutCollisions(plan.files, diagnostics);
+      for (const found of [...plan.diagnostics, ...overflow]) diagnostics.push(found);
+      costs.push(cost);
+    }
+    const tools = source.packages
+      .flatMap((one) => one.skills)
+      .filter(({ allowedTools }) => allowedTools?.length)
+      .map((skill) => ({ id: skill.id, package: skill.package, ...toolsByRisk(skill) }));
+    const judged = applySeverities(source, withoutRepeats(diagnostics), options.strict);
+    return {
+      ok: judged.ok,
+      diagnostics: withExcerpts(judged.diagnostics, loaded),
+      root: source.root,
+      costs,
+      tools,
+      fixed,
+    };
+  });
+}

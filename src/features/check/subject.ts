@@ -1,0 +1,59 @@
+// What a rule looks at.
+
+import { borrowFile } from "../../files/system.ts";
+import type { SourceTree } from "../../files/tree.ts";
+import type { Code } from "../../model/catalogue.ts";
+import { type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
+import { LIMITS } from "../../model/limits.ts";
+import type { Resource, Skill } from "../../model/package.ts";
+import { lineAt } from "../../util/text.ts";
+import { count } from "../../util/wording.ts";
+
+export interface Subject {
+  skill: Skill;
+  /** The text of its file. */
+  text: string;
+  /** The folder of its package. */
+  home: string;
+  tree: SourceTree;
+}
+
+export type Rule = (subject: Subject) => Diagnostic[];
+
+/** A finding at a header field. */
+export function atField(
+  { skill }: Subject,
+  field: string,
+  code: Code,
+  message: string,
+  details?: Partial<Diagnostic>,
+): Diagnostic {
+  return diagnostic(code, message, { file: skill.file, line: skill.lines[field] ?? 1, skill: skill.id, ...details });
+}
+
+/** A rule names this many places in one file, and counts the rest. To find each would take the square of the file's size. */
+const MOST_FINDINGS = 100;
+
+/** Findings at offsets in the file, or at the first places that hold some texts. */
+export function atTexts(
+  { skill, text }: Subject,
+  code: Code,
+  findings: [where: number | string, message: string][],
+): Diagnostic[] {
+  const place = { file: skill.file, skill: skill.id };
+  const named = findings.slice(0, MOST_FINDINGS).map(([where, message]) => {
+    const offset = typeof where === "number" ? where : text.indexOf(where);
+    return diagnostic(code, message, { ...place, line: offset < 0 ? undefined : lineAt(text, offset) });
+  });
+  const more = findings.length - named.length;
+  return more > 0
+    ? [...named, diagnostic(code, `The file has ${count(more, "more finding")} of this kind.`, place)]
+    : named;
+}
+
+/** The text of a resource that is not binary. */
+export function textOf({ from, size }: Resource): string | undefined {
+  if (from === "") return undefined;
+  const bytes = size <= LIMITS.documentBytes ? borrowFile(from, size) : undefined;
+  return bytes && !bytes.includes(0) ? bytes.toString() : undefined;
+}

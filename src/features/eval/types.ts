@@ -1,0 +1,19 @@
+import type { TokenUsage, ToolCall } from "../../model/client.ts";
+
+export interface Judged {
+  label: string;
+  /** Null where it cannot be observed. */
+  passed: boolean | null;
+  detail?: string;
+}
+
+export interface Trial {
+  /** `unobservable` is no pass: nothing failed, and a trigger could not be seen. */
+  status: "passed" | "failed" | "error" | "unobservable";
+  answer: string;
+  error?: string;
+  checks: Judged[];
+  toolCalls: ToolCall[];
+  usage?: TokenUsage;
+  seconds: number;
+}

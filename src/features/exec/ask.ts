@@ -1,0 +1,59 @@
+// One prompt in one isolated session. exec and eval both rest on this.
+
+import { runHeadless } from "../../launch/headless.ts";
+import type { Adapter } from "../../model/adapter.ts";
+import type { Transcript, User } from "../../model/client.ts";
+import type { Diagnostic } from "../../model/diagnostic.ts";
+import type { Source } from "../../model/package.ts";
+import type { Plan } from "../../model/plan.ts";
+import type { TargetOptions } from "../../registry.ts";
+import { openSession } from "../session/open.ts";
+
+export interface AskOptions extends Pick<TargetOptions, "providers"> {
+  /** Seconds for each run of a client. Defaults to 600. */
+  timeout?: number;
+  /** How many clients run at once. Defaults to 4. */
+  concurrency?: number;
+  /** Ends every client that runs. */
+  signal?: AbortSignal;
+}
+
+export const DEFAULT_CONCURRENCY = 4;
+
+export function timeoutMsOf({ timeout }: AskOptions): number {
+  return (timeout ?? 600) * 1000;
+}
+
+export interface Asked extends Transcript {
+  plan: Plan;
+  diagnostics: Diagnostic[];
+  seconds: number;
+}
+
+/** The client keeps its own permissions: nothing here waives a question. */
+export async function ask(
+  source: Source,
+  adapter: Adapter,
+  user: User,
+  prompt: (plan: Plan) => string,
+  options: AskOptions,
+): Promise<Asked> {
+  const start = performance.now();
+  const { client, plan, env, args, diagnostics, dispose } = await openSession(source, adapter, user, {
+    providers: options.providers,
+    args: [],
+  });
+  try {
+    const timeoutMs = timeoutMsOf(options);
+    const transcript = await runHeadless(client, prompt(plan), {
+      cwd: user.cwd,
+      env: { ...user.env, ...env },
+      args,
+      signal: options.signal,
+      timeoutMs,
+    });
+    return { ...transcript, plan, diagnostics, seconds: Math.round(performance.now() - start) / 1000 };
+  } finally {
+    await dispose();
+  }
+}

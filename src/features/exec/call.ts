@@ -1,0 +1,44 @@
+import type { Adapter } from "../../model/adapter.ts";
+import type { User } from "../../model/client.ts";
+import type { Skill, Source } from "../../model/package.ts";
+import { exposureOf } from "../shared/exposure.ts";
+import { isGuardOnly } from "../shared/select.ts";
+import { type Asked, type AskOptions, ask } from "./ask.ts";
+
+/**
+ * Runs `ready`, a skill with its values filled in, in the place of `original`. It goes through the adapter like any
+ * skill, so its restrictions hold, its files are there, and no client reads anything into its text.
+ */
+export function callSkill(
+  source: Source,
+  original: Skill,
+  ready: Skill,
+  typedInput: string,
+  adapter: Adapter,
+  user: User,
+  options: AskOptions,
+): Promise<Asked> {
+  const needsSubagent = ready.context === "fork" || Boolean(ready.disallowedTools);
+  const typeable: Skill = {
+    ...ready,
+    slash: "skillc-exec",
+    userInvocable: undefined,
+    disableModelInvocation: ready.disableModelInvocation || !needsSubagent,
+    providers: undefined,
+    variants: {},
+  };
+  const packages = source.packages
+    .filter((pkg) => pkg.name === original.package || isGuardOnly(pkg))
+    .map((pkg) =>
+      pkg.name === original.package
+        ? { ...pkg, skills: [typeable, ...pkg.skills.filter(({ id }) => id !== original.id)] }
+        : pkg,
+    );
+  return ask(
+    { ...source, packages },
+    adapter,
+    user,
+    (plan) => `${exposureOf(plan, original, adapter.id).typed} ${typedInput}`.trimEnd(),
+    options,
+  );
+}

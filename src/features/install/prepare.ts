@@ -1,0 +1,218 @@
+// From a request to one package's plans and its entry in the lock file.
+
+import { isAbsolute, relative, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseSpec } from "../../files/remote/spec.ts";
+import { realPathOf, statIfPresent } from "../../files/system.ts";
+import type { Exclusion } from "../../files/tree.ts";
+import { isOnPath } from "../../launch/process.ts";
+import type { Adapter } from "../../model/adapter.ts";
+import { attempt, diagnostic, fail } from "../../model/diagnostic.ts";
+import type { Pin, Selection, Source } from "../../model/package.ts";
+import { type Loaded, load, planFor } from "../../pipeline.ts";
+import { ADAPTERS, adapterFor, clientOf } from "../../registry.ts";
+import { byText, defined, unique } from "../../util/collections.ts";
+import { sha256 } from "../../util/hash.ts";
+import { toSlashes } from "../../util/paths.ts";
+import { allVariants } from "../../util/variants.ts";
+import { withoutCredentials } from "../../util/wording.ts";
+import { hashOfFiles } from "../../write/changes.ts";
+import { findSource } from "../shared/find.ts";
+import { guardOutput } from "../shared/overlap.ts";
+import { select } from "../shared/select.ts";
+import type { Arrival } from "./clashes.ts";
+import type { Locked } from "./lockfile.ts";
+import type { Scope } from "./scope.ts";
+
+export interface Request extends Pick<Locked, "source" | "skills" | "tags" | "providers"> {
+  /** Set for a package of the lock file, which keeps its name whatever the source now says. */
+  name?: string;
+  targets?: string[];
+  pin?: Pin;
+}
+
+export interface Prepared {
+  name: string;
+  loaded: Loaded;
+  arrivals: Arrival[];
+  locked: Locked;
+}
+
+/** How the lock file names a source: without a password, and in a project without a machine path. */
+function portable(source: string, { user, cwd, isGlobal }: Scope): string {
+  const spec = parseSpec(source, cwd);
+  const path =
+    spec.kind === "path"
+      ? resolve(cwd, spec.path)
+      : spec.kind === "git"
+        ? spec.url.startsWith("file:///")
+          ? fileURLToPath(spec.url)
+          : spec.url
+        : spec.kind === "archive"
+          ? spec.location
+          : "";
+  if (!isAbsolute(path)) return withoutCredentials(source);
+  const near = toSlashes(isGlobal ? path : relative(user.cwd, path));
+  return (
+    (isGlobal || near.startsWith("..") ? near : `./${near}`) +
+    (spec.kind === "git" ? (/#.*/.exec(source)?.[0] ?? "#") : "")
+  );
+}
+
+function withoutRef(source: string): string {
+  return source.replace(/#[^:]*|(?<=^npm:.+|^[\w-]+\/[^@]+)@.*$/, "#").replace(/#$/, "");
+}
+
+async function foundClients({ user, rootOf }: Scope): Promise<Adapter[]> {
+  const found: Adapter[] = [];
+  for (const adapter of ADAPTERS.filter(({ client }) => client)) {
+    if (
+      statIfPresent(rootOf(adapter)) ||
+      statIfPresent(adapter.folders.user(user)) ||
+      isOnPath((await clientOf(adapter)).command, user.env)
+    )
+      found.push(adapter);
+  }
+  return found.length > 0
+    ? found
+    : fail("client-missing", "No client was found, on PATH or by its folder.", { hint: "Name one with --target." });
+}
+
+/** Of all that the chosen skills are made from, whichever system checked it out. */
+function contentHashOf({ packages }: Source, { tree }: Loaded): string {
+  const lines = packages.flatMap((one) => {
+    const skills = allVariants(one);
+    const documents = unique([...skills, ...one.hooks, ...one.servers].map(({ file }) => file)).flatMap(
+      (path) => tree.find(path) ?? [],
+    );
+    const resources = [...one.files, ...skills.flatMap((skill) => [...skill.resources, ...skill.reached])];
+    return [
+      ...documents.map((node) => `${node.path} ${sha256(tree.text(node))}`),
+      ...resources.map(({ path, hash, textHash = hash }) => `${path} ${textHash}`),
+    ];
+  });
+  return `sha256-${sha256(unique(lines).sort(byText).join("\n"))}`;
+}
+
+/** An empty selection means every skill. */
+export function selectionOfBoth(one: Selection, other: Selection): Selection {
+  const isSelected = [one, other].every(({ skills, tags }) => skills?.length || tags?.length);
+  const both = (key: "skills" | "tags"): string[] =>
+    isSelected ? unique([...(one[key] ?? []), ...(other[key] ?? [])]) : [];
+  return { skills: both("skills"), tags: both("tags") };
+}
+
+/** A second install of one package adds to the targets and the skills that it has. */
+function addTo(previous: Locked | undefined, request: Request): Request {
+  if (!previous || request.name) return request;
+  return {
+    ...request,
+    targets: [...Object.keys(previous.targets), ...(request.targets ?? [])],
+    ...selectionOfBoth(previous, request),
+    providers: { ...previous.providers, ...request.providers },
+  };
+}
+
+/** A skill that was chosen earlier and has since left the source is let go, as long as something chosen remains. */
+function withoutVanished(request: Request, previous: Locked | undefined, { source, diagnostics }: Loaded): Request {
+  const gone = previous?.skills?.filter((name) => !attempt([], () => select(source, { skills: [name] }))) ?? [];
+  const skills = request.skills?.filter((name) => !gone.includes(name));
+  if (gone.length === 0 || !(skills?.length || request.tags?.length)) return request;
+  diagnostics.push(
+    diagnostic("unknown-skill", `The source no longer has ${gone.join(", ")}, which the lock file names.`, {
+      severity: "warning",
+    }),
+  );
+  return { ...request, skills };
+}
+
+export function requireSameFolders(name: string, { folders = {} }: Locked, scope: Scope): void {
+  for (const [target, folder] of Object.entries(folders)) {
+    const current = scope.rootOf(adapterFor(target));
+    if (current !== folder && statIfPresent(folder))
+      fail("not-installed", `${name} is installed in ${folder}, and the folder of ${target} is now ${current}.`, {
+        hint: "Set the client's variable as it was.",
+      });
+  }
+}
+
+/** Where the source is the project itself, the files that an install adds to are not the package's. */
+function excludeSharedFiles(root: string, scope: Scope): Exclusion {
+  const beside = root === realPathOf(scope.base) ? ADAPTERS.flatMap(({ folders }) => folders.beside ?? []) : [];
+  return (path) => path.endsWith(".md") && beside.includes(`../${path}`);
+}
+
+export async function prepare(
+  given: Request,
+  lock: Map<string, Locked>,
+  scope: Scope,
+  force: boolean,
+): Promise<Prepared> {
+  // A path in the lock file starts at the project, and a typed one at the current folder.
+  const location = await findSource(
+    { ...scope.user, cwd: given.name ? scope.user.cwd : scope.cwd, source: given.source },
+    given.pin,
+  );
+  const named = given.name ? given.source : portable(given.source, scope);
+  // A package that is named for a folder keeps its first name, as the folder has another in each clone.
+  const folderName = given.name ?? [...lock].find(([, { source }]) => source === named)?.[0];
+  const whole = load({ ...location, folderName }, { exclusions: [excludeSharedFiles(location.root, scope)] });
+  const name = given.name ?? whole.source.metadata.name;
+  const previous = lock.get(name);
+  if (!given.name && !isAbsolute(named) && withoutCredentials(given.source) !== given.source)
+    whole.diagnostics.push(
+      diagnostic("secret-skipped", `The lock file names this source as ${named}, without its login and parameters.`, {
+        hint: "A later install needs the login from elsewhere, such as git's credential helper.",
+      }),
+    );
+  if (previous && withoutRef(previous.source) !== withoutRef(named) && !force) {
+    fail("name-taken", `A package named ${name} is already installed, from ${previous.source}.`, {
+      hint: "Uninstall it first, or pass --force to replace it.",
+    });
+  }
+  if (previous) requireSameFolders(name, previous, scope);
+  const request = withoutVanished(addTo(previous, given), previous, whole);
+  const source = select(whole.source, request);
+  const chosen = request.targets?.length ? request.targets : source.config.targets;
+  const adapters = chosen?.length ? unique(chosen.map(adapterFor)) : await foundClients(scope);
+
+  const isProjectsOwn = !source.isNamed && /^\.\/(skills|commands|agents|plugin|\.\w+)?$/.test(named);
+  const arrivals: Arrival[] = [];
+  for (const adapter of adapters.toSorted((a, b) => byText(a.id, b.id))) {
+    const root = scope.rootOf(adapter);
+    guardOutput(source, root);
+    arrivals.push({
+      name,
+      adapter,
+      plan: await planFor(
+        // What the model reads must not depend on the name of a clone.
+        isProjectsOwn ? { ...source, metadata: { ...source.metadata, name: "this project" } } : source,
+        adapter,
+        { layout: scope.isGlobal ? "user" : "project", root, user: scope.user },
+        request,
+      ),
+    });
+  }
+  const some = <T extends object>(value: T | undefined): T | undefined =>
+    Object.keys(value ?? {}).length > 0 ? value : undefined;
+  const outputs = arrivals.map(({ adapter, plan }) => [
+    adapter.id,
+    `sha256-${sha256(hashOfFiles(plan.files, false) + JSON.stringify(plan.entries))}`,
+  ]);
+  const { commit, version, integrity } = location.pin ?? {};
+  const locked = {
+    source: named,
+    commit,
+    version,
+    integrity,
+    contentHash: contentHashOf(source, whole),
+    targets: Object.fromEntries(outputs),
+    folders: scope.isGlobal
+      ? Object.fromEntries(adapters.map((adapter) => [adapter.id, scope.rootOf(adapter)]))
+      : undefined,
+    skills: some(request.skills),
+    tags: some(request.tags),
+    providers: some(request.providers),
+  };
+  return { name, loaded: { ...whole, source }, arrivals, locked: defined(locked) };
+}

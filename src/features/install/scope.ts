@@ -1,0 +1,80 @@
+import { dirname, join } from "node:path";
+import { statIfPresent } from "../../files/system.ts";
+import type { Adapter } from "../../model/adapter.ts";
+import type { User } from "../../model/client.ts";
+import { stateFolder, type UserOptions, userOf } from "../../util/user.ts";
+import { type Bounds, type Ground, requireInBounds } from "../../write/bounds.ts";
+import { withLocks } from "../../write/lock.ts";
+import { LOCK_FILE } from "./lockfile.ts";
+
+export interface ScopeOptions extends UserOptions {
+  /** The user's client folders, not the project's. */
+  global?: boolean;
+  dryRun?: boolean;
+  /** Replace or remove files that skillc did not write, or that were edited by hand. */
+  force?: boolean;
+}
+
+/** A project, or the user. */
+export interface Scope {
+  /** In a project, its `cwd` is the project's folder. */
+  user: User;
+  /** Where the command was typed. */
+  cwd: string;
+  bounds?: Bounds;
+  isGlobal: boolean;
+  /** The folder that holds the clients' usual folders. */
+  base: string;
+  lockFile: string;
+  rootOf(adapter: Adapter): string;
+  groundOf(adapter: Adapter): Ground;
+}
+
+/** The nearest folder with a lock file, within the repository. A lock file in the home folder, or another user's, is not this project's. */
+function findProject({ cwd, home }: User): string {
+  for (let folder = cwd; folder === cwd || folder !== home; folder = dirname(folder)) {
+    const lock = statIfPresent(join(folder, LOCK_FILE));
+    if (lock && (folder === cwd || lock.uid === statIfPresent(cwd)?.uid)) return folder;
+    if (statIfPresent(join(folder, ".git")) || dirname(folder) === folder) break;
+  }
+  return cwd;
+}
+
+export function scopeOf(options: ScopeOptions): Scope {
+  const caller = userOf(options);
+  const isGlobal = options.global ?? false;
+  const base = isGlobal ? caller.home : findProject(caller);
+  const user = isGlobal ? caller : { ...caller, cwd: base };
+  const bounds = isGlobal ? undefined : { folder: base, cwd: base, env: user.env };
+  const rootOf = ({ folders }: Adapter): string => (isGlobal ? folders.user(user) : join(base, folders.project));
+  return {
+    user,
+    cwd: caller.cwd,
+    isGlobal,
+    base,
+    bounds,
+    lockFile: join(isGlobal ? stateFolder(user) : base, LOCK_FILE),
+    rootOf,
+    groundOf: (adapter) => ({ root: rootOf(adapter), bounds, beside: adapter.folders.beside }),
+  };
+}
+
+/** One process at a time reads and changes a scope. */
+export function inScope<T>(scope: Scope, { dryRun }: ScopeOptions, work: () => Promise<T>): Promise<T> {
+  requireInBounds(scope.lockFile, scope.bounds);
+  return withLocks(dryRun ? [] : [dirname(scope.lockFile)], work);
+}
+
+/** In a manifest, what a package installed is owned under its name. */
+export function ownerIn(name: string, owner: string): string {
+  return `${name}:${owner}`;
+}
+
+export function splitOwner(owner: string): [name: string, owner: string] {
+  const colon = owner.indexOf(":");
+  return [owner.slice(0, Math.max(0, colon)), owner.slice(colon + 1)];
+}
+
+export function packageOf(owner: string): string {
+  return splitOwner(owner)[0];
+}

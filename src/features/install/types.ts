@@ -1,0 +1,11 @@
+import type { Outcome } from "../../model/diagnostic.ts";
+
+export interface InstallResult extends Outcome {
+  /** The packages that were worked on. */
+  packages: { name: string; source?: string; targets: string[]; skills: number }[];
+  /** What changed, or would change. In a project, paths start at its folder. */
+  written: string[];
+  removed: string[];
+  /** Settings for the user to make. They reach beyond the package, so skillc does not. */
+  advice: string[];
+}

@@ -1,0 +1,55 @@
+import { type Outcome, settle } from "../../model/diagnostic.ts";
+import type { Skill } from "../../model/package.ts";
+import { chooseTargets } from "../../registry.ts";
+import { variantFor } from "../../resolve/target.ts";
+import type { SourceOptions } from "../shared/find.ts";
+import { openSource } from "../shared/open.ts";
+import { applySeverities } from "../shared/severities.ts";
+
+export interface ListOptions extends SourceOptions {
+  /** Only what is built for one of these. */
+  targets?: string[];
+}
+
+export interface ListedSkill {
+  id: string;
+  name: string;
+  description: string;
+  kind: Skill["kind"];
+  package: string;
+  /** The targets that it is meant for. */
+  providers: string[];
+  /** From the source's root. */
+  path: string;
+}
+
+export interface ListResult extends Outcome {
+  root?: string;
+  skills: ListedSkill[];
+  agents: ListedSkill[];
+  hooks: { package: string; event: string; matcher?: string }[];
+  servers: { package: string; name: string }[];
+}
+
+/** Says what a source holds, and for which targets. */
+export function list(options: ListOptions = {}): Promise<ListResult> {
+  return settle<ListResult>({ skills: [], agents: [], hooks: [], servers: [] }, async () => {
+    const { source, diagnostics } = await openSource(options);
+    const { packages } = source;
+    const targets = chooseTargets(options, source.config).map(({ id }) => id);
+    const describe = (skill: Skill): ListedSkill | [] => {
+      const { id, name, description, kind, file } = skill;
+      const providers = targets.filter((target) => variantFor(skill, target));
+      const isShown = providers.length > 0 || (skill.enabled && !options.targets?.length);
+      return isShown ? { id, name, description, kind, package: skill.package, providers, path: file } : [];
+    };
+    return {
+      ...applySeverities(source, diagnostics),
+      root: source.root,
+      skills: packages.flatMap((one) => one.skills.flatMap(describe)),
+      agents: packages.flatMap((one) => one.agents.flatMap(describe)),
+      hooks: packages.flatMap((one) => one.hooks.map(({ event, matcher }) => ({ package: one.name, event, matcher }))),
+      servers: packages.flatMap((one) => one.servers.map(({ name }) => ({ package: one.name, name }))),
+    };
+  });
+}

@@ -1,0 +1,79 @@
+// Plans the published tree: each client's variant, and what describes them.
+
+import type { Diagnostic } from "../../model/diagnostic.ts";
+import type { Source } from "../../model/package.ts";
+import type { PlannedFile } from "../../model/plan.ts";
+import type { Loaded } from "../../pipeline.ts";
+import { planFor } from "../../pipeline.ts";
+import { readLicenses } from "../../read/plugin.ts";
+import { ADAPTERS, chooseTargets, type TargetOptions } from "../../registry.ts";
+import { blockText } from "../../write/block.ts";
+import { hashOfFiles } from "../../write/changes.ts";
+import { archiveFiles } from "./archives.ts";
+import { catalogueFiles, type Variant } from "./catalogue.ts";
+
+export interface Tree {
+  files: PlannedFile[];
+  /** The same with what the archives hold, in the place of the archives. */
+  unpacked: PlannedFile[];
+  /** Of all that a client installs. */
+  contentHash: string;
+  diagnostics: Diagnostic[];
+}
+
+async function variantsOf(source: Source, options: TargetOptions): Promise<Variant[]> {
+  const variants: Variant[] = [];
+  for (const adapter of chooseTargets(options, source.config)) {
+    const plan = await planFor(source, adapter, { layout: "plugin" }, options);
+    // Nobody else writes to a published tree, so a block is a whole file.
+    const paragraphs = plan.entries.filter((entry) => entry.kind === "text");
+    if (paragraphs[0]) plan.files.push({ path: paragraphs[0].path, content: `${blockText(paragraphs)}\n`, owner: "" });
+    variants.push({ adapter, plan });
+  }
+  return variants;
+}
+
+export async function planTree(
+  { source, tree }: Loaded,
+  options: TargetOptions & { archives?: boolean; branch?: string },
+  scratch: string,
+): Promise<Tree> {
+  const rootLicenses = readLicenses(tree, tree.root);
+  const packages = source.packages.map((one) => ({
+    ...one,
+    licenses: one.licenses.length > 0 ? one.licenses : rootLicenses,
+  }));
+  const variants = await variantsOf({ ...source, packages }, options);
+  // The root holds every package's text, so it also holds each licence that is not the repository's own.
+  const others = packages.flatMap(({ name, licenses }) =>
+    licenses
+      .filter(({ hash }) => !rootLicenses.some((one) => one.hash === hash))
+      .map((copy) => ({ path: `licenses/${name}/${copy.path}`, copy, owner: "" })),
+  );
+  const licenses = rootLicenses.map((copy) => ({ path: copy.path, copy, owner: "" }));
+  const content = [...variants.flatMap(({ plan }) => plan.files), ...licenses, ...others];
+  const contentHash = hashOfFiles(content, true);
+  const files = [
+    ...content,
+    ...(await catalogueFiles(source, variants, contentHash, options.branch)),
+    // A checkout on Windows must not change the line ends of a script.
+    { path: ".gitattributes", content: "* -text\n", owner: "" },
+  ];
+  const diagnostics = variants.flatMap(({ plan }) => plan.diagnostics);
+  const neutral = options.archives ? ADAPTERS.find(({ client }) => !client) : undefined;
+  if (!neutral) return { files, unpacked: files, contentHash, diagnostics };
+  const portable = await planFor(source, neutral, { layout: "build" }, options);
+  const archives = archiveFiles(
+    `${source.metadata.name}-${source.metadata.version}`,
+    variants,
+    portable,
+    licenses,
+    scratch,
+  );
+  return {
+    files: [...files, ...archives],
+    unpacked: [...files, ...portable.files],
+    contentHash,
+    diagnostics: [...diagnostics, ...portable.diagnostics.filter(({ code }) => code === "left-out")],
+  };
+}

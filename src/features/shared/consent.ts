@@ -1,0 +1,58 @@
+// What a remote source would run or pre-approve needs its user's yes.
+
+import { fail } from "../../model/diagnostic.ts";
+import type { Hook, Package } from "../../model/package.ts";
+import { allHooks, allVariants } from "../../util/variants.ts";
+import { oneLine } from "../../util/wording.ts";
+
+export interface ConsentOptions {
+  /** Accept the hooks, servers and pre-approved tools of remote sources. An install also records trust in its hooks. */
+  yes?: boolean;
+  /** Asked instead, with one line for each. Without either, a remote source is refused. */
+  confirm?: (grants: string[]) => boolean | Promise<boolean>;
+}
+
+function describeHook({ event, matcher, handler }: Hook): string {
+  const action = handler.command ? [handler.command, ...(handler.args ?? [])].join(" ") : JSON.stringify(handler);
+  return `hook on ${event}${matcher ? ` (${matcher})` : ""}: ${action}`;
+}
+
+export function hookLinesOf(packages: Package[]): string[] {
+  return [
+    ...new Set(packages.flatMap((pkg) => allHooks(pkg).map((hook) => oneLine(`${pkg.name}: ${describeHook(hook)}`)))),
+  ];
+}
+
+export function grantsOf(packages: Package[]): string[] {
+  const grants = packages.flatMap((one) => {
+    const skills = allVariants(one);
+    const lines = [
+      ...allHooks(one).map(describeHook),
+      ...one.servers.map(
+        ({ name, config: { command, args = [], url, type, ...rest } }) =>
+          `MCP server ${name}: ${[command ?? url, ...args, JSON.stringify(rest).replace(/^\{\}$/, "")].join(" ")}`,
+      ),
+      ...skills.flatMap(({ id, allowedTools }) =>
+        allowedTools?.length ? `${id} pre-approves: ${allowedTools.join(", ")}` : [],
+      ),
+      ...skills.flatMap(({ id, extras }) =>
+        extras.mcpServers ? `${id} has MCP servers: ${JSON.stringify(extras.mcpServers)}` : [],
+      ),
+      ...skills.flatMap(({ id, permissionMode }) =>
+        permissionMode ? `${id} sets the permission mode ${permissionMode}` : [],
+      ),
+      ...Object.entries(one.foreign.fields).map(([key, value]) => `${key}: ${JSON.stringify(value)}`),
+      ...one.foreign.files.map(({ path }) => `component: ${path}`),
+    ];
+    return lines.map((line) => oneLine(`${one.name}: ${line}`));
+  });
+  return [...new Set(grants)];
+}
+
+export async function requireConsent(grants: string[], { yes, confirm }: ConsentOptions): Promise<void> {
+  if (grants.length === 0 || yes || (await confirm?.(grants))) return;
+  fail(
+    "needs-consent",
+    `A remote source would run or pre-approve the following, and was not accepted:\n${grants.map((line) => `    ${line}`).join("\n")}`,
+  );
+}

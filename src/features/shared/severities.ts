@@ -1,0 +1,21 @@
+import { type Diagnostic, isError, type Outcome, outcome } from "../../model/diagnostic.ts";
+import type { Source } from "../../model/package.ts";
+import { groupBy } from "../../util/collections.ts";
+import { lineage } from "../../util/paths.ts";
+
+/** Applies the config's severities and each skill's own silences. An error that stopped work stays one. */
+export function applySeverities({ config, packages }: Source, diagnostics: Diagnostic[], strict?: boolean): Outcome {
+  const silencing = packages
+    .flatMap(({ skills, agents }) => [...skills, ...agents])
+    .filter(({ skillcIgnore }) => skillcIgnore);
+  const byPlace = groupBy(silencing, ({ folder, file }) => folder ?? file);
+  const isSilenced = ({ code, file = "" }: Diagnostic): boolean =>
+    byPlace.size > 0 &&
+    lineage(file).some((place) => byPlace.get(place)?.some(({ skillcIgnore }) => skillcIgnore?.includes(code)));
+  const judged = diagnostics.flatMap((found): Diagnostic | [] => {
+    if (isError(found)) return found;
+    const severity = config.severity?.[found.code] ?? found.severity;
+    return severity === "off" || isSilenced(found) ? [] : { ...found, severity };
+  });
+  return outcome(judged, strict);
+}

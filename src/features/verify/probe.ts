@@ -1,0 +1,156 @@
+// Compares what a real client sends to the stand-in model with what was compiled for it.
+
+import { segmentsOf } from "../../body/segments.ts";
+import { runHeadless } from "../../launch/headless.ts";
+import { allEnded, type Limit } from "../../launch/pool.ts";
+import { startStandIn } from "../../launch/stand-in.ts";
+import type { ToolCall, User } from "../../model/client.ts";
+import type { Exposure } from "../../model/plan.ts";
+import { unique } from "../../util/collections.ts";
+import { oneLine } from "../../util/wording.ts";
+import type { OpenSession } from "../session/open.ts";
+
+/** One skill in one client. `null` means that it could not be checked. */
+export interface Finding {
+  id: string;
+  package: string;
+  /** The source file. */
+  path: string;
+  loaded: boolean | null;
+  /** `hidden` is right for a skill that only the user may call, and `leaked` is not. `missing` is a name alone, or nothing. */
+  description: "shown" | "cut" | "missing" | "hidden" | "leaked";
+  invocable: boolean | null;
+  intact: boolean | null;
+}
+
+export interface Probing {
+  session: OpenSession;
+  user: User;
+  limit: Limit;
+  signal?: AbortSignal;
+  onChecked(count: number): void;
+}
+
+/** Enough words to fill every position, so that a `$5` that lost its escape shows. */
+const INPUT = "w0 w1 w2 w3 w4 w5 w6 w7 w8 w9";
+const BATCH = 20;
+
+/** Runs one prompt, and returns the text of each request. */
+async function ask(
+  { session, user, limit, signal }: Probing,
+  problems: string[],
+  prompt: string,
+  calls: ToolCall[] = [],
+): Promise<string[]> {
+  const { client } = session;
+  return limit(async () => {
+    const model = await startStandIn(client.protocol, (_, index) => (index === 0 && calls.length > 0 ? calls : "done"));
+    try {
+      const offline = client.offline(model.url);
+      const env = { ...user.env, ...offline.env, ...session.env };
+      const transcript = await runHeadless(client, prompt, {
+        env,
+        args: [...offline.args, ...session.args],
+        cwd: user.cwd,
+        signal,
+        timeoutMs: 120_000,
+      });
+      problems.push(...transcript.problems, ...(transcript.error ? [transcript.error] : []));
+      return model.requests.map(({ text }) => text);
+    } finally {
+      await model.close();
+    }
+  });
+}
+
+/** Clients reflow a description, and one turns `<` into an entity. */
+function letters(text: string): string {
+  return text.replace(/&(lt|gt|amp|quot);|[^\p{L}\p{N}]/gu, "");
+}
+
+/** What follows the skill's name in the listing, if it is there. */
+function entryOf(listing: string, start: string): string | undefined {
+  for (let at = listing.indexOf(start); at >= 0; at = listing.indexOf(start, at + 1)) {
+    const rest = listing.slice(at + start.length, at + start.length + 20_000);
+    if (!/^(:?[\w-])/.test(rest)) return rest;
+  }
+  return undefined;
+}
+
+function judgeDescription({ listing, description }: Exposure, entry: string | undefined): Finding["description"] {
+  if (listing === "hidden") return entry === undefined ? "hidden" : "leaked";
+  const wanted = letters(description);
+  const found = letters(entry?.slice(0, description.length * 5 + 100) ?? "");
+  return entry !== undefined && found.includes(wanted)
+    ? "shown"
+    : found.slice(0, 40).includes(wanted.slice(0, 8)) && entry
+      ? "cut"
+      : "missing";
+}
+
+/** The text that has to arrive. In native text, what may be the client's own placeholder is passed over. */
+function piecesOf({ skill }: Exposure): string[] {
+  const texts = segmentsOf(skill).flatMap((one) =>
+    one.kind === "text" ? one.text : one.kind === "raw" ? one.text.split(/\S*[${]\S*/) : [],
+  );
+  return texts.map(oneLine).filter(Boolean);
+}
+
+/** Whether the skill's text arrived at all, and whether all of it did. Clients may change white space. */
+function judgeText(exposure: Exposure, sent: string): { arrived: boolean; intact: boolean } {
+  const pieces = piecesOf(exposure);
+  const intact = pieces.every((piece) => sent.includes(piece));
+  return { intact, arrived: intact || pieces.some((piece) => sent.includes(piece.slice(0, 20))) };
+}
+
+export async function probe(probing: Probing): Promise<{ findings: Finding[]; problems: string[] }> {
+  const { client, plan } = probing.session;
+  const exposures = plan.exposed.filter(({ skill }) => skill.kind !== "agent");
+  const problems: string[] = [];
+  const [listing] = await ask(probing, problems, "Hello.");
+  if (listing === undefined)
+    return { findings: [], problems: problems.length > 0 ? problems : ["The client sent no request."] };
+  const always = oneLine(listing);
+
+  const calls = new Map<Exposure, ReturnType<typeof judgeText>>();
+  const call = async (batch: Exposure[], prompt: string, toolCalls?: ToolCall[]): Promise<void> => {
+    let sent = oneLine((await ask(probing, problems, prompt, toolCalls)).join("\n"));
+    for (const exposure of batch) {
+      // Text that is in every request has to arrive once more.
+      if (exposure.listing === "text") sent = piecesOf(exposure).reduce((rest, piece) => rest.replace(piece, ""), sent);
+      calls.set(exposure, judgeText(exposure, sent));
+    }
+    probing.onChecked(batch.length);
+  };
+  const together = client.loadTogether(exposures, INPUT).loaded;
+  const batches = Array.from({ length: Math.ceil(together.length / BATCH) }, (_, index) =>
+    client.loadTogether(together.slice(index * BATCH, (index + 1) * BATCH), INPUT),
+  );
+  const alone = exposures.filter((one) => one.typed && !together.includes(one));
+  await allEnded([
+    ...batches.map(({ loaded, prompt, calls }) => call(loaded, prompt, calls)),
+    ...alone.map((one) => call([one], `${one.typed} ${INPUT}`)),
+  ]);
+
+  const findings = exposures.map((exposure): Finding => {
+    const { id, file, package: owner } = exposure.skill;
+    const inline = exposure.listing === "text" ? judgeText(exposure, always) : undefined;
+    const entry = entryOf(listing, client.listed(exposure.name));
+    const called = calls.get(exposure);
+    const isListed = inline ? inline.arrived : entry !== undefined;
+    return {
+      id,
+      package: owner,
+      path: file,
+      loaded: exposure.listing === "hidden" ? (called?.arrived ?? null) : isListed || called?.arrived === true,
+      description: inline
+        ? letters(listing).includes(letters(exposure.description))
+          ? "shown"
+          : "missing"
+        : judgeDescription(exposure, entry),
+      invocable: called?.arrived ?? null,
+      intact: inline?.intact === false ? false : (called?.intact ?? inline?.intact ?? null),
+    };
+  });
+  return { findings, problems: unique(problems) };
+}

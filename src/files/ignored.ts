@@ -1,0 +1,121 @@
+// What git ignores in a source. Inside a repository git is asked, as a file that it tracks is never ignored. Elsewhere, and
+// in a source that lies in an ignored folder, the source's own .gitignore files count.
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import ignore, { type Ignore } from "ignore";
+import type { Env } from "../model/client.ts";
+import { attempt } from "../model/diagnostic.ts";
+import { below, child, isWithin, parentOf } from "../util/paths.ts";
+import type { Memory } from "./disk-files.ts";
+import { untrackedIn } from "./git.ts";
+import { statIfPresent } from "./system.ts";
+
+/** The rules that hold in one folder. */
+interface Rules {
+  /** Git's answer, as paths from the source's root. A folder's ends in a slash. */
+  listed?: Set<string>;
+  /** Without that answer: each .gitignore file at or above the folder, the nearest first. */
+  files: { folder: string; patterns: Ignore }[];
+  /** The folder itself is ignored, and so is all in it. */
+  isAll?: boolean;
+}
+
+const IGNORED = ["--ignored", "--exclude-standard", "--directory"];
+
+export function patternsOf(lines: string | string[]): Ignore {
+  return ignore({ allowRelativePaths: true }).add(lines);
+}
+
+function isIgnoredBy({ listed, files, isAll }: Rules, path: string): boolean {
+  if (isAll || listed) return isAll ?? listed?.has(path) ?? false;
+  for (const { folder, patterns } of files) {
+    const { ignored, unignored } = patterns.test(below(folder, path));
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}
+
+/** In each path that it takes, a folder's ends in a slash. Without `env`, nothing is ignored. */
+export class GitIgnores {
+  private readonly root: string;
+  private readonly env: Env | undefined;
+  private readonly memory: Memory;
+  private readonly rules = new Map<string, Rules>();
+  private readonly includes: { folder: string; lines: string[]; patterns: Ignore }[] = [];
+
+  constructor(root: string, env: Env | undefined, memory: Memory) {
+    this.root = root;
+    this.env = env;
+    this.memory = memory;
+  }
+
+  ignores(path: string): boolean {
+    const rules = this.env && this.rulesIn(parentOf(path.endsWith("/") ? path.slice(0, -1) : path), this.env);
+    return rules !== undefined && isIgnoredBy(rules, path) && !this.isIncluded(path);
+  }
+
+  /** Adds the `include` list of the config in a folder. */
+  include(folder: string, lines: string[]): void {
+    this.includes.push({ folder, lines, patterns: patternsOf(lines) });
+  }
+
+  isIncluded(path: string): boolean {
+    return this.includes.some(
+      ({ folder, patterns }) =>
+        isWithin(folder, path) && below(folder, path) !== "" && patterns.ignores(below(folder, path)),
+    );
+  }
+
+  /** Whether an `include` list holds this very path, and not just a folder or a pattern that covers it. */
+  isIncludedByName(path: string): boolean {
+    return this.includes.some(({ folder, lines }) =>
+      lines.some((line) => child(folder, line.replace(/^\//, "")) === path),
+    );
+  }
+
+  /** Whether a pattern could name something below a folder. One without an inner slash holds at any depth. */
+  mayInclude(path: string): boolean {
+    return this.includes.some(({ folder, lines }) =>
+      lines.some((line) => {
+        const start = /\/./.test(line) ? child(folder, line.replace(/^\/|[*?[].*/gs, "")) : folder;
+        return path.startsWith(start) || start.startsWith(path);
+      }),
+    );
+  }
+
+  /** Whether a folder lies in a repository. A build's cache is told of the files that git's answer depends on. */
+  private isInRepository(folder: string, env: Env): boolean {
+    // Git does without a file that it may not read, as in another user's home.
+    const see = (path: string): void => void attempt([], () => this.memory.see(path, statIfPresent));
+    see(join(folder, ".gitignore"));
+    if (!statIfPresent(join(folder, ".git")))
+      return dirname(folder) !== folder && this.isInRepository(dirname(folder), env);
+    const { HOME = folder, XDG_CONFIG_HOME = join(HOME, ".config") } = env;
+    for (const path of [".git/index", ".git/info/exclude"]) see(join(folder, path));
+    for (const path of [join(HOME, ".gitconfig"), join(XDG_CONFIG_HOME, "git/ignore")]) see(path);
+    return true;
+  }
+
+  private rulesIn(folder: string, env: Env): Rules {
+    let rules = this.rules.get(folder);
+    if (!rules) {
+      rules = this.readRules(folder, env);
+      this.rules.set(folder, rules);
+    }
+    return rules;
+  }
+
+  private readRules(folder: string, env: Env): Rules {
+    const outer = folder === "" ? { files: [] } : this.rulesIn(parentOf(folder), env);
+    if (folder !== "" && isIgnoredBy(outer, `${folder}/`)) return { files: [], isAll: true };
+    const real = folder === "" ? this.root : join(this.root, folder);
+    const has = (name: string): boolean => this.memory.entries(real).some((entry) => entry.name === name);
+    const isRepository = (folder === "" || has(".git")) && this.isInRepository(real, env);
+    const listed = isRepository ? untrackedIn(real, env, ...IGNORED) : undefined;
+    if (listed && !listed.includes("./"))
+      return { listed: new Set(listed.map((path) => child(folder, path))), files: [] };
+    const file = join(real, ".gitignore");
+    if (!has(".gitignore") || !this.memory.see(file, statIfPresent).stats?.isFile() || outer.listed) return outer;
+    return { files: [{ folder, patterns: patternsOf(readFileSync(file, "utf8")) }, ...outer.files] };
+  }
+}

@@ -1,0 +1,302 @@
+import { type Dirent, realpathSync, type Stats } from "node:fs";
+import { basename, join, relative, sep } from "node:path";
+import type { Env } from "../model/client.ts";
+import { type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
+import { LIMITS } from "../model/limits.ts";
+import type { Resource } from "../model/package.ts";
+import { MANIFEST_FILE, MANIFEST_NAME, WORK_FOLDER } from "../model/plan.ts";
+import { hashesOf } from "../util/hash.ts";
+import { below, child, isPortableName, isWithin, isWithinOnDisk, nameOf, parentOf, toSlashes } from "../util/paths.ts";
+import { cleanText, decode } from "../util/text.ts";
+import { count } from "../util/wording.ts";
+import { Memory } from "./disk-files.ts";
+import { GitIgnores } from "./ignored.ts";
+import { hasSecretName, holdsPrivateKey, overlapping } from "./secrets.ts";
+import { borrowFile, hashFile, statIfPresent } from "./system.ts";
+
+export interface Node {
+  name: string;
+  /** From the source's root. */
+  path: string;
+  /** Absolute, with links resolved. */
+  real: string;
+  isFolder: boolean;
+  /** Git ignores it. It is there for a session, or as a folder on the way to something that the config includes. */
+  isIgnored?: boolean;
+}
+
+export interface TreeOptions {
+  exclusions?: Exclusion[];
+  memory?: Memory;
+  /** For git. Without it, nothing counts as ignored. */
+  env?: Env;
+  /** A session is private, so it has the files that git ignores. */
+  keepsIgnored?: boolean;
+}
+
+export interface Listing {
+  /** What git ignores here, and is left out. */
+  ignored: Node[];
+  nodes: Map<string, Node>;
+  diagnostics: Diagnostic[];
+  /** It holds a manifest, so it is skillc's own output. */
+  isOutput: boolean;
+}
+
+/** Says whether a path is left out. A folder's path ends in a slash. */
+export type Exclusion = (path: string) => boolean;
+
+const NEVER_READ = new Set([".git", "node_modules", "__pycache__", ".DS_Store", "Thumbs.db", "__MACOSX", WORK_FOLDER]);
+/** The config is read wherever it is, as it says what else to read. */
+const CONFIG_NAME = /^skillc\.ya?ml$/;
+const SMALL_FILE = 256 * 1024;
+const MEMORY_FOR_FILES = 4 * 1024 * 1024;
+
+/** The view of a source that the rest of skillc gets: sorted, and without what must not ship. */
+export class SourceTree {
+  readonly root: Node;
+  readonly memory: Memory;
+  private readonly exclusions: Exclusion[];
+  private readonly ignores: GitIgnores;
+  readonly keepsIgnored: boolean;
+  private readonly listings = new Map<string, Listing>();
+  private readonly resources = new Map<string, Resource | undefined>();
+  private readonly shipping: Diagnostic[] = [];
+  private entries = 0;
+  private folderLinks = 0;
+  private held = 0;
+
+  constructor(realRoot: string, { exclusions = [], memory = new Memory(), env, keepsIgnored = false }: TreeOptions) {
+    this.memory = memory;
+    this.ignores = new GitIgnores(realRoot, env, memory);
+    this.keepsIgnored = keepsIgnored;
+    this.root = { name: basename(realRoot), path: "", real: realRoot, isFolder: true };
+    this.exclusions = [...exclusions];
+  }
+
+  /** Adds a rule for what lies in a folder. */
+  exclude(folder: string, exclusion: Exclusion): void {
+    this.exclusions.push(exclusion);
+    this.forget(folder);
+  }
+
+  /** Ships what these patterns name in a folder, whatever git or a file's name says. */
+  include(folder: string, lines: string[]): void {
+    this.ignores.include(folder, lines);
+    this.forget(folder);
+  }
+
+  private forget(folder: string): void {
+    for (const path of this.listings.keys()) if (isWithin(folder, path)) this.listings.delete(path);
+  }
+
+  isIncluded(path: string): boolean {
+    return this.ignores.isIncluded(path);
+  }
+
+  /** What git ignores in all that has been read so far. */
+  get ignored(): Node[] {
+    return [...this.listings].flatMap(([path, { isOutput, ignored }]) => (isOutput && path !== "" ? [] : ignored));
+  }
+
+  /** What was passed over in all that has been read so far. */
+  get diagnostics(): Diagnostic[] {
+    const read = [...this.listings].filter(([path, { isOutput }]) => !isOutput || path === "");
+    return [...read.flatMap(([, { diagnostics }]) => diagnostics), ...this.shipping];
+  }
+
+  find(path: string): Node | undefined {
+    if (path === "") return this.root;
+    if (path.length > 4096) return undefined;
+    const parent = this.find(parentOf(path));
+    return parent?.isFolder ? this.listing(parent).nodes.get(nameOf(path)) : undefined;
+  }
+
+  /** Whether a file that is not in this view, or does not ship, is on disk all the same. */
+  withholds(path: string): boolean {
+    return this.memory.see(join(this.root.real, path), statIfPresent).stats?.isFile() ?? false;
+  }
+
+  list(folder: Node): Node[] {
+    const listing = this.listing(folder);
+    return listing.isOutput && folder !== this.root ? [] : [...listing.nodes.values()];
+  }
+
+  /** Every file at or below a node. */
+  files(node: Node, keep: (node: Node) => boolean = () => true): Node[] {
+    const found: Node[] = [];
+    const visit = (next: Node): void => {
+      if (next.isFolder) for (const entry of this.list(next).filter(keep)) visit(entry);
+      else if (found.push(next) > LIMITS.filesPerSkill) {
+        fail("limit-exceeded", `The folder holds more than ${count(LIMITS.filesPerSkill, "file")}.`, {
+          file: node.path,
+        });
+      }
+    };
+    visit(node);
+    return found;
+  }
+
+  text(file: Node): string {
+    const { size } = this.measure(file, LIMITS.documentBytes);
+    const text = cleanText(decode(borrowFile(file.real, size), file.path));
+    if (text.includes("\0"))
+      fail("not-utf8", "The file holds NUL bytes, so it is not UTF-8 text.", { file: file.path, line: 1 });
+    return text;
+  }
+
+  /** The files as resources of `folder`, without those that hold secrets. */
+  ship(files: Node[], folder: string): Resource[] {
+    return files.flatMap((file) => {
+      if (!this.resources.has(file.path)) this.resources.set(file.path, this.resource(file));
+      const resource = this.resources.get(file.path);
+      return resource ? { ...resource, path: below(folder, file.path) } : [];
+    });
+  }
+
+  private resource(file: Node): Resource | undefined {
+    const { size, mode } = this.measure(file, LIMITS.fileBytes);
+    const { isKey, ...content } = this.memory.recall(file.real, "content", () => this.content(file, size));
+    if (
+      (isKey || hasSecretName(file.path) || hasSecretName(basename(file.real))) &&
+      !this.ignores.isIncludedByName(file.path)
+    ) {
+      this.shipping.push(
+        diagnostic("secret-skipped", `${file.name} may hold a secret, and is not shipped.`, { file: file.path }),
+      );
+      return undefined;
+    }
+    if (!file.path.split("/").every(isPortableName)) {
+      this.shipping.push(
+        diagnostic("unportable-name", "Windows cannot store a file under this path.", { file: file.path }),
+      );
+    }
+    return {
+      path: file.path,
+      from: file.real,
+      executable: (mode & 0o100) !== 0,
+      size,
+      ...content,
+    };
+  }
+
+  private content(
+    file: Node,
+    size: number,
+  ): Pick<Resource, "hash" | "textHash" | "bytes" | "mayLink"> & { isKey?: boolean } {
+    if (size > SMALL_FILE) {
+      let isKey = false;
+      const search = overlapping((bytes) => {
+        isKey ||= holdsPrivateKey(bytes);
+      });
+      return { hash: hashFile(file.real, search), isKey };
+    }
+    const bytes = borrowFile(file.real, size);
+    const mayLink = /\.md$/i.test(file.name) && bytes.includes("../");
+    this.held += size;
+    // An adapter may rewrite links or merge YAML, and cannot read a file. So those are always at hand.
+    const isHeld = this.held < MEMORY_FOR_FILES || mayLink || file.name.endsWith(".yaml");
+    return {
+      ...hashesOf(bytes),
+      bytes: isHeld ? Buffer.from(bytes) : undefined,
+      mayLink,
+      isKey: holdsPrivateKey(bytes),
+    };
+  }
+
+  private measure(file: Node, limit: number): Stats {
+    const stats = this.memory.see(file.real).stats as Stats;
+    if (stats.size > limit)
+      fail("limit-exceeded", `The file is over the limit of ${limit / 1024 / 1024} MB.`, { file: file.path });
+    return stats;
+  }
+
+  private listing(folder: Node): Listing {
+    let listing = this.listings.get(folder.path);
+    if (!listing) {
+      listing = this.readFolder(folder);
+      this.listings.set(folder.path, listing);
+    }
+    return listing;
+  }
+
+  private readFolder(folder: Node): Listing {
+    if (folder.path.split("/").length > LIMITS.depth) {
+      fail("limit-exceeded", `Folders are nested more than ${LIMITS.depth} deep.`, { file: folder.path });
+    }
+    const dirents = this.memory.entries(folder.real);
+    this.entries += dirents.length;
+    if (this.entries > LIMITS.entriesPerSource) {
+      fail("limit-exceeded", `The source holds more than ${count(LIMITS.entriesPerSource, "file")}.`, {
+        file: folder.path,
+      });
+    }
+    const listing: Listing = {
+      nodes: new Map(),
+      ignored: [],
+      diagnostics: [],
+      isOutput: dirents.some(({ name }) => name === MANIFEST_FILE),
+    };
+    for (const dirent of dirents) {
+      const path = child(folder.path, dirent.name) + (dirent.isDirectory() ? "/" : "");
+      const isIgnored = this.ignores.ignores(path) && !CONFIG_NAME.test(dirent.name);
+      const node = this.toNode(folder, dirent, isIgnored ? [] : listing.diagnostics);
+      if (!node) continue;
+      if (!isIgnored) listing.nodes.set(node.name, node);
+      else if (this.keepsIgnored || (node.isFolder && this.ignores.mayInclude(path)))
+        listing.nodes.set(node.name, { ...node, isIgnored });
+      else listing.ignored.push(node);
+    }
+    return listing;
+  }
+
+  private isExcluded(path: string, isFolder: boolean): boolean {
+    return this.exclusions.some((excludes) => excludes(isFolder ? `${path}/` : path));
+  }
+
+  private toNode(folder: Node, dirent: Dirent, diagnostics: Diagnostic[]): Node | undefined {
+    const { name } = dirent;
+    const node = {
+      name,
+      path: child(folder.path, name),
+      real: folder.real + sep + name,
+      isFolder: dirent.isDirectory(),
+    };
+    if (
+      NEVER_READ.has(name) ||
+      MANIFEST_NAME.test(name) ||
+      name.startsWith("._") ||
+      this.isExcluded(node.path, node.isFolder)
+    )
+      return undefined;
+    if (!dirent.isSymbolicLink()) return node.isFolder || dirent.isFile() ? node : undefined;
+    const followed = this.follow(node);
+    if (typeof followed !== "string") return this.isExcluded(node.path, followed.isFolder) ? undefined : followed;
+    diagnostics.push(
+      diagnostic("link-skipped", `The link ${name} ${followed}, and is not shipped.`, { file: node.path }),
+    );
+    return undefined;
+  }
+
+  /** What a link leads to, or why it is not followed. */
+  private follow(link: Node): Node | string {
+    const { stats } = this.memory.see(link.real, statIfPresent);
+    this.memory.links.add(link.real);
+    if (!stats?.isFile() && !stats?.isDirectory()) return "leads to no file";
+    // Links between folders can multiply a small tree without ever looping.
+    if (stats.isDirectory() && ++this.folderLinks > LIMITS.folderLinks)
+      fail("limit-exceeded", `Links lead to more than ${count(LIMITS.folderLinks, "folder")}.`);
+    const real = realpathSync.native(link.real);
+    if (!isWithinOnDisk(this.root.real, real)) return "leaves the source";
+    for (let path = link.path; path !== ""; ) {
+      path = parentOf(path);
+      if (isWithinOnDisk(real, this.find(path)?.real ?? join(this.root.real, path))) return "loops";
+    }
+    const inside = toSlashes(relative(this.root.real, real));
+    const isLeftOut =
+      inside.split("/").some((name) => NEVER_READ.has(name)) ||
+      this.isExcluded(inside, stats.isDirectory()) ||
+      (!this.keepsIgnored && this.ignores.ignores(stats.isDirectory() ? `${inside}/` : inside));
+    return isLeftOut ? "leads to something that is left out" : { ...link, real, isFolder: stats.isDirectory() };
+  }
+}

@@ -1,0 +1,72 @@
+// What a package's hooks and servers need of its files, beyond the files themselves.
+
+import { hyphenatedNamesIn, pluginServersIn, protocolWordsIn } from "../bridge/protocol-words.ts";
+import type { Node, SourceTree } from "../files/tree.ts";
+import { attempt, type Diagnostic, diagnostic } from "../model/diagnostic.ts";
+import type { Hook, HookHandler, Package, Resource, ServerConfig } from "../model/package.ts";
+import { readManifest } from "../read/manifests.ts";
+import { isRecord, unique } from "../util/collections.ts";
+import { sha256 } from "../util/hash.ts";
+import { child, lineage } from "../util/paths.ts";
+import { mapHooks } from "../util/variants.ts";
+
+/** The files of the package whose path stands in a text, after a slash or alone in quotes. */
+export function namedFiles(tree: SourceTree, folder: string, text: string): string[] {
+  // What follows the project's or the home's folder is not the package's, even where the two are one.
+  const own = text.replace(/(~|\$\{?(CLAUDE_PROJECT_DIR|HOME|PWD)\}?)["']?\/\S*/g, "");
+  const paths = own.match(/(?<=[}"')]\/|["'])[\p{L}\p{N}_.@+-][\p{L}\p{N}_./@+-]{0,1000}/gu) ?? [];
+  return unique(paths).filter((path) => tree.find(child(folder, path))?.isFolder === false);
+}
+
+/** A hook's or a server's command, and the text of each file that it names. A program that is not text says nothing. */
+export function textOfProgram(
+  tree: SourceTree,
+  folder: string,
+  { command = "", args = [], env }: HookHandler | ServerConfig,
+): string {
+  const line = [command, ...args, ...Object.values(env ?? {})].join("\n");
+  const scripts = namedFiles(tree, folder, line).map(
+    (path) => attempt([], () => tree.text(tree.find(child(folder, path)) as Node)) ?? "",
+  );
+  return [line, ...scripts].join("\n");
+}
+
+/**
+ * Notes what each hook mentions of the hook protocol. A guard that imports a dependency is set to block when it fails:
+ * node_modules never ships, and it would otherwise let every call through.
+ */
+export function withScriptFacts(tree: SourceTree, pkg: Package, diagnostics: Diagnostic[]): Package {
+  const inHook = (hook: Hook): Hook => {
+    const { event, file, handler } = hook;
+    const text = textOfProgram(tree, pkg.folder, handler);
+    const mentions = {
+      protocolWords: protocolWordsIn(text),
+      hyphenatedNames: hyphenatedNamesIn(text),
+      pluginServers: pluginServersIn(text),
+    };
+    const manifest = attempt([], () => readManifest(tree, pkg.folder, ["package.json"]));
+    const imports: string[] = text.match(/(?<=\b(?:from|import|require)[ (]{1,3}["'])(@[\w.-]+\/)?[\w.-]+/g) ?? [];
+    const missing = Object.keys(manifest?.data.dependencies ?? {}).filter((name) => imports.includes(name));
+    if (missing.length === 0) return { ...hook, mentions };
+    const isGuard = event === "PreToolUse";
+    const message = `The ${event} hook imports ${missing.join(" and ")}, and node_modules does not ship.${isGuard ? " Wherever it fails, it refuses the call." : ""}`;
+    diagnostics.push(diagnostic("script-missing", message, { file, hook: event, hint: "Bundle the hook's script." }));
+    return { ...hook, mentions, handler: isGuard ? { ...handler, onFailure: "block" } : handler };
+  };
+  return mapHooks(pkg, (hooks) => hooks.map(inHook));
+}
+
+/**
+ * Node goes by the nearest package.json to tell CommonJS from an ES module, and above an output that is the user's.
+ * So a package with scripts and no package.json gets one, with the `type` that held in the source.
+ */
+export function moduleScope(tree: SourceTree, folder: string, files: Resource[]): Resource[] {
+  const path = "package.json";
+  const mayRunOnNode = (file: Resource): boolean =>
+    /\.[jt]s$/.test(file.path) || (file.executable && !/\.\w+$/.test(file.path));
+  if (!files.some(mayRunOnNode) || files.some((file) => file.path === path)) return [];
+  const nearest = lineage(folder).find((above) => tree.find(child(above, path)));
+  const data = nearest === undefined ? undefined : attempt([], () => readManifest(tree, nearest, [path]))?.data;
+  const bytes = Buffer.from(isRecord(data) && data.type === "module" ? '{ "type": "module" }\n' : "{}\n");
+  return [{ path, from: "", executable: false, size: bytes.length, hash: sha256(bytes), bytes }];
+}
