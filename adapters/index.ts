@@ -1,4 +1,4 @@
-import type { Adapter } from "../src/model/adapter.ts";
+import type { Adapter } from "../src/adapter.ts";
 import { agents } from "./agents/index.ts";
 import { claude } from "./claude/index.ts";
 import { codex } from "./codex/index.ts";

@@ -1,18 +1,36 @@
+// The one file of `src` that imports the adapters.
+
 import { ADAPTERS } from "../adapters/index.ts";
-import type { Adapter } from "./model/adapter.ts";
+import type { Adapter } from "./adapter.ts";
+import type { TargetOptions } from "./model/adapter.ts";
 import type { Client } from "./model/client.ts";
 import { fail } from "./model/diagnostic.ts";
 import type { Config, ProviderSettings } from "./model/package.ts";
+import type { Reading } from "./read/reader.ts";
 import { unique } from "./util/collections.ts";
 import { didYouMean } from "./util/wording.ts";
 
 export { ADAPTERS };
 
-export interface TargetOptions {
-  /** Defaults to the config's targets, and then to Claude Code, Codex and Gemini CLI. */
-  targets?: string[];
-  /** Settings by target. They win over those of skillc.yaml. */
-  providers?: Record<string, ProviderSettings>;
+/** Refuses a name that two adapters claim, as a source could then mean either. */
+export function requireUniqueNames(adapters: readonly Pick<Adapter, "id" | "aliases">[]): void {
+  const names = adapters.flatMap(({ id, aliases }) => [id, ...aliases]);
+  const taken = names.find((name, index) => names.indexOf(name) < index);
+  if (taken) throw new Error(`Two adapters claim the name "${taken}".`);
+}
+
+requireUniqueNames(ADAPTERS);
+
+export async function loadFormats(): Promise<Pick<Reading, "readers" | "readyMade">> {
+  const readers = await Promise.all(ADAPTERS.flatMap(({ reader }) => reader?.() ?? []));
+  return {
+    readers: readers.sort((a, b) => a.rank - b.rank) as Reading["readers"],
+    readyMade: ADAPTERS.filter(({ takesReadyMade }) => takesReadyMade).map(({ id }) => id),
+  };
+}
+
+export async function hookTranslatorOf(format: string): Promise<string | undefined> {
+  return adapterFor(format).hookTranslator?.();
 }
 
 export function adapterFor(name: string): Adapter {

@@ -16,7 +16,7 @@ const LEVELS = { native: "native", emulated: "emulated", none: "not available" }
 const row = (cells) => `| ${cells.join(" | ")} |`;
 
 async function supportTable(cell) {
-  const tables = await Promise.all(ADAPTERS.map(async (adapter) => (await adapter.compiler()).support));
+  const tables = await Promise.all(ADAPTERS.map(async (adapter) => (await adapter.target()).support));
   const rows = Object.entries(FEATURES).map(([feature, title]) =>
     row([title, ...tables.map((table) => cell(table[feature]))]),
   );

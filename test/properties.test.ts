@@ -5,11 +5,12 @@ import fs from "fs-extra";
 import matter from "gray-matter";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
+import { syntax } from "../adapters/claude/source-syntax.ts";
 import { parseBody } from "../src/body/parse.ts";
 import { repaired } from "../src/features/check/fix.ts";
 import { SkillcError } from "../src/model/diagnostic.ts";
-import { splitList } from "../src/model/tools.ts";
 import { parseFrontmatter } from "../src/read/frontmatter.ts";
+import { splitList } from "../src/util/lists.ts";
 import { cleanText } from "../src/util/text.ts";
 import { editShared } from "../src/write/shared.ts";
 import { compile } from "./support/compile.ts";
@@ -171,6 +172,7 @@ test("any body is parsed or refused, and keeps its letters", () => {
     arguments: ["who"],
     variables: ["v"],
     providerNames: String,
+    syntax,
   };
   const flat = (segments) => segments.map((segment) => segment.text ?? flat(segment.parts ?? [])).join("");
   const property = fc.property(

@@ -1,4 +1,4 @@
-import type { Adapter } from "../../src/model/adapter.ts";
+import type { Adapter } from "../../src/adapter.ts";
 import { folders } from "./folders.ts";
 
 export const agents: Adapter = {
@@ -7,5 +7,5 @@ export const agents: Adapter = {
   aliases: ["agent-skills", "opencode", "copilot", "copilot-cli", "cursor"],
   isDefault: false,
   folders,
-  compiler: async () => (await import("./target.ts")).compiler,
+  target: async () => (await import("./target.ts")).target,
 };

@@ -6,6 +6,7 @@ export const SUPPORT: SupportTable = {
   positions: emulated("explained in words."),
   variables: emulated("explained in words."),
   shell: emulated("an instruction to run the command."),
+  includes: emulated("an instruction to read the file."),
   folders: emulated("explained in words."),
   userOnly: unavailable("the skill is left out."),
   modelOnly: unavailable("the user may still be able to call the skill.", true),
@@ -19,5 +20,6 @@ export const SUPPORT: SupportTable = {
   hooks: unavailable("the specification has none, so they are left out."),
   servers: unavailable("the specification has none, so they are left out."),
   agents: unavailable("left out."),
-  foreign: unavailable("left out."),
+  instructions: unavailable("the specification has none, so they are left out."),
+  native: unavailable("left out."),
 };

@@ -1,4 +1,4 @@
-import type { Adapter } from "../../src/model/adapter.ts";
+import type { Adapter } from "../../src/adapter.ts";
 import { folders } from "./folders.ts";
 
 export const claude: Adapter = {
@@ -7,6 +7,7 @@ export const claude: Adapter = {
   aliases: ["claude-code", "claude-sdk"],
   isDefault: true,
   folders,
-  compiler: async () => (await import("./target.ts")).compiler,
+  reader: async () => (await import("./reader.ts")).reader,
+  target: async () => (await import("./target.ts")).target,
   client: async () => (await import("./client.ts")).client,
 };

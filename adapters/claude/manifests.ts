@@ -1,11 +1,13 @@
 import type { Draft } from "../../src/emit/draft.ts";
 import { printJson } from "../../src/emit/print.ts";
+import type { PackageOutput } from "../../src/emit/target.ts";
 import { child } from "../../src/util/paths.ts";
-import { isReservedMarketplace } from "./names.ts";
+import { nativePartsOf } from "../../src/util/variants.ts";
+import { isReservedMarketplace, pluginName } from "./names.ts";
 import type { Place } from "./place.ts";
 
 /** Strict validation wants a version, a description and an author. */
-export function addPluginManifest(draft: Draft, { package: one, plugin, folder }: Place): void {
+export function addPluginManifest(draft: Draft, { pkg: one, plugin, folder }: Place): void {
   const { metadata } = draft.request;
   const isPublished = draft.request.layout === "plugin";
   if (plugin !== one.name) {
@@ -26,12 +28,12 @@ export function addPluginManifest(draft: Draft, { package: one, plugin, folder }
     repository: one.repository,
     license: one.license,
     keywords: one.keywords,
-    ...one.foreign.fields,
+    ...nativePartsOf(one, draft.target).fields,
   };
   draft.file(child(folder, ".claude-plugin/plugin.json"), printJson(manifest), one.folder);
 }
 
-export function addMarketplace(draft: Draft, places: Place[]): void {
+export function addMarketplace(draft: Draft, outputs: PackageOutput[]): void {
   const { metadata, layout } = draft.request;
   const isReserved = isReservedMarketplace(metadata.name);
   if (isReserved) {
@@ -44,8 +46,8 @@ export function addMarketplace(draft: Draft, places: Place[]): void {
     name: isReserved ? "skillc-build" : metadata.name,
     owner: metadata.author ?? { name: metadata.name },
     description: metadata.description ?? `Skills of ${metadata.name}`,
-    plugins: places.map(({ plugin, folder, package: one }) => ({
-      name: plugin,
+    plugins: outputs.map(({ folder, pkg: one }) => ({
+      name: pluginName(one.name),
       source: `./${folder}`,
       description: one.description,
     })),

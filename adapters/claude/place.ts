@@ -1,11 +1,14 @@
+import type { Bridge } from "../../src/emit/bridge.ts";
+import type { Draft } from "../../src/emit/draft.ts";
 import { PACKAGE_COPY } from "../../src/emit/folder.ts";
-import type { PlanRequest } from "../../src/model/adapter.ts";
+import type { PackageOutput } from "../../src/emit/target.ts";
 import type { Package } from "../../src/model/package.ts";
 import { pluginName } from "./names.ts";
 
 /** Where one package goes: into a plugin of its own, or loose into a `.claude` folder. */
 export interface Place {
-  package: Package;
+  pkg: Package;
+  bridge: Bridge;
   /** All the packages of the output. */
   siblings: Package[];
   /** The plugin's name. Undefined for a loose install. */
@@ -20,34 +23,16 @@ export interface Place {
   packageDir: string;
 }
 
-export function isPluginLayout(layout: PlanRequest["layout"]): boolean {
-  return layout !== "project" && layout !== "user";
-}
-
-export function placeOf(one: Package, { layout, isCollection, root, packages }: PlanRequest): Place {
-  if (!isPluginLayout(layout)) {
-    const filesFolder = `skillc/${one.name}/package`;
-    return {
-      package: one,
-      siblings: packages,
-      folder: "",
-      root,
-      filesFolder,
-      packageDir: `${root ?? "${CLAUDE_SKILL_DIR}"}/${root ? filesFolder : PACKAGE_COPY}`,
-    };
+export function placeOf({ request }: Draft, { pkg, folder, bridge }: PackageOutput): Place {
+  const { layout, root, packages } = request;
+  const shared = { pkg, siblings: packages, folder, bridge };
+  if (layout === "project" || layout === "user") {
+    const filesFolder = `skillc/${pkg.name}/package`;
+    const packageDir = root ? `${root}/${filesFolder}` : `\${CLAUDE_SKILL_DIR}/${PACKAGE_COPY}`;
+    return { ...shared, root, filesFolder, packageDir };
   }
-  const plugin = pluginName(one.name);
-  const folder =
-    layout === "plugin" ? `claude/${plugin}` : layout === "session" || isCollection ? `plugins/${plugin}` : "";
-  return {
-    package: one,
-    siblings: packages,
-    plugin,
-    folder,
-    root: "${CLAUDE_PLUGIN_ROOT}",
-    filesFolder: folder,
-    packageDir: "${CLAUDE_PLUGIN_ROOT}",
-  };
+  const packageDir = "${CLAUDE_PLUGIN_ROOT}";
+  return { ...shared, plugin: pluginName(pkg.name), root: packageDir, filesFolder: folder, packageDir };
 }
 
 /** The name of a skill or a subagent, with its plugin's prefix. */

@@ -1,15 +1,12 @@
 // Hooks and MCP servers.
 
 import { TOOL_EVENTS } from "../../src/bridge/match.ts";
-import { type Anchor, type Bridge, isGuard } from "../../src/emit/bridge.ts";
+import { type Anchor, isGuard } from "../../src/emit/bridge.ts";
 import type { Draft } from "../../src/emit/draft.ts";
-import { addHookEntries, clientTimeout, type HookGroup, hookProgram, hooksObject } from "../../src/emit/hooks.ts";
-import { printJson } from "../../src/emit/print.ts";
+import { clientTimeout, type HookGroup, hookProgram } from "../../src/emit/hooks.ts";
 import { renameServerTools, serverProgram } from "../../src/emit/servers.ts";
-import type { Hook, HookHandler } from "../../src/model/package.ts";
+import type { Hook, HookHandler, Server } from "../../src/model/package.ts";
 import { defined } from "../../src/util/collections.ts";
-import { child } from "../../src/util/paths.ts";
-import { stateFile } from "./folders.ts";
 import { pluginName } from "./names.ts";
 import { type Place, qualified } from "./place.ts";
 
@@ -18,7 +15,7 @@ const USER_FOLDER: Anchor = { expression: "(process.env.CLAUDE_CONFIG_DIR||os.ho
 
 /** A tool list or a matcher, with the names that the package's servers, subagents and folder have in this output. */
 export function inPlace(text: string, place: Place): string {
-  const { package: one, plugin, packageDir } = place;
+  const { pkg: one, plugin, packageDir } = place;
   const renamed = renameServerTools(text, one, place.siblings, ({ id }, { name }) =>
     plugin ? `plugin_${pluginName(name)}_${id}` : id,
   );
@@ -32,13 +29,9 @@ export function inPlace(text: string, place: Place): string {
 }
 
 /** A loose install has no plugin. A hook that needs one's variables, or its names for tools, gets them from the bridge. */
-function looseGroup(
-  hook: Hook,
-  place: Place,
-  anchor: Anchor,
-  bridge: Bridge,
-): { matcher?: string; handler: HookHandler } {
+function looseGroup(hook: Hook, place: Place, anchor: Anchor): { matcher?: string; handler: HookHandler } {
   const { event, handler } = hook;
+  const { bridge } = place;
   const { command, args, shell } = handler;
   const program = hookProgram(hook);
   // Claude Code applies any other matcher, and the `if`, itself.
@@ -48,7 +41,7 @@ function looseGroup(
   if (
     command === undefined ||
     !program ||
-    !(own || hook.agent || NEEDS_PLUGIN.test(line) || line.includes(`${place.package.name}:`))
+    !(own || hook.agent || NEEDS_PLUGIN.test(line) || line.includes(`${place.pkg.name}:`))
   )
     return { matcher, handler };
   const guard = { ...program, matcher: own, condition: undefined };
@@ -59,50 +52,33 @@ function looseGroup(
   return { matcher: own ? undefined : matcher, handler: { ...handler, args: undefined, shell: undefined, ...bridged } };
 }
 
-export function hookGroups(draft: Draft, hooks: Hook[], place: Place, bridge: Bridge): HookGroup[] {
+export function hookGroups(draft: Draft, hooks: Hook[], place: Place): HookGroup[] {
   // A hook runs in the folder of the model's last `cd`, and Claude Code may have started below the project's root.
   const anchor =
     draft.request.layout === "user" ? USER_FOLDER : { above: ".claude", from: "process.env.CLAUDE_PROJECT_DIR" };
   return hooks.map((hook) => {
     const renamed = hook.matcher && inPlace(hook.matcher, place);
-    const { matcher, handler } = place.plugin ? { ...hook, matcher: renamed } : looseGroup(hook, place, anchor, bridge);
+    const { matcher, handler } = place.plugin ? { ...hook, matcher: renamed } : looseGroup(hook, place, anchor);
     const group = defined({ matcher, hooks: [defined({ ...handler, if: handler.if && inPlace(handler.if, place) })] });
     return { event: hook.event, owner: hook.file, group };
   });
 }
 
-export function addPrograms(draft: Draft, place: Place, bridge: Bridge): void {
-  const { hooks, servers, folder: owner } = place.package;
-  const groups = hookGroups(draft, hooks, place, bridge);
-  if (place.plugin) {
-    const mcpServers = Object.fromEntries(servers.map(({ id, config }) => [id, config]));
-    if (groups.length > 0)
-      draft.file(child(place.folder, "hooks/hooks.json"), printJson({ hooks: hooksObject(groups) }), owner);
-    if (servers.length > 0) draft.file(child(place.folder, ".mcp.json"), printJson({ mcpServers }), owner);
-    return;
-  }
-  addHookEntries(draft, "settings.json", groups);
-  const { layout, user } = draft.request;
-  const isUser = layout === "user";
-  if (!isUser && groups.length > 0)
+export function packageHooks(draft: Draft, hooks: Hook[], place: Place): HookGroup[] {
+  if (draft.request.layout === "project" && hooks.length > 0)
     draft.report(
       "guard-off",
       "Claude Code runs a project's hooks only when it starts in the project's own folder. In a subfolder, they are off.",
-      {
-        hint: "Start it in the project's folder, or install with --global.",
-      },
+      { hint: "Start it in the project's folder, or install with --global." },
     );
-  for (const server of servers) {
-    const isBridged = server.config.command && NEEDS_PLUGIN.test(JSON.stringify(server.config));
-    const value = isBridged
-      ? { command: "node", args: bridge.args(serverProgram(server), isUser ? USER_FOLDER : { above: ".claude" }) }
-      : defined(server.config);
-    draft.plan.entries.push({
-      kind: "key",
-      path: isUser && user ? stateFile(user) : "../.mcp.json",
-      at: ["mcpServers", server.id],
-      value,
-      owner,
-    });
-  }
+  return hookGroups(draft, hooks, place);
+}
+
+export function serverEntry(draft: Draft, server: Server, { plugin, bridge }: Place): [string, unknown] {
+  const isBridged = !plugin && server.config.command && NEEDS_PLUGIN.test(JSON.stringify(server.config));
+  const anchor = draft.request.layout === "user" ? USER_FOLDER : { above: ".claude" };
+  return [
+    server.id,
+    isBridged ? { command: "node", args: bridge.args(serverProgram(server), anchor) } : defined(server.config),
+  ];
 }

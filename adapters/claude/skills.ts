@@ -1,6 +1,5 @@
 import { printBody } from "../../src/body/print.ts";
 import { segmentsOf } from "../../src/body/segments.ts";
-import type { Bridge } from "../../src/emit/bridge.ts";
 import type { Draft } from "../../src/emit/draft.ts";
 import { carriedFields, copyFiles, hasFiles } from "../../src/emit/folder.ts";
 import { hooksObject } from "../../src/emit/hooks.ts";
@@ -14,7 +13,7 @@ import { type Place, qualified } from "./place.ts";
 import { hookGroups, inPlace } from "./programs.ts";
 import { syntaxFor } from "./syntax.ts";
 
-function headerOf(draft: Draft, skill: Skill, place: Place, bridge: Bridge): Record<string, unknown> {
+function headerOf(draft: Draft, skill: Skill, place: Place): Record<string, unknown> {
   const tools = (list: string[] | undefined): string[] | undefined => list?.map((entry) => inPlace(entry, place));
   // Another plugin may be installed as a plugin or by skillc, and its tool is denied under both names.
   const denied = tools(skill.disallowedTools)?.flatMap((tool) =>
@@ -41,19 +40,19 @@ function headerOf(draft: Draft, skill: Skill, place: Place, bridge: Bridge): Rec
     effort: skill.effort,
     permissionMode: skill.permissionMode,
     paths: skill.paths,
-    hooks: skill.hooks.length > 0 ? hooksObject(hookGroups(draft, skill.hooks, place, bridge)) : undefined,
+    hooks: skill.hooks.length > 0 ? hooksObject(hookGroups(draft, skill.hooks, place)) : undefined,
     ...carriedFields(skill),
   };
 }
 
-export function addAgent(draft: Draft, given: Skill, place: Place, bridge: Bridge): void {
+export function addAgent(draft: Draft, given: Skill, place: Place): void {
   const agent = withPluginRights(draft, given, place);
   const path = child(place.folder, `agents/${agent.id}.md`);
   const folder = place.root
     ? { placeholder: place.packageDir }
     : { phrase: `\`.claude/${place.filesFolder}\` in the project's root, which is the current folder or one above it` };
   const body = printBody(agent, syntaxFor(agent, folder, folder));
-  draft.file(path, printMarkdown({ name: agent.id, ...headerOf(draft, agent, place, bridge) }, body), agent.file);
+  draft.file(path, printMarkdown({ name: agent.id, ...headerOf(draft, agent, place) }, body), agent.file);
   draft.expose(agent, {
     name: qualified(place, agent.id),
     path,
@@ -62,9 +61,9 @@ export function addAgent(draft: Draft, given: Skill, place: Place, bridge: Bridg
   });
 }
 
-export function addSkill(draft: Draft, skill: Skill, place: Place, bridge: Bridge): void {
+export function addSkill(draft: Draft, skill: Skill, place: Place): void {
   const { id, slash, file } = skill;
-  const header = headerOf(draft, skill, place, bridge);
+  const header = headerOf(draft, skill, place);
   const folder = `skills/${id}`;
   const commandPath = child(place.folder, `commands/${slash?.replaceAll(":", "/")}.md`);
   const packageDir = { placeholder: place.packageDir };

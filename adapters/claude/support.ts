@@ -1,4 +1,4 @@
-import { emulated, NATIVE, type SupportTable } from "../../src/model/features.ts";
+import { emulated, NATIVE, type SupportTable, unavailable } from "../../src/model/features.ts";
 
 export const SUPPORT: SupportTable = {
   commands: NATIVE,
@@ -6,6 +6,7 @@ export const SUPPORT: SupportTable = {
   positions: NATIVE,
   variables: emulated("explained in words."),
   shell: NATIVE,
+  includes: emulated("an `@` mention, or an instruction to read the file."),
   folders: NATIVE,
   userOnly: NATIVE,
   modelOnly: NATIVE,
@@ -19,5 +20,6 @@ export const SUPPORT: SupportTable = {
   hooks: NATIVE,
   servers: NATIVE,
   agents: NATIVE,
-  foreign: NATIVE,
+  instructions: emulated("a SessionStart hook in a plugin, and a file in `rules/` in an install."),
+  native: unavailable("left out."),
 };

@@ -1,6 +1,8 @@
 // What Claude Code substitutes in a body, and how to stop it.
+
 import { type Folder, type Syntax, snippet } from "../../src/body/print.ts";
-import type { Skill } from "../../src/model/package.ts";
+import type { ContextName, Skill } from "../../src/model/package.ts";
+import { SPELLINGS } from "./source-syntax.ts";
 
 /** Invisible. It breaks up a placeholder in the few places where no backslash can. */
 const JOINER = "\u2060";
@@ -23,8 +25,12 @@ function escapeText(text: string, names: string[]): string {
   );
 }
 
+function context(name: ContextName): string | undefined {
+  return Object.keys(SPELLINGS).find((spelling) => SPELLINGS[spelling] === name);
+}
+
 export function syntaxFor(skill: Skill, skillDir: Folder, packageDir: Folder): Syntax {
-  const folders = { skillDir, packageDir, fillsContext: true };
+  const folders = { skillDir, packageDir, context };
   if (skill.kind === "agent") return folders;
   return {
     ...folders,

@@ -1,60 +1,67 @@
 import { join } from "node:path";
-import { Bridge } from "../../src/emit/bridge.ts";
-import { Draft } from "../../src/emit/draft.ts";
-import type { Compiler, PlanRequest } from "../../src/model/adapter.ts";
-import type { Plan } from "../../src/model/plan.ts";
-import { uniqueBy } from "../../src/util/collections.ts";
-import { child } from "../../src/util/paths.ts";
-import script from "./bridge.ts?bundle";
+import type { LayoutTable, Target } from "../../src/emit/target.ts";
+import type { PlanRequest } from "../../src/model/adapter.ts";
+import bridgeScript from "./bridge.ts?bundle";
+import { stateFile } from "./folders.ts";
 import { listing } from "./listing.ts";
 import { addMarketplace, addPluginManifest } from "./manifests.ts";
-import { isPluginLayout, type Place, placeOf } from "./place.ts";
-import { addPrograms } from "./programs.ts";
+import { pluginName } from "./names.ts";
+import { addPackageFiles } from "./package-files.ts";
+import { placeOf } from "./place.ts";
+import { packageHooks, serverEntry } from "./programs.ts";
 import { addAgent, addSkill } from "./skills.ts";
 import { SUPPORT } from "./support.ts";
 
-/** A plugin loads these by their place, so only the compiled ones may be there. */
-const COMPONENT =
-  /^(SKILL\.md|skills\/[^/]+\/SKILL\.md|(commands|agents)\/.*\.md|hooks\/hooks\.json|\.mcp\.json|\.claude-plugin\/.*)$/i;
-
-function addPackageFiles(draft: Draft, { package: one, plugin, root, filesFolder }: Place, taken: Set<string>): void {
-  // In a project, each skill has a copy of what it names.
-  const reached = [...(root ? one.skills : []), ...one.agents].flatMap((skill) => skill.reached);
-  const files = uniqueBy([...one.files, ...reached, ...(plugin ? one.foreign.files : [])], ({ path }) => path);
-  draft.copy(
-    filesFolder,
-    files.filter(({ path }) => !(plugin && COMPONENT.test(path)) && !taken.has(child(filesFolder, path))),
-    one.folder,
-  );
+function pluginsIn(parent: (request: PlanRequest) => string | undefined): LayoutTable {
+  return {
+    isNamespaced: true,
+    folderOf: ({ name }, request) => (parent(request) ? `${parent(request)}/${pluginName(name)}` : ""),
+    hooks: { path: "hooks/hooks.json", isShared: false },
+    servers: { path: ".mcp.json", key: "mcpServers", isShared: false },
+    sendsInstructionsByHook: true,
+    holdsPackageFiles: true,
+  };
 }
 
-function plan(request: PlanRequest): Plan {
-  const draft = new Draft("claude", SUPPORT, request);
-  const places = request.packages.map((one) => placeOf(one, request));
-  for (const place of places) {
-    const start = draft.plan.files.length;
-    const bridge = new Bridge(place.package, request);
-    for (const skill of place.package.skills) addSkill(draft, skill, place, bridge);
-    for (const agent of place.package.agents) addAgent(draft, agent, place, bridge);
-    addPrograms(draft, place, bridge);
-    bridge.ship(draft, "", script);
-    if (place.plugin) addPluginManifest(draft, place);
-    else draft.reportForeign(place.package);
-    addPackageFiles(draft, place, new Set(draft.plan.files.slice(start).map(({ path }) => path)));
-  }
-  if (request.layout === "plugin" || (request.layout === "build" && request.isCollection))
-    addMarketplace(draft, places);
-  return draft.plan;
+function loose(serversFile: (request: PlanRequest) => string): LayoutTable {
+  return {
+    hooks: { path: "settings.json", isShared: true },
+    servers: { path: serversFile, key: "mcpServers", isShared: true },
+  };
 }
 
-export const compiler: Compiler = {
+const PROJECT_SERVERS = "../.mcp.json";
+
+export const target: Target = {
+  id: "claude",
   support: SUPPORT,
+  layouts: {
+    build: pluginsIn(({ isCollection }) => (isCollection ? "plugins" : undefined)),
+    session: pluginsIn(() => "plugins"),
+    plugin: pluginsIn(() => "claude"),
+    project: loose(() => PROJECT_SERVERS),
+    user: loose(({ user }) => (user ? stateFile(user) : PROJECT_SERVERS)),
+  },
   listing,
-  isNamespaced: isPluginLayout,
-  plan,
+  bridgeScript,
+  printers: (draft) => ({
+    skill: (skill, output) => addSkill(draft, skill, placeOf(draft, output)),
+    agent: (agent, output) => addAgent(draft, agent, placeOf(draft, output)),
+    hooks: (hooks, output) => packageHooks(draft, hooks, placeOf(draft, output)),
+    server: (server, output) => serverEntry(draft, server, placeOf(draft, output)),
+    package(output) {
+      const place = placeOf(draft, output);
+      if (place.plugin) addPluginManifest(draft, place);
+      addPackageFiles(draft, place, output.firstFile);
+    },
+    finish(outputs) {
+      const { layout, isCollection } = draft.request;
+      if (layout === "plugin" || (layout === "build" && isCollection)) addMarketplace(draft, outputs);
+    },
+  }),
   installCommands: ({ name, packages, location, branch }) => [
     ["claude", "plugin", "marketplace", "add", branch ? `${location}#${branch}` : location],
-    ...packages.map((one) => ["claude", "plugin", "install", `${one}@${name}`]),
+    ...packages.map((plugin) => ["claude", "plugin", "install", `${plugin}@${name}`]),
   ],
   usage: (root, isCollection) => ({
     env: {},

@@ -1,4 +1,4 @@
-import type { Adapter } from "../../src/model/adapter.ts";
+import type { Adapter } from "../../src/adapter.ts";
 import { folders } from "./folders.ts";
 
 export const codex: Adapter = {
@@ -8,7 +8,7 @@ export const codex: Adapter = {
   isDefault: true,
   takesReadyMade: true,
   folders,
-  compiler: async () => (await import("./target.ts")).compiler,
+  target: async () => (await import("./target.ts")).target,
   client: async () => (await import("./client.ts")).client,
   hookTrust: async () => (await import("./trust.ts")).hookTrust,
 };

@@ -1,14 +1,14 @@
 // The manifests of a published tree.
+
 import type { Draft } from "../../src/emit/draft.ts";
 import { printJson } from "../../src/emit/print.ts";
-import type { Package } from "../../src/model/package.ts";
-import { homeOf } from "./place.ts";
+import type { PackageOutput } from "../../src/emit/target.ts";
 
 const RESERVED_MARKETPLACE = /^openai-(curated|bundled)/;
 
-export function addPluginManifest(draft: Draft, one: Package): void {
+export function addPluginManifest(draft: Draft, { pkg: one, folder: home, firstFile }: PackageOutput): void {
+  if (draft.request.layout !== "plugin" || draft.plan.files.length === firstFile) return;
   const { name, version, description, author, homepage, repository, license, keywords } = one;
-  const home = homeOf(draft.request, one);
   draft.file(
     `${home}/.codex-plugin/plugin.json`,
     printJson({ name, version, description, author, homepage, repository, license, keywords }),
@@ -19,7 +19,7 @@ export function addPluginManifest(draft: Draft, one: Package): void {
 }
 
 /** Codex would also read another client's marketplace. Where both are there, this one wins. */
-export function addMarketplace(draft: Draft): void {
+export function addMarketplace(draft: Draft, outputs: PackageOutput[]): void {
   const { request } = draft;
   const { name } = request.metadata;
   if (RESERVED_MARKETPLACE.test(name))
@@ -27,10 +27,10 @@ export function addMarketplace(draft: Draft): void {
       severity: "error",
       hint: "Set another `name` in skillc.yaml.",
     });
-  const listed = request.packages.filter((one) => draft.plan.packages.includes(one.name));
-  const plugins = listed.map((one) => ({
-    name: one.name,
-    source: { source: "local", path: `./${homeOf(request, one)}` },
+  const listed = outputs.filter(({ pkg }) => draft.plan.packages.includes(pkg.name));
+  const plugins = listed.map(({ pkg, folder }) => ({
+    name: pkg.name,
+    source: { source: "local", path: `./${folder}` },
   }));
   draft.file(".agents/plugins/marketplace.json", printJson({ name, plugins }), "");
 }

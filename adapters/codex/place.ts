@@ -2,11 +2,6 @@ import type { Anchor } from "../../src/emit/bridge.ts";
 import type { PlanRequest } from "../../src/model/adapter.ts";
 import type { Package } from "../../src/model/package.ts";
 
-/** The folder that holds a package's `skills/`. */
-export function homeOf({ layout }: PlanRequest, { name }: Package): string {
-  return layout === "plugin" ? `codex/${name}` : "";
-}
-
 /** A phrase for a path of the output, for text that is not in a SKILL.md. */
 export function phraseFor({ layout, root }: PlanRequest, path: string): string {
   if (layout === "project") return `\`.codex/${path}\` in the project`;

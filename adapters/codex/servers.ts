@@ -1,6 +1,7 @@
 import type { Bridge } from "../../src/emit/bridge.ts";
 import type { Draft } from "../../src/emit/draft.ts";
 import { reportServerExtras, serverProgram, textsOf, variablesIn } from "../../src/emit/servers.ts";
+import type { PackageOutput } from "../../src/emit/target.ts";
 import type { Package, Server } from "../../src/model/package.ts";
 import { defined } from "../../src/util/collections.ts";
 import { serverAnchorOf } from "./place.ts";
@@ -42,18 +43,15 @@ function local(draft: Draft, one: Package, server: Server, bridge: Bridge): Tabl
   };
 }
 
-/** Each server's table, by its name. */
-export function serverTables(draft: Draft, one: Package, bridge: Bridge): [string, Table][] {
-  return one.servers.flatMap((server): [string, Table][] => {
-    const table = server.config.command ? local(draft, one, server, bridge) : remote(server);
-    if (typeof table === "string") {
-      draft.report("not-supported", `${table}, so the server ${server.name} is left out.`, {
-        file: server.file,
-        hint: "Add it with `codex mcp add`.",
-      });
-      return [];
-    }
-    reportServerExtras(draft, server);
-    return [[server.id, defined(table)]];
-  });
+export function serverEntry(draft: Draft, server: Server, { pkg, bridge }: PackageOutput): [string, Table] | undefined {
+  const table = server.config.command ? local(draft, pkg, server, bridge) : remote(server);
+  if (typeof table === "string") {
+    draft.report("not-supported", `${table}, so the server ${server.name} is left out.`, {
+      file: server.file,
+      hint: "Add it with `codex mcp add`.",
+    });
+    return undefined;
+  }
+  reportServerExtras(draft, server);
+  return [server.id, defined(table)];
 }

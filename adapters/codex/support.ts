@@ -6,6 +6,7 @@ export const SUPPORT: SupportTable = {
   positions: emulated("explained in words."),
   variables: emulated("explained in words."),
   shell: emulated("an instruction to run the command."),
+  includes: emulated("an instruction to read the file."),
   folders: emulated("explained in words."),
   userOnly: NATIVE,
   modelOnly: unavailable("the user can still call the skill.", true),
@@ -19,5 +20,6 @@ export const SUPPORT: SupportTable = {
   hooks: emulated("run through the bridge."),
   servers: NATIVE,
   agents: emulated("a hook enforces the tool list. A plugin cannot hold them."),
-  foreign: unavailable("left out."),
+  instructions: emulated("a block in AGENTS.md, and a SessionStart hook in a plugin."),
+  native: unavailable("left out."),
 };

@@ -1,104 +1,59 @@
-import { Draft } from "../../src/emit/draft.ts";
 import { addHomeGitignore } from "../../src/emit/home.ts";
-import { applyRestrictions } from "../../src/emit/restrictions.ts";
-import type { Compiler, PlanRequest } from "../../src/model/adapter.ts";
-import type { Plan } from "../../src/model/plan.ts";
+import type { Abilities } from "../../src/emit/restrictions.ts";
+import type { LayoutTable, Target } from "../../src/emit/target.ts";
+import bridgeScript from "./bridge.ts?bundle";
+import { addAgentWithHooks, hookGroups } from "./hooks.ts";
 import { listing } from "./listing.ts";
 import { addMarketplace, addPluginManifest } from "./manifests.ts";
-import { homeOf } from "./place.ts";
-import { addPrograms } from "./programs.ts";
+import { serverEntry } from "./servers.ts";
+import { addSettings, reportTrust } from "./settings.ts";
 import { addSkill } from "./skills.ts";
 import { SUPPORT } from "./support.ts";
 import { HOOKS } from "./tools.ts";
 
-/** Codex brings these skills itself. When two skills share a name, `$name` calls neither. */
-const BUNDLED = [
-  "create-statusline",
-  "imagegen",
-  "match-settings-to-the-task",
-  "openai-docs",
-  "review-agent",
-  "skill-creator",
-  "skill-installer",
-];
+const ABILITIES: Abilities = { agents: true, hooks: HOOKS, agentHooks: true, userOnly: true };
 
-function addSettings(draft: Draft, hasHooks: boolean): void {
-  const { layout } = draft.request;
-  const set = (at: string[], value: boolean): void =>
-    void draft.plan.entries.push({ kind: "key", path: "config.toml", at, value, owner: "" });
-  const isOurHome = layout === "build" || layout === "session";
-  const clashes = draft.plan.exposed.filter(({ name, skill }) => skill.kind !== "agent" && BUNDLED.includes(name));
-  for (const { skill } of clashes) {
-    const message = `Codex brings a skill named ${skill.id}`;
-    if (isOurHome)
-      draft.reportOn(skill, "name", "reserved-name", `${message}, so its own skills are turned off in this home.`, {
-        severity: "info",
-      });
-    else
-      draft.reportOn(skill, "name", "reserved-name", `${message}, so $${skill.id} calls neither.`, {
-        hint: "Rename it, or set `enabled = false` under [skills.bundled] in config.toml.",
-      });
-  }
-  // With hooks, an install looks up whether the project is trusted.
-  if (layout === "project" && !hasHooks)
-    draft.plan.advice.push("Codex reads a project's servers and subagents only once you trust the project.");
-  if (!isOurHome) {
-    draft.plan.advice.push(
-      "Codex shows the model no descriptions unless config.toml has `omit_skill_descriptions = false` under [features].",
-    );
-    return;
-  }
-  set(["features", "omit_skill_descriptions"], false);
-  // The terminal client would copy 400 MB into the home, and leave a daemon running.
-  set(["features", "daemon_auto_start"], false);
-  if (clashes.length > 0 || layout === "session") set(["skills", "bundled", "enabled"], false);
-}
+const HOME: LayoutTable = {
+  abilities: ABILITIES,
+  hooks: { path: "hooks.json", isShared: true },
+  servers: { path: "config.toml", key: "mcp_servers", isShared: true },
+};
 
-const UNTRUSTED = "Until its user trusts the hooks, Codex runs none, so no guard blocks. `codex exec` does not ask.";
-
-/** A session and an install record the trust themselves. It is tied to a path, so no other output can. */
-function reportTrust(draft: Draft): void {
-  const { layout } = draft.request;
-  if (layout === "build" || layout === "plugin") draft.report("needs-trust", UNTRUSTED);
-  if (layout === "plugin")
-    draft.plan.advice.push(`${UNTRUSTED} So start \`codex\` after each install or upgrade, and trust them.`);
-  if (layout === "project")
-    draft.plan.advice.push("Codex's trust in hooks is personal. In each other clone, run `skillc install --yes` once.");
-}
-
-function plan(request: PlanRequest): Plan {
-  const draft = new Draft("codex", SUPPORT, request);
-  let hasHooks = false;
-  for (const given of request.packages) {
-    const start = draft.plan.files.length;
-    const one = applyRestrictions(draft, given, {
-      agents: request.layout !== "plugin",
-      hooks: HOOKS,
-      agentHooks: true,
-      userOnly: true,
-    });
-    for (const skill of one.skills) addSkill(draft, skill, homeOf(request, one));
-    hasHooks = addPrograms(draft, one) || hasHooks;
-    draft.reportForeign(one);
-    if (request.layout === "plugin" && draft.plan.files.length > start) addPluginManifest(draft, one);
-  }
-  if (request.layout === "plugin") addMarketplace(draft);
-  if (hasHooks) reportTrust(draft);
-  addSettings(draft, hasHooks);
-  if (request.layout === "build")
-    addHomeGitignore(draft, ["agents", "hooks.json", "prompts", "skillc", "skills"], ["skills/.system"]);
-  return draft.plan;
-}
-
-export const compiler: Compiler = {
-  support: SUPPORT,
-  listing,
-  isNamespaced: (layout) => layout === "plugin",
+const PLUGIN: LayoutTable = {
+  isNamespaced: true,
   sharesServerNames: true,
-  plan,
+  folderOf: ({ name }) => `codex/${name}`,
+  abilities: { ...ABILITIES, agents: false },
+  hooks: { path: "hooks/hooks.json", isShared: false },
+  servers: { path: ".mcp.json", key: "mcpServers", isShared: false },
+  sendsInstructionsByHook: true,
+};
+
+export const target: Target = {
+  id: "codex",
+  support: SUPPORT,
+  layouts: { build: HOME, session: HOME, project: HOME, user: HOME, plugin: PLUGIN },
+  listing,
+  bridgeScript,
+  printers: (draft) => ({
+    skill: (skill, { folder }) => addSkill(draft, skill, folder),
+    hooks: (hooks, output) => hookGroups(draft, hooks, output),
+    agent: (agent, output) => addAgentWithHooks(draft, agent, output),
+    server: (server, output) => serverEntry(draft, server, output),
+    package: (output) => addPluginManifest(draft, output),
+    finish(outputs) {
+      const { layout } = draft.request;
+      const hasHooks = outputs.some(({ hooks }) => hooks.length > 0);
+      if (layout === "plugin") addMarketplace(draft, outputs);
+      if (hasHooks) reportTrust(draft);
+      addSettings(draft, hasHooks);
+      if (layout === "build")
+        addHomeGitignore(draft, ["agents", "hooks.json", "prompts", "skillc", "skills"], ["skills/.system"]);
+    },
+  }),
   installCommands: ({ name, packages, location, branch }) => [
     ["codex", "plugin", "marketplace", "add", location, ...(branch ? ["--ref", branch] : [])],
-    ...packages.map((one) => ["codex", "plugin", "add", `${one}@${name}`]),
+    ...packages.map((plugin) => ["codex", "plugin", "add", `${plugin}@${name}`]),
   ],
   usage: (root) => ({ env: { CODEX_HOME: root }, command: ["codex"] }),
 };

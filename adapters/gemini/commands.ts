@@ -1,4 +1,5 @@
 import { printBody, type Syntax } from "../../src/body/print.ts";
+import { isExample } from "../../src/body/segments.ts";
 import type { Draft } from "../../src/emit/draft.ts";
 import { foldersAt } from "../../src/emit/folder.ts";
 import { printToml } from "../../src/emit/toml.ts";
@@ -19,8 +20,10 @@ const SYNTAX: Partial<Syntax> = {
   glue: (before, after) => (/[!@]$/.test(before) && after.startsWith("{") ? NOTHING : ""),
   input: "{{args}}",
   // Gemini quotes the input inside a snippet, which the author's own quotes would undo. So only fixed commands run.
-  shell: ({ parts, example }, command) =>
-    !example && parts.every(({ kind }) => kind === "text") && !/[{}]/.test(command) ? `!{${command}}` : undefined,
+  shell: (segment, command) =>
+    !isExample(segment) && segment.parts.every(({ kind }) => kind === "text") && !/[{}]/.test(command)
+      ? `!{${command}}`
+      : undefined,
 };
 
 export function isBuiltIn(name: string): boolean {

@@ -1,4 +1,4 @@
-import type { Adapter } from "../../src/model/adapter.ts";
+import type { Adapter } from "../../src/adapter.ts";
 import { folders } from "./folders.ts";
 
 export const gemini: Adapter = {
@@ -8,6 +8,6 @@ export const gemini: Adapter = {
   isDefault: true,
   options: [{ name: "mode", values: ["auto", "inline", "native"], description: "What the GEMINI.md block holds" }],
   folders,
-  compiler: async () => (await import("./target.ts")).compiler,
+  target: async () => (await import("./target.ts")).target,
   client: async () => (await import("./client.ts")).client,
 };

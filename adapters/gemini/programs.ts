@@ -1,15 +1,14 @@
 // Hooks and MCP servers of one package.
 
 import type { HookProgram, OwnProgram } from "../../src/bridge/types.ts";
-import { Bridge, isGuard } from "../../src/emit/bridge.ts";
+import { type Bridge, isGuard } from "../../src/emit/bridge.ts";
 import type { Draft } from "../../src/emit/draft.ts";
 import { bridgeHooks } from "../../src/emit/hook-reports.ts";
 import { clientTimeout, type HookGroup } from "../../src/emit/hooks.ts";
 import { reportServerExtras, serverProgram, textsOf, variablesIn } from "../../src/emit/servers.ts";
-import type { Package, Server } from "../../src/model/package.ts";
+import type { Hook, Server } from "../../src/model/package.ts";
 import { canonical, defined, uniqueBy } from "../../src/util/collections.ts";
 import { ACP_CHECK } from "./acp.ts";
-import script from "./bridge.ts?bundle";
 import { DIFFERENCES } from "./hook-differences.ts";
 import type { Place } from "./place.ts";
 import { HOOKS, serverName } from "./tools.ts";
@@ -31,7 +30,7 @@ function serverSettings(server: Server, place: Place, bridge: Bridge): Record<st
   return { command: "node", args: bridge.args(serverProgram(server), place.anchor), env: Object.fromEntries(passed) };
 }
 
-function hookGroups(draft: Draft, one: Package, place: Place, bridge: Bridge): HookGroup[] {
+export function hookGroups(draft: Draft, given: Hook[], place: Place, bridge: Bridge): HookGroup[] {
   const group = (
     event: string,
     matcher: string | undefined,
@@ -49,7 +48,7 @@ function hookGroups(draft: Draft, one: Package, place: Place, bridge: Bridge): H
     });
     return { event, owner, group: defined({ matcher, hooks: [hook] }) };
   };
-  const hooks = bridgeHooks(draft, one.hooks, HOOKS, DIFFERENCES);
+  const hooks = bridgeHooks(draft, given, HOOKS, DIFFERENCES);
   const groups = hooks.map(({ event, matcher, program, source }) =>
     group(event, event === "PreCompress" ? "manual" : matcher, program, source.file),
   );
@@ -68,24 +67,14 @@ function hookGroups(draft: Draft, one: Package, place: Place, bridge: Bridge): H
   return [...groups, ...uniqueBy(afterCalls, canonical)];
 }
 
-export function programsOf(
-  draft: Draft,
-  one: Package,
-  place: Place,
-): { groups: HookGroup[]; servers: [string, unknown][] } {
-  const bridge = new Bridge(one, draft.request);
-  const groups = hookGroups(draft, one, place, bridge);
-  const servers = one.servers.flatMap((server): [string, unknown][] => {
-    const { command, type = "" } = server.config;
-    if (!command && type !== "http" && type !== "sse") {
-      draft.report("not-supported", `Gemini CLI has no ${type} transport, so the server ${server.name} is left out.`, {
-        file: server.file,
-      });
-      return [];
-    }
-    reportServerExtras(draft, server);
-    return [[serverName(server.id), serverSettings(server, place, bridge)]];
-  });
-  bridge.ship(draft, place.prefix.replace(/\/$/, ""), script);
-  return { groups, servers };
+export function serverEntry(draft: Draft, server: Server, place: Place, bridge: Bridge): [string, unknown] | undefined {
+  const { command, type = "" } = server.config;
+  if (!command && type !== "http" && type !== "sse") {
+    draft.report("not-supported", `Gemini CLI has no ${type} transport, so the server ${server.name} is left out.`, {
+      file: server.file,
+    });
+    return undefined;
+  }
+  reportServerExtras(draft, server);
+  return [serverName(server.id), serverSettings(server, place, bridge)];
 }

@@ -68,7 +68,8 @@ function addActivationPolicy(draft: Draft, skills: Skill[], place: Place): void 
   if (rules.length > 0) draft.file(`${place.prefix}policies/skillc.toml`, printToml({ rule: rules }), "");
 }
 
-export function addSkills(draft: Draft, skills: Skill[], place: Place): void {
+/** Chooses between inline and native skills, by all of them together, and gives the printer for each. */
+export function skillPrinter(draft: Draft, skills: Skill[], place: Place): (skill: Skill) => void {
   const { layout } = draft.request;
   const visible = skills.filter(isForModel);
   const texts = chooseInline(draft, visible, place);
@@ -85,7 +86,7 @@ export function addSkills(draft: Draft, skills: Skill[], place: Place): void {
         .flatMap((one) => (one.kind === "text" ? (one.text.match(/(?<=\.\.\/)[a-z0-9-]+/g) ?? []) : []))
     : [];
 
-  for (const skill of skills) {
+  return (skill) => {
     const { id, slash = id } = skill;
     const folder = folderOf(skill, texts !== undefined);
     const isNative = !texts && isForModel(skill);
@@ -122,5 +123,5 @@ export function addSkills(draft: Draft, skills: Skill[], place: Place): void {
       listing,
       typed: hasCommand && !isBuiltIn(slash) ? `/${slash}` : undefined,
     });
-  }
+  };
 }

@@ -6,6 +6,7 @@ export const SUPPORT: SupportTable = {
   positions: emulated("explained in words."),
   variables: emulated("explained in words."),
   shell: emulated("run by a typed command if it holds no placeholder, and otherwise an instruction to run it."),
+  includes: NATIVE,
   folders: emulated("explained in words."),
   userOnly: emulated("a command, and no skill."),
   modelOnly: unavailable("the user can still call a native skill.", true),
@@ -19,5 +20,6 @@ export const SUPPORT: SupportTable = {
   hooks: emulated("run through the bridge."),
   servers: NATIVE,
   agents: NATIVE,
-  foreign: unavailable("left out."),
+  instructions: NATIVE,
+  native: unavailable("left out."),
 };

@@ -1,9 +1,11 @@
 // Prints a body in a client's syntax. What the client cannot fill in is put in words, under a short legend.
+
 import legend from "../../templates/legend.hbs";
 import stepList from "../../templates/steps.hbs";
-import type { Orchestration, Segment, Skill } from "../model/package.ts";
+import type { ContextName, Orchestration, Segment, Skill } from "../model/package.ts";
 import { uniqueBy } from "../util/collections.ts";
 import { oneLine } from "../util/wording.ts";
+import { isExample } from "./segments.ts";
 
 type SegmentOf<Kind> = Extract<Segment, { kind: Kind }>;
 
@@ -16,7 +18,8 @@ export interface Syntax {
   /** What to put between two pieces that would be misread side by side. */
   glue?(before: string, after: string): string;
   input?: string;
-  fillsContext?: boolean;
+  context?(name: ContextName): string | undefined;
+  include?(path: string, segment: SegmentOf<"include">): string | undefined;
   argument?(segment: SegmentOf<"argument">, next: string): string | undefined;
   shell?(segment: SegmentOf<"shell">, command: string): string | undefined;
   skillDir: Folder;
@@ -26,6 +29,16 @@ export interface Syntax {
   /** More lines for the legend. */
   notes?: string[];
 }
+
+const MEANINGS: Record<ContextName, string> = {
+  projectDir: "the project's root folder",
+  dataDir: "a lasting folder for this package's data, which the user may have to name",
+  sessionId: "an id for this session",
+  effort: "your reasoning effort",
+};
+
+/** What `printBody` needs of a skill. */
+export type Printable = Pick<Skill, "body"> & Partial<Pick<Skill, "id" | "type" | "orchestration" | "inputVariables">>;
 
 /** A snippet as its author wrote it. */
 export function snippet({ fenced }: SegmentOf<"shell">, command: string): string {
@@ -67,7 +80,11 @@ class Printer {
       case "link":
         return this.text(segment.text);
       case "context":
-        return syntax.fillsContext ? segment.text : this.inWords(segment, this.text(segment.text));
+        return syntax.context?.(segment.name) ?? this.inWords(segment, this.text(segment.text));
+      case "include": {
+        const path = this.print(segment.parts);
+        return syntax.include?.(path, segment) ?? this.inWords(segment, `<content of: ${path}>`);
+      }
       case "only":
         return this.print(segment.parts);
       case "input":
@@ -91,7 +108,7 @@ class Printer {
         const command = this.print(segment.parts);
         const native = syntax.shell?.(segment, command);
         if (native !== undefined) return native;
-        return segment.example ? snippet(segment, command) : this.inWords(segment, `<output of: ${command}>`);
+        return isExample(segment) ? snippet(segment, command) : this.inWords(segment, `<output of: ${command}>`);
       }
     }
   }
@@ -115,9 +132,12 @@ function printSteps(id: string, { steps, mergeStrategy, outputFormat }: Orchestr
   }).trimEnd();
 }
 
-export function printBody(skill: Skill, syntax: Syntax): string {
+export function printBody(skill: Printable, syntax: Syntax): string {
   const printer = new Printer(syntax);
-  const body = [printer.print(skill.body), skill.orchestration && printSteps(skill.id, skill.orchestration, printer)]
+  const body = [
+    printer.print(skill.body),
+    skill.orchestration && printSteps(skill.id ?? "", skill.orchestration, printer),
+  ]
     .filter(Boolean)
     .join("\n\n");
   const { worded } = printer;
@@ -150,7 +170,8 @@ export function printBody(skill: Skill, syntax: Syntax): string {
     values: uniqueBy(
       worded.filter((segment) => segment.kind === "context"),
       ({ text }) => text,
-    ),
+    ).map(({ name, text }) => ({ text, meaning: MEANINGS[name] })),
+    include: uses("include"),
     shell: uses("shell"),
     notes: syntax.notes,
   });

@@ -52,9 +52,6 @@ export function text(value: string): Segment {
   return { kind: "text", text: value };
 }
 
-/** How commands, server settings and tool scopes name the package's folder. */
-export const PACKAGE_DIR = /\$\{CLAUDE_PLUGIN_ROOT\}|\$CLAUDE_PLUGIN_ROOT\b|\{\{\s*package_dir\s*\}\}/g;
-
 /** The path that follows a folder's placeholder, up to the first character that a path in prose would not hold. */
 export function pathAfter(rest: string): string {
   return (/^["']*[/\\]([\p{L}\p{N}_./\\@+-]{0,1000})/u.exec(rest)?.[1] ?? "")
@@ -62,12 +59,7 @@ export function pathAfter(rest: string): string {
     .replace(/[./]+$/, "");
 }
 
-/** The paths that a command line names in the package's folder. The folder itself is "". */
-export function packagePathsIn(command: string): string[] {
-  // A shell also takes the variable with a fallback, as in `${CLAUDE_PLUGIN_ROOT:-.}`.
-  return command
-    .replace(/(\$\{CLAUDE_PLUGIN_ROOT):?[-=?][^{}]*\}/g, "$1}")
-    .split(PACKAGE_DIR)
-    .slice(1)
-    .map(pathAfter);
+/** A snippet in a code block is a lesson about snippets. A format that quotes the input uses code blocks for the output. */
+export function isExample(segment: Segment): boolean {
+  return segment.kind === "shell" && segment.inCode === true && !segment.quotesInput;
 }

@@ -1,2 +1,14 @@
 /** `${NAME}` or `${NAME:-fallback}`, as a server's settings name a variable. */
 export const VARIABLE = /\$\{(\w+)(?::-([^}]*))?\}/g;
+
+/** The variables that name its folders to a hook or a server. */
+export const FOLDER_VARIABLES = {
+  package: "CLAUDE_PLUGIN_ROOT",
+  data: "CLAUDE_PLUGIN_DATA",
+  project: "CLAUDE_PROJECT_DIR",
+  /** Set only in a tool's scope. */
+  skill: "CLAUDE_SKILL_DIR",
+} as const;
+
+/** Names the file to which a SessionStart hook appends variables for the model's commands. */
+export const ENV_FILE_VARIABLE = "CLAUDE_ENV_FILE";

@@ -28,7 +28,7 @@ const DRY_RUN: Option = ["--dry-run", "Show what would change"];
 const GLOBAL: Option = ["-g, --global", "The user's client folders, not the project's"];
 const YES: Option = [
   "-y, --yes",
-  "Accept the hooks, servers and pre-approved tools of a remote source. An install also has Codex trust its hooks",
+  "Accept the hooks, servers and pre-approved tools of a remote source. An install also records a client's trust in its hooks",
 ];
 const SOURCE: Option = ["-s, --source <source>", "Where the skill is (default: the current folder)"];
 const LIMITS: Option[] = [

@@ -1,8 +1,9 @@
 // What a command is given.
 
+import type { TargetOptions } from "../model/adapter.ts";
 import { fail } from "../model/diagnostic.ts";
 import type { ProviderSettings, Selection } from "../model/package.ts";
-import { ADAPTERS, adapterFor, type TargetOptions } from "../registry.ts";
+import { ADAPTERS, adapterFor } from "../registry.ts";
 import { didYouMean } from "../util/wording.ts";
 
 export class Flags {

@@ -1,9 +1,9 @@
-import { segmentsOf } from "../body/segments.ts";
+import { isExample, segmentsOf } from "../body/segments.ts";
 import type { PlanRequest } from "../model/adapter.ts";
 import type { Code } from "../model/catalogue.ts";
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import { FEATURES, type Feature, type SupportTable } from "../model/features.ts";
-import type { Package, Resource, Skill } from "../model/package.ts";
+import type { NativeParts, Package, Resource, Skill } from "../model/package.ts";
 import { type Exposure, emptyPlan, type Plan } from "../model/plan.ts";
 import type { Content } from "../util/content.ts";
 import { child } from "../util/paths.ts";
@@ -16,7 +16,8 @@ function featuresOf(skill: Skill): [Feature, string][] {
     ["model", skill.model ? "model" : "effort", (skill.model && skill.model !== "inherit") || skill.effort],
     ["paths", "paths", skill.paths?.length],
     ["orchestration", "orchestrationConfig", skill.orchestration],
-    ["shell", "", segmentsOf(skill).some((segment) => segment.kind === "shell" && !segment.example)],
+    ["shell", "", segmentsOf(skill).some((segment) => segment.kind === "shell" && !isExample(segment))],
+    ["includes", "", segmentsOf(skill).some(({ kind }) => kind === "include")],
   ];
   return uses.flatMap(([feature, field, isUsed]) => (isUsed ? [[feature, field]] : []));
 }
@@ -25,7 +26,7 @@ function featuresOf(skill: Skill): [Feature, string][] {
 export class Draft {
   readonly plan: Plan = emptyPlan();
   readonly request: PlanRequest;
-  private readonly target: string;
+  readonly target: string;
   private readonly support: SupportTable;
 
   constructor(target: string, support: SupportTable, request: PlanRequest) {
@@ -67,8 +68,8 @@ export class Draft {
     }
   }
 
-  reportForeign({ name, folder, foreign }: Package): void {
-    const parts = [...Object.keys(foreign.fields), ...new Set(foreign.files.map(({ path }) => path.split("/")[0]))];
+  reportNative({ name, folder }: Package, { fields, files }: Pick<NativeParts, "fields" | "files">): void {
+    const parts = [...Object.keys(fields), ...new Set(files.map(({ path }) => path.split("/")[0]))];
     if (parts.length > 0)
       this.report("not-supported", `The ${parts.join(" and ")} of ${name} cannot be carried here.`, {
         file: folder || undefined,

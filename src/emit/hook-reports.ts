@@ -1,6 +1,8 @@
 // Carries a package's hooks to a client, and says what differs there.
+
 import { namesOfMatcher } from "../bridge/match.ts";
 import { isPayloadField, type PayloadField, type ProtocolWord } from "../bridge/protocol-words.ts";
+import { ENV_FILE_VARIABLE } from "../bridge/variables.ts";
 import type { Severity } from "../model/catalogue.ts";
 import type { Hook } from "../model/package.ts";
 import { TOOL_RISKS } from "../model/tools.ts";
@@ -12,7 +14,7 @@ import { type BridgedHook, bridgedHook, type HookTables, toolFilterOf } from "./
 export type Difference = [severity: Severity, text: string, onlyOn?: string[]];
 
 export interface HookDifferences {
-  /** The payload fields that the client gives as Claude Code does, of those that some client lacks. */
+  /** The payload fields that the client gives as the protocol defines them, of those that some client lacks. */
   payloadFields: PayloadField[];
   /** The keys of a hook that only this client takes. */
   keys: string[];
@@ -23,7 +25,7 @@ export interface HookDifferences {
 const CARRIED_KEYS = [
   ...["type", "command", "args", "shell", "if", "timeout", "onFailure", "async"],
   ...["url", "headers", "allowedEnvVars"],
-  // Claude Code gives it no meaning.
+  // It has no effect in any client.
   "description",
 ];
 const KEYS: Record<string, Difference> = {
@@ -46,7 +48,7 @@ const WORDS: HookDifferences["words"] = {
   title: ["warning", "is given no `title`", ["Notification"]],
   transcript_path: OTHER_TRANSCRIPT,
   agent_transcript_path: OTHER_TRANSCRIPT,
-  CLAUDE_ENV_FILE: ["warning", "cannot set variables for the model's commands with CLAUDE_ENV_FILE"],
+  [ENV_FILE_VARIABLE]: ["warning", `cannot set variables for the model's commands with ${ENV_FILE_VARIABLE}`],
 };
 /** These are carried, unless the client's own table says otherwise. */
 const CARRIED_WORDS = ["continue", "updatedInput", "updatedToolOutput"];
@@ -70,7 +72,7 @@ function differencesOf(hook: Hook, tables: HookTables, own: HookDifferences): Di
     if (isIdle || CARRIED_KEYS.includes(key) || own.keys.includes(key)) return [];
     return [(Object.hasOwn(KEYS, key) && KEYS[key]) || ["warning", `runs without its \`${key}\``]];
   });
-  const words = (hook.mentions?.protocolWords ?? []).flatMap((word): Difference[] => {
+  const words = ((hook.mentions?.protocolWords ?? []) as ProtocolWord[]).flatMap((word): Difference[] => {
     const stated = own.words[word] ?? WORDS[word];
     if (stated) return (stated[2]?.includes(hook.event) ?? true) ? [stated] : [];
     if (isPayloadField(word)) return own.payloadFields.includes(word) ? [] : [["warning", `is given no \`${word}\``]];

@@ -31,7 +31,7 @@ export interface HookGroup {
   group: { matcher?: string; hooks: Record<string, unknown>[] };
 }
 
-/** Claude Code's own timeouts, in seconds. */
+/** The protocol's default timeouts, in seconds. */
 const DEFAULT_TIMEOUT = 600;
 const SESSION_END_TIMEOUT = 1.5;
 /** The bridge times the script itself, so the client has to wait this many seconds longer. */
@@ -41,7 +41,7 @@ export function clientTimeout({ timeout }: HookProgram): number {
   return Math.ceil(timeout) + BRIDGE_MARGIN;
 }
 
-/** The hook as the bridge runs it. Undefined for a type that needs Claude Code's model or its connection to a server. */
+/** The hook as the bridge runs it. Undefined for a type that needs the client's model, or its connection to a server. */
 export function hookProgram({ event, matcher, handler, agent }: Hook): HookProgram | undefined {
   const { type, command = "", args, shell, url = "", headers, allowedEnvVars } = handler;
   if (type !== "command" && type !== "http") return undefined;

@@ -1,10 +1,14 @@
 // A command that worked in a folder without a space must also work in an output that has one.
+
 import type { SyntaxNode } from "unbash";
 import { walkShell } from "../bridge/shell-syntax.ts";
+import { FOLDER_VARIABLES } from "../bridge/variables.ts";
 import type { Hook, Package } from "../model/package.ts";
 import { mapHooks } from "../util/variants.ts";
 
-const FOLDER = /^\$\{?CLAUDE_(PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR)\b/;
+const FOLDER = new RegExp(
+  `^\\$\\{?(${FOLDER_VARIABLES.package}|${FOLDER_VARIABLES.data}|${FOLDER_VARIABLES.project})\\b`,
+);
 /** Inside these, the shell does not split a variable at its spaces. */
 const UNSPLIT = ["DoubleQuoted", "HereDocBody", "ParameterExpansion", "ArithmeticExpansion", "Assignment"];
 

@@ -3,7 +3,7 @@ import delegate from "../../templates/delegate.hbs";
 import { text } from "../body/segments.ts";
 import type { ToolLimit } from "../bridge/types.ts";
 import type { Hook, Package, Segment, Skill } from "../model/package.ts";
-import { parseTool } from "../model/tools.ts";
+import { parseTool, WRITING_TOOLS } from "../model/tools.ts";
 import { idOf } from "../util/ids.ts";
 import type { Draft } from "./draft.ts";
 import { bridgedHook, type HookTables } from "./hooks.ts";
@@ -18,7 +18,6 @@ export interface Abilities {
   userOnly: boolean;
 }
 
-const WRITING = ["Write", "Edit", "MultiEdit", "NotebookEdit"];
 /** The source format's own subagents that change nothing. */
 const READING_AGENTS = ["explore", "plan"];
 
@@ -27,7 +26,7 @@ export function toolLimitOf(agent: Skill): ToolLimit | undefined {
   const isPlanning = agent.permissionMode?.toLowerCase() === "plan";
   const deny = [
     ...(agent.disallowedTools ?? []).map((entry) => parseTool(entry).name),
-    ...(isPlanning ? [...WRITING, "Bash"] : []),
+    ...(isPlanning ? [...WRITING_TOOLS, "Bash"] : []),
   ];
   const allow = agent.tools?.includes("*")
     ? undefined
@@ -174,7 +173,7 @@ export function applyRestrictions(draft: Draft, one: Package, abilities: Abiliti
     const disallowedTools = [
       ...(skill.disallowedTools ?? []),
       ...(limit?.deny ?? []),
-      ...(name && !base && READING_AGENTS.includes(name) ? WRITING : []),
+      ...(name && !base && READING_AGENTS.includes(name) ? WRITING_TOOLS : []),
     ];
     const isLimited = disallowedTools.length > 0 || limit !== undefined;
     const field = skill.disallowedTools ? "disallowedTools" : "context";

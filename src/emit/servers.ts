@@ -2,7 +2,7 @@
 
 import { pluginServersIn } from "../bridge/protocol-words.ts";
 import type { PlainProgram } from "../bridge/types.ts";
-import { VARIABLE } from "../bridge/variables.ts";
+import { FOLDER_VARIABLES, VARIABLE } from "../bridge/variables.ts";
 import type { Package, Server } from "../model/package.ts";
 import { unique } from "../util/collections.ts";
 import { allHooks } from "../util/variants.ts";
@@ -33,7 +33,7 @@ export function withoutPluginName(tool: string): string {
   return tool.replace(/^mcp__plugin_[^_]+_/, "mcp__");
 }
 
-/** The servers of other plugins that a package's guards and tool lists may mean, as Claude Code names them. */
+/** The servers of other plugins that a package's guards and tool lists may mean, in the form `plugin_<plugin>_<server>`. */
 export function otherServersOf(own: Package, all: Package[]): string[] {
   const inOutput = all.flatMap(({ name, servers }) =>
     name === own.name ? [] : servers.map((server) => `plugin_${name}_${server.name}`),
@@ -54,7 +54,7 @@ export function otherServersOf(own: Package, all: Package[]): string[] {
 /** The user's variables that some texts name. They are passed by name, and never looked up here. */
 export function variablesIn(texts: string[]): string[] {
   return unique(texts.flatMap((text) => [...text.matchAll(VARIABLE)].map(([, name]) => name as string))).filter(
-    (name) => !/^CLAUDE_(PLUGIN|PROJECT)_/.test(name),
+    (name) => !Object.values<string>(FOLDER_VARIABLES).includes(name),
   );
 }
 

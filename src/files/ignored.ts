@@ -1,14 +1,10 @@
 // What git ignores in a source. Inside a repository git is asked, as a file that it tracks is never ignored. Elsewhere, and
 // in a source that lies in an ignored folder, the source's own .gitignore files count.
-import { readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
 import type { Env } from "../model/client.ts";
-import { attempt } from "../model/diagnostic.ts";
 import { below, child, isWithin, parentOf } from "../util/paths.ts";
-import type { Memory } from "./disk-files.ts";
-import { untrackedIn } from "./git.ts";
-import { statIfPresent } from "./system.ts";
+import type { Files } from "./files.ts";
 
 /** The rules that hold in one folder. */
 interface Rules {
@@ -19,8 +15,6 @@ interface Rules {
   /** The folder itself is ignored, and so is all in it. */
   isAll?: boolean;
 }
-
-const IGNORED = ["--ignored", "--exclude-standard", "--directory"];
 
 export function patternsOf(lines: string | string[]): Ignore {
   return ignore({ allowRelativePaths: true }).add(lines);
@@ -39,14 +33,14 @@ function isIgnoredBy({ listed, files, isAll }: Rules, path: string): boolean {
 export class GitIgnores {
   private readonly root: string;
   private readonly env: Env | undefined;
-  private readonly memory: Memory;
+  private readonly files: Files;
   private readonly rules = new Map<string, Rules>();
   private readonly includes: { folder: string; lines: string[]; patterns: Ignore }[] = [];
 
-  constructor(root: string, env: Env | undefined, memory: Memory) {
+  constructor(root: string, env: Env | undefined, files: Files) {
     this.root = root;
     this.env = env;
-    this.memory = memory;
+    this.files = files;
   }
 
   ignores(path: string): boolean {
@@ -83,19 +77,6 @@ export class GitIgnores {
     );
   }
 
-  /** Whether a folder lies in a repository. A build's cache is told of the files that git's answer depends on. */
-  private isInRepository(folder: string, env: Env): boolean {
-    // Git does without a file that it may not read, as in another user's home.
-    const see = (path: string): void => void attempt([], () => this.memory.see(path, statIfPresent));
-    see(join(folder, ".gitignore"));
-    if (!statIfPresent(join(folder, ".git")))
-      return dirname(folder) !== folder && this.isInRepository(dirname(folder), env);
-    const { HOME = folder, XDG_CONFIG_HOME = join(HOME, ".config") } = env;
-    for (const path of [".git/index", ".git/info/exclude"]) see(join(folder, path));
-    for (const path of [join(HOME, ".gitconfig"), join(XDG_CONFIG_HOME, "git/ignore")]) see(path);
-    return true;
-  }
-
   private rulesIn(folder: string, env: Env): Rules {
     let rules = this.rules.get(folder);
     if (!rules) {
@@ -109,13 +90,12 @@ export class GitIgnores {
     const outer = folder === "" ? { files: [] } : this.rulesIn(parentOf(folder), env);
     if (folder !== "" && isIgnoredBy(outer, `${folder}/`)) return { files: [], isAll: true };
     const real = folder === "" ? this.root : join(this.root, folder);
-    const has = (name: string): boolean => this.memory.entries(real).some((entry) => entry.name === name);
-    const isRepository = (folder === "" || has(".git")) && this.isInRepository(real, env);
-    const listed = isRepository ? untrackedIn(real, env, ...IGNORED) : undefined;
+    const has = (name: string): boolean => this.files.list(real).some((entry) => entry.name === name);
+    const listed = folder === "" || has(".git") ? this.files.gitIgnoredIn(real, env) : undefined;
     if (listed && !listed.includes("./"))
       return { listed: new Set(listed.map((path) => child(folder, path))), files: [] };
     const file = join(real, ".gitignore");
-    if (!has(".gitignore") || !this.memory.see(file, statIfPresent).stats?.isFile() || outer.listed) return outer;
-    return { files: [{ folder, patterns: patternsOf(readFileSync(file, "utf8")) }, ...outer.files] };
+    if (!has(".gitignore") || !this.files.stat(file)?.isFile() || outer.listed) return outer;
+    return { files: [{ folder, patterns: patternsOf(this.files.read(file).toString()) }, ...outer.files] };
   }
 }

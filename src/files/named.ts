@@ -1,11 +1,9 @@
 // A source that is one file lies among others that are none of its business, as in a Downloads folder.
-import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import { LIMITS } from "../model/limits.ts";
 import { lineage, parentOf } from "../util/paths.ts";
-import type { Memory } from "./disk-files.ts";
-import { statIfPresent } from "./system.ts";
+import type { Files } from "./files.ts";
 import type { Exclusion } from "./tree.ts";
 
 /** A word that could be a path, or any text in a link or in backticks, which may hold spaces. */
@@ -19,16 +17,16 @@ const SKILL_FOLDER = /^(references?|scripts|assets|templates|examples|resources)
 const MAY_REFER = /\.(md|sh|py|[cm]?[jt]s)$/i;
 
 /** Leaves out everything but a file, what its text names, and what that names in turn. */
-export function excludeUnnamed(root: string, file: string, memory: Memory, diagnostics: Diagnostic[]): Exclusion {
+export function excludeUnnamed(root: string, file: string, source: Files, diagnostics: Diagnostic[]): Exclusion {
   const [files, folders, doubtful] = [new Set([file]), new Set<string>(), new Set<string>()];
   for (const path of files) {
-    const size = statIfPresent(join(root, path))?.size ?? 0;
+    const size = source.stat(join(root, path))?.size ?? 0;
     if ((path !== file && !MAY_REFER.test(path)) || size > LIMITS.documentBytes) continue;
     // What follows the placeholder of a folder starts at that folder.
-    const text = readFileSync(join(root, path), "utf8").replace(
-      /(\$\{?CLAUDE_(SKILL_DIR|PLUGIN_ROOT)\}?|\}\})"?\//g,
-      " ./",
-    );
+    const text = source
+      .read(join(root, path))
+      .toString()
+      .replace(/(\$\{?\w*(SKILL_DIR|PLUGIN_ROOT)\}?|\}\})"?\//g, " ./");
     const ending = path === file || path.endsWith(".md") ? undefined : posix.extname(path);
     const imported = [...(ending ? text.matchAll(IMPORT) : [])].map(
       ([, name = ""]) => (ending === ".py" ? name.replace(/^\./, "").replaceAll(".", "/") : name) + ending,
@@ -40,13 +38,13 @@ export function excludeUnnamed(root: string, file: string, memory: Memory, diagn
         const named = posix.join(base, written).replace(/\/$/, "");
         const isPossible =
           !/^\.\.?(\/|$)/.test(named) && named.split("/").every((name) => Buffer.byteLength(name) < 256);
-        const stats = isPossible ? statIfPresent(join(root, named)) : undefined;
+        const stats = isPossible ? source.stat(join(root, named)) : undefined;
         if (stats?.isFile()) files.add(named);
         else if (stats?.isDirectory() && written.includes("/"))
           (SKILL_FOLDER.test(named) ? folders : doubtful).add(named);
-        // A build's cache has to notice when such a file appears.
-        else if (isPossible && statIfPresent(join(root, parentOf(named)))?.isDirectory())
-          memory.entries(join(root, parentOf(named)));
+        // A watcher has to notice when such a file appears.
+        else if (isPossible && source.stat(join(root, parentOf(named)))?.isDirectory())
+          source.list(join(root, parentOf(named)));
       }
     }
   }

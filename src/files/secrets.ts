@@ -4,9 +4,8 @@ const SECRET_NAMES = [
   /\.env([._-].*)?|.*\.env|\.envrc|\.dev\.vars(\..*)?/,
   /\.git-credentials|\.npmrc|[._]netrc|\.pypirc|\.pgpass|pgpass\.conf|\.my(login)?\.cnf|\.htpasswd/,
   /\.s3cfg|\.boto|\.vault-token|\.dockercfg|kubeconfig|.*\.tfstate(\.backup)?/,
-  /\.?credentials(\.(json|toml|ya?ml))?|\.?secrets\.(json|toml|ya?ml)|token\.(json|pickle)|auth\.json|oauth_creds\.json/,
+  /\.?credentials(\.(json|toml|ya?ml))?|\.?secrets\.(json|toml|ya?ml)|token\.(json|pickle)|auth\.json/,
   /client_secret.*\.json|.*service[-_]?account.*\.json|application_default_credentials\.json/,
-  /settings\.local\.json|\.claude\.json|mcp-oauth-tokens\.json/,
   /id_(rsa|dsa|ecdsa|ed25519)(_sk)?|.*\.(p12|pfx|ppk|jks|keystore|kdbx)/,
 ];
 const SECRET_NAME = new RegExp(`^(${SECRET_NAMES.map(({ source }) => source).join("|")})$`, "i");
@@ -17,9 +16,13 @@ export const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY( BLOCK)?-----[^*]
 /** No secret that is searched for is longer than this many bytes, in any encoding. */
 const OVERLAP = 2048;
 
-export function hasSecretName(path: string): boolean {
+/** `logins` are the names of the files in which clients keep theirs. */
+export function hasSecretName(path: string, logins: string[]): boolean {
   const name = path.slice(path.lastIndexOf("/") + 1);
-  return (SECRET_NAME.test(name) || SECRET_PLACE.test(path)) && !SAMPLE_NAME.test(name);
+  return (
+    (SECRET_NAME.test(name) || logins.includes(name.toLowerCase()) || SECRET_PLACE.test(path)) &&
+    !SAMPLE_NAME.test(name)
+  );
 }
 
 /** Secrets are ASCII. Without its NUL bytes, UTF-16 reads like any other encoding. */

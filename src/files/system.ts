@@ -1,4 +1,4 @@
-// Reading single files. Both ends of the pipeline use it.
+// Reads single files of this machine, such as outputs and a user's settings. A source is read through `Files`.
 import { createHash } from "node:crypto";
 import { closeSync, openSync, readdirSync, readFileSync, readSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
@@ -24,27 +24,15 @@ export function realPathOf(path: string): string {
   return join(realPathOf(dirname(path)), basename(path));
 }
 
-const chunk = Buffer.allocUnsafe(1024 * 1024);
+const CHUNK_BYTES = 64 * 1024;
 
-/** Passes a file of any size through one reused buffer. */
+/** Passes a file of any size to `take`, a part at a time. Each part is valid only until the next. */
 export function eachChunk(path: string, take: (bytes: Buffer) => void): void {
+  const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
   const descriptor = openSync(path, "r");
   try {
     for (let size = readSync(descriptor, chunk); size > 0; size = readSync(descriptor, chunk))
       take(chunk.subarray(0, size));
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
-/** A file of known size, in a buffer that the next call reuses. */
-export function borrowFile(path: string, size: number): Buffer {
-  if (size >= chunk.length) return readFileSync(path);
-  const descriptor = openSync(path, "r");
-  try {
-    const read = readSync(descriptor, chunk);
-    // Another size means a short read, or a file that has changed.
-    return read === size ? chunk.subarray(0, read) : readFileSync(path);
   } finally {
     closeSync(descriptor);
   }

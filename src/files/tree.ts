@@ -1,18 +1,17 @@
-import { type Dirent, realpathSync, type Stats } from "node:fs";
+import { createHash } from "node:crypto";
 import { basename, join, relative, sep } from "node:path";
 import type { Env } from "../model/client.ts";
 import { type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
 import { LIMITS } from "../model/limits.ts";
 import type { Resource } from "../model/package.ts";
-import { MANIFEST_FILE, MANIFEST_NAME, WORK_FOLDER } from "../model/plan.ts";
+import { BLOCK_MARKER, MANIFEST_FILE, MANIFEST_NAME, WORK_FOLDER } from "../model/plan.ts";
 import { hashesOf } from "../util/hash.ts";
 import { below, child, isPortableName, isWithin, isWithinOnDisk, nameOf, parentOf, toSlashes } from "../util/paths.ts";
 import { cleanText, decode } from "../util/text.ts";
 import { count } from "../util/wording.ts";
-import { Memory } from "./disk-files.ts";
+import type { FileEntry, FileStats, Files } from "./files.ts";
 import { GitIgnores } from "./ignored.ts";
 import { hasSecretName, holdsPrivateKey, overlapping } from "./secrets.ts";
-import { borrowFile, hashFile, statIfPresent } from "./system.ts";
 
 export interface Node {
   name: string;
@@ -25,9 +24,20 @@ export interface Node {
   isIgnored?: boolean;
 }
 
+/** The names under which clients keep their own things, in a project or a home. */
+export interface ClientNames {
+  /** Files and folders of settings. They are the author's, and no part of a package. */
+  settings: string[];
+  /** The files of always-on text. They are no skills. */
+  contextFiles: string[];
+  /** Files that hold a login, in lower case. They never ship. */
+  logins: string[];
+}
+
 export interface TreeOptions {
+  files: Files;
+  clientNames: ClientNames;
   exclusions?: Exclusion[];
-  memory?: Memory;
   /** For git. Without it, nothing counts as ignored. */
   env?: Env;
   /** A session is private, so it has the files that git ignores. */
@@ -55,7 +65,8 @@ const MEMORY_FOR_FILES = 4 * 1024 * 1024;
 /** The view of a source that the rest of skillc gets: sorted, and without what must not ship. */
 export class SourceTree {
   readonly root: Node;
-  readonly memory: Memory;
+  readonly files: Files;
+  readonly clientNames: ClientNames;
   private readonly exclusions: Exclusion[];
   private readonly ignores: GitIgnores;
   readonly keepsIgnored: boolean;
@@ -66,9 +77,10 @@ export class SourceTree {
   private folderLinks = 0;
   private held = 0;
 
-  constructor(realRoot: string, { exclusions = [], memory = new Memory(), env, keepsIgnored = false }: TreeOptions) {
-    this.memory = memory;
-    this.ignores = new GitIgnores(realRoot, env, memory);
+  constructor(realRoot: string, { files, clientNames, exclusions = [], env, keepsIgnored = false }: TreeOptions) {
+    this.files = files;
+    this.clientNames = clientNames;
+    this.ignores = new GitIgnores(realRoot, env, files);
     this.keepsIgnored = keepsIgnored;
     this.root = { name: basename(realRoot), path: "", real: realRoot, isFolder: true };
     this.exclusions = [...exclusions];
@@ -112,9 +124,14 @@ export class SourceTree {
     return parent?.isFolder ? this.listing(parent).nodes.get(nameOf(path)) : undefined;
   }
 
+  /** The first of some paths in a folder that is a file. */
+  firstFile(folder: string, paths: string[]): string | undefined {
+    return paths.map((path) => child(folder, path)).find((path) => this.find(path)?.isFolder === false);
+  }
+
   /** Whether a file that is not in this view, or does not ship, is on disk all the same. */
   withholds(path: string): boolean {
-    return this.memory.see(join(this.root.real, path), statIfPresent).stats?.isFile() ?? false;
+    return this.files.stat(join(this.root.real, path))?.isFile() ?? false;
   }
 
   list(folder: Node): Node[] {
@@ -123,7 +140,7 @@ export class SourceTree {
   }
 
   /** Every file at or below a node. */
-  files(node: Node, keep: (node: Node) => boolean = () => true): Node[] {
+  filesIn(node: Node, keep: (node: Node) => boolean = () => true): Node[] {
     const found: Node[] = [];
     const visit = (next: Node): void => {
       if (next.isFolder) for (const entry of this.list(next).filter(keep)) visit(entry);
@@ -138,11 +155,18 @@ export class SourceTree {
   }
 
   text(file: Node): string {
-    const { size } = this.measure(file, LIMITS.documentBytes);
-    const text = cleanText(decode(borrowFile(file.real, size), file.path));
+    this.measure(file, LIMITS.documentBytes);
+    const text = cleanText(decode(this.files.read(file.real), file.path));
     if (text.includes("\0"))
       fail("not-utf8", "The file holds NUL bytes, so it is not UTF-8 text.", { file: file.path, line: 1 });
     return text;
+  }
+
+  /** A text without the block that an install has added to it. */
+  ownText(file: Node): string {
+    const text = this.text(file);
+    const [begin, end] = text.matchAll(BLOCK_MARKER);
+    return (begin && end ? text.slice(0, begin.index) + text.slice(end.index + end[0].length) : text).trim();
   }
 
   /** The files as resources of `folder`, without those that hold secrets. */
@@ -156,9 +180,11 @@ export class SourceTree {
 
   private resource(file: Node): Resource | undefined {
     const { size, mode } = this.measure(file, LIMITS.fileBytes);
-    const { isKey, ...content } = this.memory.recall(file.real, "content", () => this.content(file, size));
+    const { isKey, ...content } = this.files.cached(file.real, "content", () => this.content(file, size));
     if (
-      (isKey || hasSecretName(file.path) || hasSecretName(basename(file.real))) &&
+      (isKey ||
+        hasSecretName(file.path, this.clientNames.logins) ||
+        hasSecretName(basename(file.real), this.clientNames.logins)) &&
       !this.ignores.isIncludedByName(file.path)
     ) {
       this.shipping.push(
@@ -173,7 +199,7 @@ export class SourceTree {
     }
     return {
       path: file.path,
-      from: file.real,
+      from: this.files.isOnDisk ? file.real : "",
       executable: (mode & 0o100) !== 0,
       size,
       ...content,
@@ -184,28 +210,33 @@ export class SourceTree {
     file: Node,
     size: number,
   ): Pick<Resource, "hash" | "textHash" | "bytes" | "mayLink"> & { isKey?: boolean } {
-    if (size > SMALL_FILE) {
+    if (size > SMALL_FILE && this.files.isOnDisk) {
+      const hash = createHash("sha256");
       let isKey = false;
       const search = overlapping((bytes) => {
         isKey ||= holdsPrivateKey(bytes);
       });
-      return { hash: hashFile(file.real, search), isKey };
+      this.files.readChunks(file.real, (bytes) => {
+        hash.update(bytes);
+        search(bytes);
+      });
+      return { hash: hash.digest("hex"), isKey };
     }
-    const bytes = borrowFile(file.real, size);
+    const bytes = this.files.read(file.real);
     const mayLink = /\.md$/i.test(file.name) && bytes.includes("../");
     this.held += size;
     // An adapter may rewrite links or merge YAML, and cannot read a file. So those are always at hand.
-    const isHeld = this.held < MEMORY_FOR_FILES || mayLink || file.name.endsWith(".yaml");
+    const isHeld = !this.files.isOnDisk || this.held < MEMORY_FOR_FILES || mayLink || file.name.endsWith(".yaml");
     return {
       ...hashesOf(bytes),
-      bytes: isHeld ? Buffer.from(bytes) : undefined,
+      bytes: isHeld ? bytes : undefined,
       mayLink,
       isKey: holdsPrivateKey(bytes),
     };
   }
 
-  private measure(file: Node, limit: number): Stats {
-    const stats = this.memory.see(file.real).stats as Stats;
+  private measure(file: Node, limit: number): FileStats {
+    const stats = this.files.stat(file.real) ?? fail("file-system", "The file is gone.", { file: file.path });
     if (stats.size > limit)
       fail("limit-exceeded", `The file is over the limit of ${limit / 1024 / 1024} MB.`, { file: file.path });
     return stats;
@@ -224,7 +255,7 @@ export class SourceTree {
     if (folder.path.split("/").length > LIMITS.depth) {
       fail("limit-exceeded", `Folders are nested more than ${LIMITS.depth} deep.`, { file: folder.path });
     }
-    const dirents = this.memory.entries(folder.real);
+    const dirents = this.files.list(folder.real);
     this.entries += dirents.length;
     if (this.entries > LIMITS.entriesPerSource) {
       fail("limit-exceeded", `The source holds more than ${count(LIMITS.entriesPerSource, "file")}.`, {
@@ -254,7 +285,7 @@ export class SourceTree {
     return this.exclusions.some((excludes) => excludes(isFolder ? `${path}/` : path));
   }
 
-  private toNode(folder: Node, dirent: Dirent, diagnostics: Diagnostic[]): Node | undefined {
+  private toNode(folder: Node, dirent: FileEntry, diagnostics: Diagnostic[]): Node | undefined {
     const { name } = dirent;
     const node = {
       name,
@@ -280,13 +311,12 @@ export class SourceTree {
 
   /** What a link leads to, or why it is not followed. */
   private follow(link: Node): Node | string {
-    const { stats } = this.memory.see(link.real, statIfPresent);
-    this.memory.links.add(link.real);
-    if (!stats?.isFile() && !stats?.isDirectory()) return "leads to no file";
+    const real = this.files.resolveLink(link.real);
+    const stats = this.files.stat(link.real);
+    if (!real || !(stats?.isFile() || stats?.isDirectory())) return "leads to no file";
     // Links between folders can multiply a small tree without ever looping.
     if (stats.isDirectory() && ++this.folderLinks > LIMITS.folderLinks)
       fail("limit-exceeded", `Links lead to more than ${count(LIMITS.folderLinks, "folder")}.`);
-    const real = realpathSync.native(link.real);
     if (!isWithinOnDisk(this.root.real, real)) return "leaves the source";
     for (let path = link.path; path !== ""; ) {
       path = parentOf(path);

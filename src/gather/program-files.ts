@@ -2,18 +2,18 @@
 
 import { hyphenatedNamesIn, pluginServersIn, protocolWordsIn } from "../bridge/protocol-words.ts";
 import type { Node, SourceTree } from "../files/tree.ts";
-import { attempt, type Diagnostic, diagnostic } from "../model/diagnostic.ts";
+import { type Diagnostic, diagnostic, probe } from "../model/diagnostic.ts";
 import type { Hook, HookHandler, Package, Resource, ServerConfig } from "../model/package.ts";
 import { readManifest } from "../read/manifests.ts";
 import { isRecord, unique } from "../util/collections.ts";
-import { sha256 } from "../util/hash.ts";
+import { generatedFile } from "../util/generated.ts";
 import { child, lineage } from "../util/paths.ts";
 import { mapHooks } from "../util/variants.ts";
 
 /** The files of the package whose path stands in a text, after a slash or alone in quotes. */
 export function namedFiles(tree: SourceTree, folder: string, text: string): string[] {
   // What follows the project's or the home's folder is not the package's, even where the two are one.
-  const own = text.replace(/(~|\$\{?(CLAUDE_PROJECT_DIR|HOME|PWD)\}?)["']?\/\S*/g, "");
+  const own = text.replace(/(~|\{\{project_dir\}\}|\$\{?(\w*PROJECT_DIR|HOME|PWD)\}?)["']?\/\S*/g, "");
   const paths = own.match(/(?<=[}"')]\/|["'])[\p{L}\p{N}_.@+-][\p{L}\p{N}_./@+-]{0,1000}/gu) ?? [];
   return unique(paths).filter((path) => tree.find(child(folder, path))?.isFolder === false);
 }
@@ -26,7 +26,7 @@ export function textOfProgram(
 ): string {
   const line = [command, ...args, ...Object.values(env ?? {})].join("\n");
   const scripts = namedFiles(tree, folder, line).map(
-    (path) => attempt([], () => tree.text(tree.find(child(folder, path)) as Node)) ?? "",
+    (path) => probe(() => tree.text(tree.find(child(folder, path)) as Node)) ?? "",
   );
   return [line, ...scripts].join("\n");
 }
@@ -44,7 +44,7 @@ export function withScriptFacts(tree: SourceTree, pkg: Package, diagnostics: Dia
       hyphenatedNames: hyphenatedNamesIn(text),
       pluginServers: pluginServersIn(text),
     };
-    const manifest = attempt([], () => readManifest(tree, pkg.folder, ["package.json"]));
+    const manifest = probe(() => readManifest(tree, child(pkg.folder, "package.json")));
     const imports: string[] = text.match(/(?<=\b(?:from|import|require)[ (]{1,3}["'])(@[\w.-]+\/)?[\w.-]+/g) ?? [];
     const missing = Object.keys(manifest?.data.dependencies ?? {}).filter((name) => imports.includes(name));
     if (missing.length === 0) return { ...hook, mentions };
@@ -66,7 +66,7 @@ export function moduleScope(tree: SourceTree, folder: string, files: Resource[])
     /\.[jt]s$/.test(file.path) || (file.executable && !/\.\w+$/.test(file.path));
   if (!files.some(mayRunOnNode) || files.some((file) => file.path === path)) return [];
   const nearest = lineage(folder).find((above) => tree.find(child(above, path)));
-  const data = nearest === undefined ? undefined : attempt([], () => readManifest(tree, nearest, [path]))?.data;
-  const bytes = Buffer.from(isRecord(data) && data.type === "module" ? '{ "type": "module" }\n' : "{}\n");
-  return [{ path, from: "", executable: false, size: bytes.length, hash: sha256(bytes), bytes }];
+  const data = nearest === undefined ? undefined : probe(() => readManifest(tree, child(nearest, path)))?.data;
+  const content = isRecord(data) && data.type === "module" ? '{ "type": "module" }\n' : "{}\n";
+  return [generatedFile(path, content)];
 }

@@ -1,11 +1,11 @@
 // Finds the files of a package that ship: all of them for its hooks and servers, and those that its bodies name.
 
 import { posix } from "node:path";
-import { mapSkillText, packagePathsIn, segmentsOf, text } from "../body/segments.ts";
+import { PACKAGE_DIR, packagePathsIn } from "../body/commands.ts";
+import { allSegments, mapSegments, mapSkillText, segmentsOf, text } from "../body/segments.ts";
 import type { Node, SourceTree } from "../files/tree.ts";
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
-import type { Package, Resource, Segment, Skill } from "../model/package.ts";
-import { PLUGIN_MANIFESTS } from "../read/manifests.ts";
+import type { Instructions, Package, Resource, Segment, Skill } from "../model/package.ts";
 import { mapValues, unique, uniqueBy } from "../util/collections.ts";
 import { below, child, isWithin, lineage, parentOf } from "../util/paths.ts";
 import { allHooks } from "../util/variants.ts";
@@ -16,18 +16,25 @@ const COMPONENTS = new Set(["skills", "commands", "agents"]);
 const AUTHORS_OWN = /^(evals|skillc\.(ya?ml|lock))$/;
 /** Top-level files of the author's editor, version control, CI and clients. Some of them hold logins. */
 const TOOL_FILE =
-  /^\.(git.*|hg.*|svn|jj|idea|vscode|zed|devcontainer|circleci|husky|changeset|cache|venv|tox|\w+_cache|yarn.*|terraform|aws|ssh|gnupg|kube|docker|secrets?|dev\.vars.*|pgpass|mcp\.json|agents|claude|claude\.json|codex|gemini|cursor|opencode|windsurf|worktrees)$/;
+  /^\.(git.*|hg.*|svn|jj|idea|vscode|zed|devcontainer|circleci|husky|changeset|cache|venv|tox|\w+_cache|yarn.*|terraform|aws|ssh|gnupg|kube|docker|secrets?|dev\.vars.*|pgpass|mcp\.json|cursor|opencode|windsurf|worktrees)$/;
 
 const DATA_FILE = /\.(json|ya?ml|toml|ini|csv|txt|xml)$/i;
+
+function packagePathsOf(segments: Segment[]): string[] {
+  return segments.flatMap((segment) => (segment.kind === "packageDir" ? segment.path : []));
+}
 
 class Reach {
   private readonly tree: SourceTree;
   private readonly home: string;
   private readonly skillFolders: Set<string>;
+  /** A client's own folder also holds its user's private files, so only what is named there ships. */
+  readonly isClientFolder: boolean;
 
-  constructor(tree: SourceTree, home: string, skillFolders: Set<string>) {
+  constructor(tree: SourceTree, { folder, origin }: Package, skillFolders: Set<string>) {
     this.tree = tree;
-    this.home = home;
+    this.home = folder;
+    this.isClientFolder = origin === "client-folder";
     this.skillFolders = skillFolders;
   }
 
@@ -43,11 +50,13 @@ class Reach {
         parentOf(node.path) !== this.home ||
         !(
           AUTHORS_OWN.test(node.name) ||
-          (withComponents ? TOOL_FILE.test(node.name) : node.name.startsWith(".") || COMPONENTS.has(node.name))
+          (withComponents
+            ? TOOL_FILE.test(node.name) || this.tree.clientNames.settings.includes(node.name)
+            : node.name.startsWith(".") || COMPONENTS.has(node.name))
         )
       );
     };
-    return this.tree.files(this.tree.find(this.home) as Node, keep);
+    return this.tree.filesIn(this.tree.find(this.home) as Node, keep);
   }
 
   private isUnneeded(node: Node, programText: string): boolean {
@@ -71,9 +80,17 @@ class Reach {
   around(paths: string[]): Node[] {
     const units = unique(paths.flatMap((path) => (path === "" ? [] : (this.unitOf(path) ?? []))));
     return [
-      ...(paths.includes("") ? this.everything(false) : []),
-      ...units.flatMap((node) => this.tree.files(node, ({ name }) => name !== "evals")),
+      ...(paths.includes("") && !this.isClientFolder ? this.everything(false) : []),
+      ...units.flatMap((node) => this.tree.filesIn(node, ({ name }) => name !== "evals")),
     ];
+  }
+
+  /** The code and the folders at the top that some scripts name, as by an import. */
+  namedIn(programText: string): string[] {
+    const isCode = ({ name, isFolder }: Node): boolean =>
+      isFolder ? !COMPONENTS.has(name) : /\.(py|sh|[cm]?[jt]s)$/.test(name);
+    const top = this.tree.list(this.tree.find(this.home) as Node);
+    return top.filter((node) => isCode(node) && namesNode(programText, node, true)).map(({ name }) => name);
   }
 
   /** A reference cannot follow a link out of the skills, as nothing there ships beside it. */
@@ -109,9 +126,9 @@ class Reach {
   }
 
   /** A link to another skill stays a link. One to another file of the package goes through the package's folder. */
-  private resolve(segment: Segment, skill: Skill): Segment | Segment[] {
+  private resolve(segment: Segment, skill: Pick<Skill, "file" | "folder">): Segment | Segment[] {
     const through = (path: string, written: string): Segment[] => [
-      { kind: "packageDir", path: below(this.home, path) },
+      { kind: "packageDir", path: below(this.home, path), inCode: segment.inCode },
       text(written),
     ];
     if (segment.kind === "skillDir" && skill.folder === undefined) {
@@ -126,10 +143,14 @@ class Reach {
     return isInPackage ? through(segment.path, `/${below(this.home, segment.path)}`) : text(segment.text);
   }
 
+  instructions(given: Instructions): Instructions {
+    const body = mapSegments(given.body, (segment) => this.resolve(segment, given));
+    return { ...given, body, reached: this.ship(this.around(packagePathsOf(allSegments(body)))) };
+  }
+
   skill(given: Skill): Skill {
     const skill = mapSkillText(given, (segment) => this.resolve(segment, given));
-    const inText = segmentsOf(skill).flatMap((segment) => (segment.kind === "packageDir" ? segment.path : []));
-    const paths = unique([...inText, ...(skill.allowedTools ?? []).flatMap(packagePathsIn)]);
+    const paths = unique([...packagePathsOf(segmentsOf(skill)), ...(skill.allowedTools ?? []).flatMap(packagePathsIn)]);
     if (paths.length + Object.keys(skill.variants).length === 0) return skill;
     const variants = mapValues(skill.variants, (variant) => this.skill(variant));
     return { ...skill, variants, reached: this.ship(this.around(paths)) };
@@ -142,24 +163,30 @@ export function withReachedFiles(
   skillFolders: Set<string>,
   diagnostics: Diagnostic[],
 ): Package {
-  const reach = new Reach(tree, given.folder, skillFolders);
+  const reach = new Reach(tree, given, skillFolders);
   diagnostics.push(...given.skills.flatMap((skill) => reach.strayLinks(skill)));
   const programs = [...allHooks(given).map(({ handler }) => handler), ...given.servers.map(({ config }) => config)];
-  const settings = JSON.stringify([programs, given.foreign.fields]).replaceAll('\\"', '"');
+  const ownSettings = [given.servers.map(({ cwd }) => cwd), given.native.map(({ fields }) => fields)];
+  const settings = JSON.stringify([programs, ownSettings]).replaceAll('\\"', '"');
   // Code can open any file of its package, and can spell its path in any way. But a project is no plugin for listing
   // a server such as `npx x`, which cannot know where the package is.
-  const isPlugin = given.hooks.length > 0 || PLUGIN_MANIFESTS.some((path) => tree.find(child(given.folder, path)));
-  const shipsWhole = settings.includes("PLUGIN_ROOT") || (isPlugin && programs.some(({ command }) => command));
+  const isPlugin = given.hooks.length > 0 || given.origin === "manifest";
+  const namesPackage = settings.includes(PACKAGE_DIR) || settings.includes("PLUGIN_ROOT");
+  const shipsWhole = namesPackage || (isPlugin && programs.some(({ command }) => command));
   const paths = unique([...packagePathsIn(settings), ...namedFiles(tree, given.folder, settings)]).filter(Boolean);
+  const programText = (): string => programTexts(tree, given).join();
+  const others = (): Node[] =>
+    reach.isClientFolder
+      ? reach.around(reach.namedIn(programText()))
+      : reach.everything(true, tree.keepsIgnored ? programText() : "");
   const files = reach.ship(
-    shipsWhole
-      ? [...reach.everything(true, tree.keepsIgnored ? programTexts(tree, given).join() : ""), ...reach.around(paths)]
-      : [],
+    (reach.isClientFolder ? namesPackage : shipsWhole) ? [...others(), ...reach.around(paths)] : [],
   );
   const reached = {
     ...given,
     skills: given.skills.map((skill) => reach.skill(skill)),
     agents: given.agents.map((agent) => reach.skill(agent)),
+    instructions: given.instructions.map((instructions) => reach.instructions(instructions)),
     files,
   };
   return withScriptFacts(tree, reached, diagnostics);

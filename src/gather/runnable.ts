@@ -1,7 +1,7 @@
 // Finds the hooks, servers and skills that need something which the package lacks.
 
 import { posix } from "node:path";
-import { packagePathsIn } from "../body/segments.ts";
+import { PACKAGE_DIR, packagePathsIn } from "../body/commands.ts";
 import type { SourceTree } from "../files/tree.ts";
 import { type Diagnostic, diagnostic, fail, type Place } from "../model/diagnostic.ts";
 import type { Hook, HookHandler, Package, ServerConfig } from "../model/package.ts";
@@ -12,7 +12,7 @@ const SCRIPT = /\.([cm]?[jt]s|sh|bash|zsh|py|rb|pl|php|ps1|cmd|bat|jar|exe)$/;
 
 /** The first script that a program names in the package's folder, and that does not ship. */
 function missingScript({ command = "", args = [] }: HookHandler | ServerConfig, shipped: string[]): string | undefined {
-  const startsInPackage = /^["']*\$\{CLAUDE_PLUGIN_ROOT[}:]/.test(command);
+  const startsInPackage = command.replace(/^["']*/, "").startsWith(PACKAGE_DIR);
   const named = packagePathsIn([command, ...args].join("\n")).filter(
     (path, index) => SCRIPT.test(path) || (index === 0 && startsInPackage && path !== ""),
   );

@@ -1,5 +1,4 @@
-import type { Client, User } from "./client.ts";
-import type { SupportTable } from "./features.ts";
+import type { User } from "./client.ts";
 import type { Metadata, Package, ProviderSettings } from "./package.ts";
 import type { Exposure, Plan } from "./plan.ts";
 
@@ -8,6 +7,20 @@ import type { Exposure, Plan } from "./plan.ts";
  * hold no machine paths. A `session` and a `user` install stay where they are.
  */
 export type Layout = "build" | "session" | "project" | "user" | "plugin";
+
+export interface TargetOptions {
+  /** Defaults to the config's targets, and then to the default ones. */
+  targets?: string[];
+  /** Settings by target. They win over those of skillc.yaml. */
+  providers?: Record<string, ProviderSettings>;
+}
+
+export interface Destination {
+  layout: Layout;
+  /** Absolute. Only layouts that stay where they are get to see it. */
+  root?: string;
+  user?: User;
+}
 
 export interface PlanRequest {
   /** Already filtered, named and overridden for this target. */
@@ -39,25 +52,6 @@ export interface ClientFolders {
   beside?: readonly string[];
   /** Where the client looks for skills and commands, given such a folder and the project or home around it. */
   searched(folder: string, base: string): string[];
-}
-
-/** Everything known about one client. The record is cheap to load; its heavier parts load on demand. */
-export interface Adapter {
-  id: string;
-  title: string;
-  /** Other names that `compatibleProviders` accepts. */
-  aliases: readonly string[];
-  /** Built when no target is named. */
-  isDefault: boolean;
-  /** A package may hold ready-made skills for it, in a folder named for its id. */
-  takesReadyMade?: boolean;
-  options?: readonly AdapterOption[];
-  folders: ClientFolders;
-  compiler(): Promise<Compiler>;
-  /** Absent for a layout that no one program stands behind. */
-  client?(): Promise<Client>;
-  /** Present for a client that runs a hook only once its user has trusted it. */
-  hookTrust?(): Promise<HookTrust>;
 }
 
 /** An output's hooks, and the client's folder that records the trust in them. Both are absolute. */
@@ -100,18 +94,4 @@ export interface Listing {
   entry(exposure: Exposure): string;
   /** Past `size`, descriptions are cut. The client's own skills have `taken` a part of it. */
   budget?: { size: number; unit: string; taken: number; measure(entry: string): number; note: string };
-}
-
-/** Turns the model into a plan, with no I/O. */
-export interface Compiler {
-  /** The commands with which a user installs a published tree. */
-  installCommands(published: Published): string[][];
-  support: SupportTable;
-  listing: Listing;
-  /** Whether each package has a namespace of its own. */
-  isNamespaced(layout: Layout): boolean;
-  /** Servers have one namespace even where skills do not. */
-  sharesServerNames?: boolean;
-  plan(request: PlanRequest): Plan;
-  usage(root: string, isCollection: boolean): Usage | undefined;
 }

@@ -214,7 +214,7 @@ export const CATALOGUE = {
   ],
   "example-runs": [
     "warning",
-    "A shell snippet stands in a code block. Claude Code runs it there too.",
+    "A shell snippet stands in a code block. A client that runs snippets runs it there too.",
     "Put a backslash before the !, or move the example into a reference file.",
   ],
   secret: [

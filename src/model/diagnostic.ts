@@ -79,6 +79,28 @@ export function attempt<T>(diagnostics: Diagnostic[], work: () => T): T | undefi
   }
 }
 
+/**
+ * Runs work whose refusal is an answer and no fault, as in "is this file a skill?". Where the user has to hear of a
+ * refusal, use `attempt`.
+ */
+export function probe<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    explain(error);
+    return undefined;
+  }
+}
+
+/** Runs work that the rest can do without. Its errors become warnings that end with `consequence`. */
+export function attemptOptional<T>(diagnostics: Diagnostic[], consequence: string, work: () => T): T | undefined {
+  const errors: Diagnostic[] = [];
+  const result = attempt(errors, work);
+  for (const error of errors)
+    diagnostics.push({ ...error, severity: "warning", message: `${error.message} ${consequence}` });
+  return result;
+}
+
 /** The boundary of a library call: a refusal becomes a result with the given empty fields. */
 export async function settle<T extends Outcome>(empty: Omit<T, keyof Outcome>, work: () => Promise<T>): Promise<T> {
   try {

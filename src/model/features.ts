@@ -5,6 +5,7 @@ export const FEATURES = {
   positions: "Arguments by position or name",
   variables: "Declared variables",
   shell: "Shell snippets",
+  includes: "Inserted files",
   folders: "Skill and package folders",
   userOnly: "`disable-model-invocation`",
   modelOnly: "`user-invocable: false`",
@@ -18,7 +19,8 @@ export const FEATURES = {
   hooks: "Hooks",
   servers: "MCP servers",
   agents: "Subagents",
-  foreign: "Language servers, output styles, `bin/`",
+  instructions: "Instructions",
+  native: "Parts that only another client has",
 } as const;
 
 export type Feature = keyof typeof FEATURES;

@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import en from "zod/v4/locales/en.js";
 import { isRecord } from "../util/collections.ts";
-import { splitList } from "./tools.ts";
+import { splitList } from "../util/lists.ts";
 
 /** Keys match in camelCase, snake_case and kebab-case, in any letter case. */
 export function foldKey(key: string): string {

@@ -1,7 +1,10 @@
 // The neutral package: what every source is normalized to, and all that an adapter sees.
-import type { ProtocolWord } from "../bridge/protocol-words.ts";
 
-export type Segment =
+/** The values that a client may fill in, other than the input and a package's folders. */
+export type ContextName = "projectDir" | "dataDir" | "sessionId" | "effort";
+
+/** `inCode` marks a placeholder that stands in a code block. */
+export type Segment = { inCode?: boolean } & (
   | { kind: "text"; text: string }
   /** Written in a client's own syntax, and never escaped. */
   | { kind: "raw"; text: string }
@@ -10,21 +13,29 @@ export type Segment =
   | { kind: "variable"; name: string }
   /** `path` is what the text after the placeholder names in that folder, if anything. */
   | { kind: "skillDir" | "packageDir"; path: string }
-  /** A value that the source format's own client fills in, such as the project's folder. `text` is its placeholder. */
-  | { kind: "context"; text: string; meaning: string }
+  /** `text` is the placeholder as it was written. */
+  | { kind: "context"; name: ContextName; text: string }
   /** A relative link that leaves the skill's folder. `path` starts at the source's root. */
   | { kind: "link"; path: string; text: string }
-  /** `example` is true inside a code block. `fenced` is the form of several lines. */
-  | { kind: "shell"; parts: Segment[]; fenced: boolean; example: boolean }
+  /** A command whose output takes its place. `fenced` is the form of several lines. */
+  | {
+      kind: "shell";
+      parts: Segment[];
+      fenced: boolean /** The client that it was written for quotes the input in it. */;
+      quotesInput?: boolean;
+    }
+  /** The path of a file in the user's project, whose content takes its place. */
+  | { kind: "include"; parts: Segment[] }
   | { kind: "only"; providers: string[]; parts: Segment[] }
   /** In an orchestration: the result of an earlier step. */
-  | { kind: "step"; name: string };
+  | { kind: "step"; name: string }
+);
 
 /** A file that ships unparsed. */
 export interface Resource {
   /** Relative to the folder of its skill or package. */
   path: string;
-  /** Where it is on disk. Empty for a file that skillc adds, which always has `bytes`. */
+  /** Where it is on disk. Empty for a file that is only in memory, which always has `bytes`. */
   from: string;
   executable: boolean;
   size: number;
@@ -78,7 +89,35 @@ export interface HookHandler {
   [key: string]: unknown;
 }
 
-export interface Hook {
+/** In a package with manifests for several clients, each of them may have its own version of a part. */
+export interface Scoped {
+  onlyFor?: string;
+  notFor?: string[];
+}
+
+/** What one format says of an item, beyond the model's fields. Its own client gets that back. */
+export interface NativeFields {
+  format: string;
+  fields: Record<string, unknown>;
+  /** The keys that no other client has a form for. */
+  uncarried?: string[];
+}
+
+/** A hook whose script speaks another protocol than the bridge's, as its own client knows it. */
+export interface NativeHook {
+  format: string;
+  event: string;
+  matcher?: string;
+  /** More keys of its entry, and of the group around it. */
+  fields?: Record<string, unknown>;
+  groupFields?: Record<string, unknown>;
+  /** In the place of a command: rules that refuse calls, in the format's own terms. */
+  rules?: unknown[];
+  /** No other client has such an event. A `restriction` takes something from the model. */
+  unmatched?: "event" | "restriction";
+}
+
+export interface Hook extends Scoped {
   event: string;
   matcher?: string;
   handler: HookHandler;
@@ -86,7 +125,8 @@ export interface Hook {
   /** The id of the subagent whose header holds it. */
   agent?: string;
   /** What its command, and the files that the command names, hold. */
-  mentions?: { protocolWords: ProtocolWord[]; hyphenatedNames: string[]; pluginServers: string[] };
+  mentions?: { protocolWords: string[]; hyphenatedNames: string[]; pluginServers: string[] };
+  native?: NativeHook;
 }
 
 export interface ServerConfig {
@@ -99,12 +139,41 @@ export interface ServerConfig {
   [key: string]: unknown;
 }
 
-export interface Server {
+export interface Server extends Scoped {
   name: string;
   /** Its name in the output. It differs where packages share one. */
   id: string;
   config: ServerConfig;
   file: string;
+  /** The folder that it starts in. Defaults to the project's. */
+  cwd?: string;
+  /** A `${NAME}` in its command is text. */
+  isLiteral?: boolean;
+  /** The names of the user's variables that it is given. */
+  variables?: string[];
+  /** Which of its tools the model gets, by the server's own names for them. */
+  toolLimit?: { allow?: string[]; deny: string[] };
+  native?: NativeFields;
+}
+
+/** Text that the model has in every session. */
+export interface Instructions extends Scoped {
+  body: Segment[];
+  file: string;
+  /** The files of the package that it points at. */
+  reached: Resource[];
+}
+
+/** The parts of a package that the model has no place for. Only the client of their format can take them. */
+export interface NativeParts {
+  format: string;
+  /** Keys of its manifest, and files, that change what the client does. */
+  fields: Record<string, unknown>;
+  files: Resource[];
+  /** Keys that only name or show the package, and the pictures that they point at. */
+  listing?: { fields: Record<string, unknown>; files: Resource[] };
+  /** Its author made it for that client alone, beside the leading format. So the other clients lose nothing. */
+  isPort?: boolean;
 }
 
 /** The fields that pass through normalizing as the author gave them. */
@@ -158,6 +227,8 @@ export interface Skill extends Traits {
   hooks: Hook[];
   /** Keys that skillc does not know, as written. */
   extras: Record<string, unknown>;
+  /** Set for a command or a subagent of a client's own format. */
+  native?: NativeFields;
   /** The skill as it is for one provider, where that differs. */
   variants: Record<string, Skill>;
   /** The fields that such a variant sets itself. */
@@ -195,16 +266,18 @@ export interface Metadata {
 
 export interface Package extends Metadata {
   folder: string;
+  /** What makes the folder a package. A client's own folder also holds its user's private files. */
+  origin: "manifest" | "folder" | "client-folder";
   /** Skills and commands. */
   skills: Skill[];
   agents: Skill[];
   hooks: Hook[];
   servers: Server[];
+  instructions: Instructions[];
   /** The whole package, if it has a hook or a local server. */
   files: Resource[];
   licenses: Resource[];
-  /** Plugin components that the model has no place for. Only the format they came from can carry them. */
-  foreign: { fields: Record<string, unknown>; files: Resource[] };
+  native: NativeParts[];
 }
 
 export interface ProviderSettings {
@@ -218,6 +291,8 @@ export interface ProviderSettings {
 
 export interface Config extends Partial<Metadata> {
   targets?: string[];
+  /** Files of always-on text. */
+  instructions?: string[];
   ignore?: string[];
   /** What ships although git ignores it, or it looks like a credential file. */
   include?: string[];

@@ -2,10 +2,10 @@
 
 import * as z from "zod/mini";
 import { isRecord } from "../util/collections.ts";
+import { splitList } from "../util/lists.ts";
 import { withoutCredentials } from "../util/wording.ts";
 import { choice, flag, foldKey, phrases, prepared, record, text, words } from "./forms.ts";
 import { LIMITS } from "./limits.ts";
-import { splitList } from "./tools.ts";
 
 /** A list of tools. YAML cuts `[Bash(a, b)]` at the comma, so the entries are joined and split again. */
 const tools = prepared(
@@ -172,6 +172,7 @@ export const CONFIG = {
   format: z.optional(z.coerce.number()),
   ...METADATA,
   targets: z.optional(words),
+  instructions: z.optional(prepared((value) => (typeof value === "string" ? [value] : value), z.array(text))),
   ignore: z.optional(phrases),
   include: z.optional(phrases),
   providers: z.optional(

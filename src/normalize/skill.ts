@@ -7,12 +7,13 @@ import type { Fields } from "../model/schemas.ts";
 import { flattenHooks } from "../read/components.ts";
 import type { Document } from "../read/documents.ts";
 import { parseFrontmatter } from "../read/frontmatter.ts";
+import type { DefaultReader } from "../read/reader.ts";
 import { defined, unique } from "../util/collections.ts";
 import { below, parentOf } from "../util/paths.ts";
 import { cleanText } from "../util/text.ts";
 import { type SortedFields, sortFields } from "./fields.ts";
 import { describe, nameSkill } from "./names.ts";
-import { inSkillFolder, normalizeHook, withFolders } from "./programs.ts";
+import { inSkillFolder, normalizeHook } from "./programs.ts";
 import type { ProviderNames } from "./providers.ts";
 import { normalizeSteps } from "./steps.ts";
 
@@ -21,6 +22,7 @@ export interface SkillContext {
   /** The package's folder. */
   home: string;
   providerNames: ProviderNames;
+  defaultReader: DefaultReader;
   /** The providers that can run a step of an orchestration. */
   runnable: string[];
 }
@@ -60,6 +62,7 @@ function compose(
   const written = cleanText(promptTemplate ?? document.body).trimEnd();
   const bodyContext = (place: Place): BodyContext => ({
     place,
+    syntax: document.format?.syntax ?? context.defaultReader.syntax,
     base: parentOf(file),
     takesInput: kind !== "agent",
     takesPositions: kind === "command" || Boolean(traits.arguments?.length),
@@ -73,6 +76,7 @@ function compose(
       [],
   );
   let providers = listed.length === 0 || listed.includes("all") ? undefined : listed;
+  if (document.onlyFor) providers = [document.onlyFor];
   let body: Segment[];
   if (type === "native") {
     const only =
@@ -98,7 +102,7 @@ function compose(
     ...traits,
     // On a subagent, an author who lists allowed tools means that it has no others.
     tools: traits.tools ?? (kind === "agent" ? traits.allowedTools : undefined),
-    allowedTools: kind === "agent" ? undefined : traits.allowedTools?.map(withFolders),
+    allowedTools: kind === "agent" ? undefined : traits.allowedTools?.map(context.defaultReader.withPlaceholders),
     ...names,
     kind,
     type,
@@ -119,11 +123,12 @@ function compose(
         ? normalizeSteps(orchestrationConfig, bodyContext(at("orchestrationConfig")), context.runnable)
         : undefined,
     hooks: hooks
-      ? flattenHooks(hooks, file).map((hook) =>
+      ? flattenHooks(hooks, file, context.defaultReader.withPlaceholders).map((hook) =>
           normalizeHook(inSkillFolder(hook, below(context.home, parentOf(file)), document.resources)),
         )
       : [],
     extras,
+    native: document.native,
     variants: {},
     overrides: [],
     resources: document.resources,

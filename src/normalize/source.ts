@@ -1,18 +1,20 @@
 // The second stage: from documents to the model.
 
-import type { Memory } from "../files/disk-files.ts";
-import type { Adapter } from "../model/adapter.ts";
+import { parseBody } from "../body/parse.ts";
+import type { Files } from "../files/files.ts";
 import { attempt, type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
-import type { Config, Package, Resource, Skill, Source } from "../model/package.ts";
+import type { Config, Instructions, Package, Resource, Skill, Source } from "../model/package.ts";
 import { CONFIG_FILE } from "../read/config.ts";
 import type { Document } from "../read/documents.ts";
-import type { PackageDocuments } from "../read/plugin.ts";
-import type { SourceDocuments } from "../read/source.ts";
+import type { PackageDocuments } from "../read/package.ts";
+import type { DefaultReader, InstructionText } from "../read/reader.ts";
+import { hasContent, type SourceDocuments } from "../read/source.ts";
 import { groupBy, uniqueBy } from "../util/collections.ts";
 import { idOf } from "../util/ids.ts";
+import { parentOf } from "../util/paths.ts";
 import { resolveDuplicates } from "./duplicates.ts";
 import { normalizeHook, normalizeServer } from "./programs.ts";
-import { type ProviderNames, providerNames } from "./providers.ts";
+import { type Provider, type ProviderNames, providerNames } from "./providers.ts";
 import { withForkBase, withReadyMade } from "./relations.ts";
 import { normalizeSkill, type SkillContext } from "./skill.ts";
 
@@ -32,11 +34,11 @@ function withoutAliases(documents: Document[], diagnostics: Diagnostic[]): Docum
 }
 
 /** A watcher normalizes a document again only when it, its place or its files have changed. */
-function normalizeOnce(document: Document, context: SkillContext, memory: Memory, diagnostics: Diagnostic[]): Skill {
+function normalizeOnce(document: Document, context: SkillContext, files: Files, diagnostics: Diagnostic[]): Skill {
   const { file, data, kind, resources } = document;
-  const known = memory.recall(
+  const known = files.cached(
     file.real,
-    `${file.path} ${kind} ${context.package}`,
+    `${file.path} ${kind} ${context.package} ${document.onlyFor} ${Object.keys(document.format?.syntax.spellings ?? {})}`,
     () => new Map<object, { resources: Resource[]; skill: Skill; found: Diagnostic[] }>(),
   );
   let result = known.get(data);
@@ -62,22 +64,32 @@ function isSameResources(a: Resource[], b: Resource[]): boolean {
   );
 }
 
+function normalizeInstructions(
+  { text, syntax, ...rest }: InstructionText,
+  { providerNames }: SkillContext,
+): Instructions {
+  const traits = { takesInput: false, takesPositions: false, arguments: [], variables: [] };
+  const { file } = rest;
+  const body = parseBody(text, { ...traits, syntax, providerNames, place: { file }, base: parentOf(file) });
+  return { ...rest, body, reached: [] };
+}
+
 function normalizePackage(
   read: PackageDocuments,
   shared: Omit<SkillContext, "package" | "home">,
-  memory: Memory,
+  files: Files,
   diagnostics: Diagnostic[],
   broken: string[],
 ): Package {
-  const { metadata, licenses, foreign } = read;
+  const { metadata, origin, licenses, native } = read;
   const hooks = read.hooks.map(normalizeHook);
   const servers = read.servers.map(normalizeServer);
   const context = { ...shared, package: idOf(metadata.name), home: read.folder.path };
   const compiled: Skill[] = [];
   const readyMade: Skill[] = [];
   for (const document of withoutAliases(read.documents, diagnostics)) {
-    const skill = attempt(diagnostics, () => normalizeOnce(document, context, memory, diagnostics));
-    if (skill) (document.readyMadeFor ? readyMade : compiled).push(skill);
+    const skill = attempt(diagnostics, () => normalizeOnce(document, context, files, diagnostics));
+    if (skill) (document.readyMadeFor || document.onlyFor ? readyMade : compiled).push(skill);
     else broken.push(document.file.path);
   }
   const unique = (isAgent: boolean): Skill[] =>
@@ -86,19 +98,29 @@ function normalizePackage(
       diagnostics,
       broken,
     );
-  const agents = unique(true);
-  const skills = withReadyMade(unique(false), readyMade).map((skill) => withForkBase(skill, agents, diagnostics));
+  const agents = withReadyMade(
+    unique(true),
+    readyMade.filter(({ kind }) => kind === "agent"),
+  );
+  const skills = withReadyMade(
+    unique(false),
+    readyMade.filter(({ kind }) => kind !== "agent"),
+  ).map((skill) => withForkBase(skill, agents, diagnostics));
   return {
     ...metadata,
     name: context.package,
     folder: read.folder.path,
+    origin,
     skills,
     agents,
     hooks,
     servers,
+    instructions: read.instructions
+      .filter(({ text }) => text !== "")
+      .map((text) => normalizeInstructions(text, context)),
     files: [],
     licenses,
-    foreign,
+    native,
   };
 }
 
@@ -110,18 +132,27 @@ function normalizeConfig(config: Config, names: ProviderNames): Config {
   return { ...config, providers: Object.fromEntries(providers) };
 }
 
+export interface Normalized {
+  source: Source;
+  /** With those of reading. */
+  diagnostics: Diagnostic[];
+  /** It holds nothing to compile, and no error says why. */
+  isEmpty: boolean;
+}
+
 export function normalizeSource(
   read: SourceDocuments,
-  adapters: readonly Adapter[],
-  diagnostics: Diagnostic[],
-): Source {
-  const broken = [...read.broken];
+  defaultReader: DefaultReader,
+  adapters: readonly Provider[],
+): Normalized {
+  const [diagnostics, broken] = [[...read.diagnostics], [...read.broken]];
   const shared = {
+    defaultReader,
     providerNames: providerNames(adapters),
     runnable: adapters.filter(({ client }) => client).map(({ id }) => id),
   };
   const packages = read.packages.flatMap((one) => {
-    const normalized = attempt(diagnostics, () => normalizePackage(one, shared, read.tree.memory, diagnostics, broken));
+    const normalized = attempt(diagnostics, () => normalizePackage(one, shared, read.tree.files, diagnostics, broken));
     if (!normalized) broken.push(one.folder.path);
     return normalized ?? [];
   });
@@ -133,7 +164,7 @@ export function normalizeSource(
       );
   }
   const metadata = { ...read.metadata, name: idOf(read.metadata.name) };
-  return {
+  const source = {
     root: read.tree.root.real,
     metadata,
     config: normalizeConfig(read.config, shared.providerNames),
@@ -142,4 +173,5 @@ export function normalizeSource(
     isCollection: read.isCollection,
     isNamed: read.isNamed,
   };
+  return { source, diagnostics, isEmpty: !read.packages.some(hasContent) && read.broken.length === 0 };
 }

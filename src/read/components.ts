@@ -1,72 +1,71 @@
-// A plugin's hooks and MCP servers, from their usual files and from its manifest.
-
+// Hooks and MCP servers in the JSON shape that several formats share.
+import { type MapText, mapHandler, mapServer } from "../body/commands.ts";
 import type { SourceTree } from "../files/tree.ts";
-import { type Diagnostic, fail } from "../model/diagnostic.ts";
+import { fail } from "../model/diagnostic.ts";
 import { parseWith } from "../model/forms.ts";
 import type { Hook, HookHandler, Server } from "../model/package.ts";
 import { hooksSchema, serversSchema } from "../model/schemas.ts";
-import { isRecord, uniqueBy, valueAt } from "../util/collections.ts";
+import { isRecord, unique, valueAt } from "../util/collections.ts";
 import { child } from "../util/paths.ts";
 import { follow, type Manifest, readManifest, valuesOf } from "./manifests.ts";
+import type { Reading } from "./reader.ts";
 
 export function flattenHooks(
   events: Record<string, { matcher?: string; hooks: HookHandler[] }[]>,
   file: string,
+  withPlaceholders: MapText,
 ): Hook[] {
   return Object.entries(events).flatMap(([event, groups]) =>
-    groups.flatMap(({ matcher, hooks }) => hooks.map((handler) => ({ event, matcher, handler, file }))),
+    groups.flatMap(({ matcher, hooks }) =>
+      hooks.map((handler) => ({ event, matcher, handler: mapHandler(handler, withPlaceholders), file })),
+    ),
   );
 }
 
-/** Each table of one component, without its optional wrapper key. */
-function tablesOf(
-  tree: SourceTree,
+/** A table without its optional wrapper key. */
+function unwrapped({ file, data }: Manifest, key: string): Manifest {
+  const { $schema, description, ...bare } = data;
+  // Some editors wrap their servers in "servers".
+  const isServerNamedServers = valueAt(data, ["servers", "command"]) || valueAt(data, ["servers", "url"]);
+  const wrapped = data[key] ?? (key === "mcpServers" && !isServerNamedServers ? data.servers : undefined);
+  return { file, data: isRecord(wrapped) ? wrapped : bare };
+}
+
+export function tableAt(tree: SourceTree, path: string, key: string): Manifest[] {
+  const manifest = readManifest(tree, path);
+  return manifest ? [unwrapped(manifest, key)] : [];
+}
+
+/** Each table of one component: from its usual file, and from what the manifests name or hold under `key`. */
+export function tablesOf(
+  { tree, diagnostics }: Reading,
   folder: string,
-  usual: string,
+  usual: string | undefined,
   key: string,
   manifests: Manifest[],
-  diagnostics: Diagnostic[],
 ): Manifest[] {
-  const paths = [child(folder, usual)];
+  const paths = usual ? [child(folder, usual)] : [];
   const inline: Manifest[] = [];
   for (const manifest of manifests) {
     for (const value of valuesOf(manifest, key)) {
-      if (isRecord(value)) inline.push({ file: manifest.file, data: value });
+      if (isRecord(value)) inline.push(unwrapped({ file: manifest.file, data: value }, key));
       else paths.push(follow(tree, folder, String(value), manifest.file, diagnostics)?.path ?? "");
     }
   }
-  const files = uniqueBy(paths, String).flatMap((path) => readManifest(tree, "", [path]) ?? []);
-  return [...files, ...inline].map(({ file, data }) => {
-    const { $schema, description, ...unwrapped } = data;
-    // Some editors wrap their servers in "servers".
-    const wrapped =
-      data[key] ??
-      (key === "mcpServers" && !valueAt(data, ["servers", "command"]) && !valueAt(data, ["servers", "url"])
-        ? data.servers
-        : undefined);
-    return { file, data: isRecord(wrapped) ? wrapped : unwrapped };
-  });
+  return [...unique(paths).flatMap((path) => tableAt(tree, path, key)), ...inline];
 }
 
-export function readHooks(tree: SourceTree, folder: string, manifests: Manifest[], diagnostics: Diagnostic[]): Hook[] {
-  return tablesOf(tree, folder, "hooks/hooks.json", "hooks", manifests, diagnostics).flatMap(({ file, data }) => {
-    const parsed = parseWith(hooksSchema, data, ["hooks"]);
-    return "value" in parsed ? flattenHooks(parsed.value, file) : fail("invalid-config", parsed.problem, { file });
-  });
+export function hooksIn({ file, data }: Manifest, withPlaceholders: MapText): Hook[] {
+  const parsed = parseWith(hooksSchema, data, ["hooks"]);
+  return "value" in parsed
+    ? flattenHooks(parsed.value, file, withPlaceholders)
+    : fail("invalid-config", parsed.problem, { file });
 }
 
-export function readServers(
-  tree: SourceTree,
-  folder: string,
-  manifests: Manifest[],
-  diagnostics: Diagnostic[],
-): Server[] {
-  const servers = tablesOf(tree, folder, ".mcp.json", "mcpServers", manifests, diagnostics).flatMap(
-    ({ file, data }) => {
-      const parsed = parseWith(serversSchema, data);
-      if (!("value" in parsed)) fail("invalid-config", parsed.problem, { file });
-      return Object.entries(parsed.value).map(([name, config]) => ({ name, id: name, config, file }));
-    },
+export function serversIn({ file, data }: Manifest, withPlaceholders: MapText): Server[] {
+  const parsed = parseWith(serversSchema, data);
+  if (!("value" in parsed)) fail("invalid-config", parsed.problem, { file });
+  return Object.entries(parsed.value).map(([name, config]) =>
+    mapServer({ name, id: name, config, file }, withPlaceholders),
   );
-  return uniqueBy(servers, (server) => server.name);
 }

@@ -1,5 +1,5 @@
 import type { ZodMiniType } from "zod/mini";
-import type { SourceTree } from "../files/tree.ts";
+import type { Node, SourceTree } from "../files/tree.ts";
 import { CATALOGUE, type Code } from "../model/catalogue.ts";
 import { fail } from "../model/diagnostic.ts";
 import { parseWith, record } from "../model/forms.ts";
@@ -37,9 +37,17 @@ export function parseYamlFile<T>(
   return fail(code, problem + (unknownKey ? didYouMean(unknownKey, keys) : ""), { file, line });
 }
 
+function findConfig(tree: SourceTree, folder: string): Node | undefined {
+  return tree.find(child(folder, CONFIG_FILE)) ?? tree.find(child(folder, "skillc.yml"));
+}
+
+export function hasConfig(tree: SourceTree, folder: string): boolean {
+  return findConfig(tree, folder) !== undefined;
+}
+
 /** The skillc.yaml of a folder, if it has one. */
 export function readConfig(tree: SourceTree, folder: string): Config | undefined {
-  const node = tree.find(child(folder, CONFIG_FILE)) ?? tree.find(child(folder, "skillc.yml"));
+  const node = findConfig(tree, folder);
   if (!node) return undefined;
   const file = node.path;
   const config = parseYamlFile(

@@ -1,22 +1,22 @@
 // Finds the skills, commands and subagents of one package.
 
 import type { Node, SourceTree } from "../files/tree.ts";
-import { attempt, type Diagnostic } from "../model/diagnostic.ts";
+import { attempt, type Diagnostic, probe } from "../model/diagnostic.ts";
 import { below } from "../util/paths.ts";
-import type { Found } from "./documents.ts";
 import { parseJson } from "./json.ts";
+import type { Found } from "./reader.ts";
 
 const REPO_DOCUMENT =
-  /^([Rr]eadme(\.[\w-]+)?|(README|CHANGELOG|CONTRIBUTING|LICEN[CS]E|NOTICE|SECURITY|CODE_OF_CONDUCT|THIRD.PARTY|INDEX|AGENTS|CLAUDE|GEMINI)([._-][\w-]+)?)\.md$/;
+  /^([Rr]eadme(\.[\w-]+)?|(README|CHANGELOG|CONTRIBUTING|LICEN[CS]E|NOTICE|SECURITY|CODE_OF_CONDUCT|THIRD.PARTY|INDEX|AGENTS)([._-][\w-]+)?)\.md$/;
 const JSON_SKILL = /"(prompt[-_]?template|(native|orchestration)[-_]?config)"\s*:/i;
 
 export function stemOf(name: string): string {
-  return name.replace(/(\.skill)?\.(md|json)$/i, "");
+  return name.replace(/(\.skill)?\.(md|json|toml)$/i, "");
 }
 
 /** The text, or undefined if the file cannot be read. Whoever reads it for real reports why. */
 function peek(tree: SourceTree, file: Node): string | undefined {
-  return attempt([], () => tree.text(file));
+  return probe(() => tree.text(file));
 }
 
 function hasSkillHeader(text = ""): boolean {
@@ -39,6 +39,7 @@ export function skillFileIn(tree: SourceTree, folder: Node): Node | undefined {
 function isRepoDocument(tree: SourceTree, node: Node): boolean {
   return (
     node.name.startsWith(".") ||
+    tree.clientNames.contextFiles.includes(node.name.replace(/[._-][\w-]+(?=\.md$)/, "")) ||
     (REPO_DOCUMENT.test(node.name) && (/^[A-Z]{2}/.test(node.name) || !hasSkillHeader(peek(tree, node))))
   );
 }
@@ -51,7 +52,7 @@ function isLoneSkill(tree: SourceTree, file: Node, folder: Node): boolean {
   if (!/\.json$/i.test(file.name) || /^(package(-lock)?|tsconfig)\.json$/.test(file.name)) return false;
   const text = peek(tree, file) ?? "";
   // A skill that a failed save has damaged must be an error, or its output would be removed.
-  return JSON_SKILL.test(text) || (isExpected && attempt([], () => parseJson(text, file.path)) === undefined);
+  return JSON_SKILL.test(text) || (isExpected && probe(() => parseJson(text, file.path)) === undefined);
 }
 
 export interface Search {
@@ -98,7 +99,7 @@ export function findSkills(search: Search, start: Node): Found[] {
 export function findMarkdown(tree: SourceTree, start: Node, kind: "command" | "agent"): Found[] {
   if (start.isFolder && skillFileIn(tree, start)) return [];
   const files = tree
-    .files(start, (node) => !isRepoDocument(tree, node) && !(node.isFolder && skillFileIn(tree, node)))
+    .filesIn(start, (node) => !isRepoDocument(tree, node) && !(node.isFolder && skillFileIn(tree, node)))
     .filter((file) => /\.md$/i.test(file.name));
   return files.map((file) => {
     const path = start.isFolder && kind === "command" ? below(start.path, file.path) : file.name;

@@ -1,32 +1,21 @@
 import type { Node, SourceTree } from "../files/tree.ts";
 import { fail } from "../model/diagnostic.ts";
-import type { Resource, Skill } from "../model/package.ts";
+import type { Resource } from "../model/package.ts";
 import { fieldOf } from "../model/schemas.ts";
 import { isRecord } from "../util/collections.ts";
 import { below, isWithin } from "../util/paths.ts";
 import { lineAt } from "../util/text.ts";
 import { type Frontmatter, parseFrontmatter } from "./frontmatter.ts";
 import { dataOf, type JsonNode, parseJsonTree } from "./json.ts";
-
-/** Where discovery found a skill, a command or a subagent. */
-export interface Found {
-  kind: Skill["kind"];
-  file: Node;
-  /** A skill's own folder. */
-  folder?: Node;
-  /** The name that its place gives it. The folders of a command are joined by colons. */
-  stem: string;
-  /** The provider that it is ready-made for. */
-  readyMadeFor?: string;
-}
+import type { Found, ParsedFile, Reading } from "./reader.ts";
 
 /** One skill as it was written. */
-export interface Document extends Frontmatter, Found {
+export interface Document extends Omit<ParsedFile, "stem">, Found {
   resources: Resource[];
 }
 
 /** At a package's top level, these are its other components, or its author's settings. */
-const NOT_OF_A_SKILL = /^(skills|skillc\.(ya?ml|lock)|\.(claude|codex|gemini|agents|github|[a-z]+-plugin))$/;
+const NOT_OF_A_SKILL = /^(skills|skillc\.(ya?ml|lock)|\.(github|[a-z]+-plugin))$/;
 
 /** A skill's whole folder ships. Eval cases are for the author, so they do only if the body names them. */
 function resourcesOf(tree: SourceTree, { file, folder }: Found, home: Node, body: string): Resource[] {
@@ -34,9 +23,12 @@ function resourcesOf(tree: SourceTree, { file, folder }: Found, home: Node, body
   const isShipped = (node: Node): boolean => {
     const path = below(folder.path, node.path);
     if (isWithin("evals", path)) return body.includes(node.isFolder ? `${path}/` : path) && !path.endsWith(".yaml");
-    return node.path !== file.path && !(folder.path === home.path && NOT_OF_A_SKILL.test(path));
+    return (
+      node.path !== file.path &&
+      !(folder.path === home.path && (NOT_OF_A_SKILL.test(path) || tree.clientNames.settings.includes(path)))
+    );
   };
-  return tree.ship(tree.files(folder, isShipped), folder.path);
+  return tree.ship(tree.filesIn(folder, isShipped), folder.path);
 }
 
 function jsonDocument(node: JsonNode, text: string, file: string): Frontmatter {
@@ -53,7 +45,7 @@ function jsonDocument(node: JsonNode, text: string, file: string): Frontmatter {
   return { data, lines, repairs: [], body: "", bodyLine };
 }
 
-function parseFile(text: string, file: string): (Frontmatter & { stem?: string })[] {
+function parseFile(text: string, file: string): ParsedFile[] {
   if (!/\.json$/i.test(file)) return [parseFrontmatter(text, file)];
   const root = parseJsonTree(text, file);
   // The skills of a list cannot all be named for the file.
@@ -62,9 +54,24 @@ function parseFile(text: string, file: string): (Frontmatter & { stem?: string }
     : [jsonDocument(root, text, file)];
 }
 
+/** The fields that other clients keep beside a SKILL.md. The header outranks them. */
+function withFieldsBeside(reading: Reading, folder: Node, parsed: ParsedFile): ParsedFile {
+  const beside = reading.readers.flatMap((reader) => Object.entries(reader.fieldsBeside?.(reading, folder) ?? {}));
+  const added = beside.filter(([name]) => !Object.keys(parsed.data).some((key) => fieldOf(key) === name));
+  return added.length > 0 ? { ...parsed, data: { ...parsed.data, ...Object.fromEntries(added) } } : parsed;
+}
+
 /** `home` is the folder of its package. */
-export function readDocuments(tree: SourceTree, found: Found, home: Node): Document[] {
-  const { file } = found;
-  const parsed = tree.memory.recall(file.real, file.path, () => parseFile(tree.text(file), file.path));
-  return parsed.map((one) => ({ ...found, ...one, resources: resourcesOf(tree, found, home, one.body) }));
+export function readDocuments(reading: Reading, found: Found, home: Node, readsBeside: boolean): Document[] {
+  const { tree } = reading;
+  const { file, folder, format } = found;
+  const parsed = tree.files.cached(file.real, `${file.path} ${format?.parse?.name}`, () =>
+    format?.parse ? [format.parse(tree.text(file), file.path)] : parseFile(tree.text(file), file.path),
+  );
+  return parsed.map((item) => ({
+    ...found,
+    ...(readsBeside && folder ? withFieldsBeside(reading, folder, item) : item),
+    stem: item.stem ?? found.stem,
+    resources: resourcesOf(tree, found, home, item.body),
+  }));
 }

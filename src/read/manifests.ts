@@ -7,7 +7,6 @@ import { parseWith } from "../model/forms.ts";
 import type { Metadata } from "../model/package.ts";
 import { METADATA } from "../model/schemas.ts";
 import { defined, isRecord } from "../util/collections.ts";
-import { child } from "../util/paths.ts";
 import { parseJson } from "./json.ts";
 
 export interface Manifest {
@@ -15,13 +14,10 @@ export interface Manifest {
   data: Record<string, unknown>;
 }
 
-export const PLUGIN_MANIFESTS = [".claude-plugin/plugin.json", "plugin.json"];
-export const MARKETPLACE_MANIFEST = ".claude-plugin/marketplace.json";
-
-/** The first of the named JSON files that a folder holds. */
-export function readManifest(tree: SourceTree, folder: string, names: string[]): Manifest | undefined {
-  const node = names.map((name) => tree.find(child(folder, name))).find((found) => found && !found.isFolder);
-  if (!node) return undefined;
+/** The JSON file at a path, if there is one. */
+export function readManifest(tree: SourceTree, path: string): Manifest | undefined {
+  const node = tree.find(path);
+  if (!node || node.isFolder) return undefined;
   const data = parseJson(tree.text(node), node.path);
   if (!isRecord(data)) fail("invalid-config", "The file must hold a JSON object.", { file: node.path });
   return { file: node.path, data };

@@ -1,14 +1,16 @@
-// The model as one target sees it: filtered, overridden, and with names and links that hold in its output.
+// The fourth stage: the model as one target sees it, filtered, overridden, and with names and links that hold in its output.
+
 import { posix } from "node:path";
 import { linkTarget, RELATIVE_LINK } from "../body/parse.ts";
 import { mapSkillText, text } from "../body/segments.ts";
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
-import type { Package, Resource, Skill } from "../model/package.ts";
+import type { Package, Resource, Skill, Source } from "../model/package.ts";
 import { fingerprint, namesOf, renamed } from "../normalize/duplicates.ts";
 import { groupBy, unique } from "../util/collections.ts";
 import { hashesOf } from "../util/hash.ts";
 import { idOf } from "../util/ids.ts";
 import { below, child, isWithin, lineage, parentOf } from "../util/paths.ts";
+import { partsFor, withOwnParts } from "./scope.ts";
 
 /** The skill as a target gets it, or undefined if it is not for that target. */
 export function variantFor(skill: Skill, target: string): Skill | undefined {
@@ -87,11 +89,7 @@ function relinkResource(resource: Resource, skill: Skill, relink: Relink): Resou
 }
 
 function finish(skill: Skill, target: string, relink: Relink, diagnostics: Diagnostic[]): Skill {
-  const finished = mapSkillText(skill, (segment) => {
-    if (segment.kind === "only")
-      return segment.providers.includes(target) || segment.providers.includes("all") ? segment.parts : [];
-    return segment;
-  });
+  const finished = mapSkillText(skill, (segment) => partsFor(segment, target));
   const linked = mapSkillText(finished, (segment) => {
     if (segment.kind !== "link") return segment;
     const link = relink(skill, "", segment.path);
@@ -116,10 +114,28 @@ function withoutUnbuilt(files: Resource[], from: Package, target: string): Resou
   return paths.length === 0 ? files : files.filter((file) => !paths.some((path) => isWithin(path, file.path)));
 }
 
-export function packagesFor(
+export interface Namespaces {
+  /** Each package has a namespace of its own. */
+  isNamespaced?: boolean;
+  /** Servers have one namespace even where skills do not. */
+  sharesServerNames?: boolean;
+}
+
+export interface TargetView extends Pick<Source, "packages" | "metadata" | "isCollection"> {
+  diagnostics: Diagnostic[];
+}
+
+export function resolveFor(source: Source, target: string, namespaces: Namespaces): TargetView {
+  const diagnostics: Diagnostic[] = [];
+  const scoped = source.packages.map((pkg) => withOwnParts(pkg, target, diagnostics));
+  const { metadata, isCollection } = source;
+  return { packages: packagesFor(scoped, target, namespaces, diagnostics), metadata, isCollection, diagnostics };
+}
+
+function packagesFor(
   packages: Package[],
   target: string,
-  { isNamespaced, sharesServerNames }: { isNamespaced: boolean; sharesServerNames?: boolean },
+  { isNamespaced = false, sharesServerNames }: Namespaces,
   diagnostics: Diagnostic[],
 ): Package[] {
   const choose = (key: "skills" | "agents"): Skill[] => {

@@ -1,4 +1,4 @@
-import type { Hook, Package, Skill } from "../model/package.ts";
+import type { Hook, NativeParts, Package, Skill } from "../model/package.ts";
 import { mapValues } from "./collections.ts";
 
 /** Each skill and subagent of a package, and what it is for each provider. */
@@ -18,4 +18,9 @@ export function mapHooks(pkg: Package, map: (hooks: Hook[]) => Hook[]): Package 
       ? skill
       : { ...skill, hooks: map(skill.hooks), variants: mapValues(skill.variants, inSkill) };
   return { ...pkg, hooks: map(pkg.hooks), skills: pkg.skills.map(inSkill), agents: pkg.agents.map(inSkill) };
+}
+
+/** The parts of a package that only one format has. */
+export function nativePartsOf({ native }: Package, format: string): NativeParts {
+  return native.find((parts) => parts.format === format) ?? { format, fields: {}, files: [] };
 }

@@ -1,7 +1,7 @@
 // What is on disk where we want to write.
-import { lstatSync, readdirSync, type Stats } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import { borrowFile, hashFile, realPathOf, statIfPresent } from "../files/system.ts";
+import { hashFile, realPathOf, statIfPresent } from "../files/system.ts";
 import { fail } from "../model/diagnostic.ts";
 import { LIMITS } from "../model/limits.ts";
 import { hashWithoutCrlf, sha256 } from "../util/hash.ts";
@@ -12,7 +12,7 @@ import { type Ground, isTracked, linksOnTheWay, requireInBounds } from "./bounds
 export function hasHash(path: string, stats: Stats, hashes: (string | undefined)[]): string | undefined {
   if (!stats.isFile()) return undefined;
   if (stats.size > LIMITS.documentBytes) return [hashFile(path)].find((hash) => hashes.includes(hash));
-  const bytes = borrowFile(path, stats.size);
+  const bytes = readFileSync(path);
   const exact = sha256(bytes);
   if (hashes.includes(exact)) return exact;
   return [hashWithoutCrlf(bytes)].find((hash) => hashes.includes(hash));

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import type { Memory } from "../../files/disk-files.ts";
+import type { Adapter } from "../../adapter.ts";
+import type { Files } from "../../files/files.ts";
 import type { Location } from "../../files/locate.ts";
 import { realPathOf, statIfPresent } from "../../files/system.ts";
-import type { Adapter } from "../../model/adapter.ts";
 import { type Diagnostic, explain } from "../../model/diagnostic.ts";
 import type { Source } from "../../model/package.ts";
 import type { Plan } from "../../model/plan.ts";
@@ -75,7 +75,7 @@ async function buildTarget(
   for (const found of [...result.diagnostics, ...(options.check ? drift(output) : [])])
     diagnostics.push({ ...found, target });
   if (!memory) for (const file of result.left()) left.push(file);
-  const usage = (await adapter.compiler()).usage(root, source.isCollection);
+  const usage = (await adapter.target()).usage(root, source.isCollection);
   const { written, removed, unchanged } = output;
   return {
     target,
@@ -93,15 +93,15 @@ async function buildTarget(
 export async function buildFrom(
   location: Location,
   options: BuildOptions,
-  seen: Memory,
+  files: Files,
   memory?: WriterMemory,
 ): Promise<{ result: BuildResult; left: Left[] }> {
   const out = outputFolder(options);
   // Beside the source's own folders, one that is named for a target may be the author's.
   const outputs = realPathOf(out) === location.root ? [] : ADAPTERS.map(({ id }) => join(out, id));
-  const { source, diagnostics } = load(location, {
+  const { source, diagnostics } = await load(location, {
     exclusions: [excludeOutputs(location.root, outputs)],
-    memory: seen,
+    files,
   });
   const adapters = chooseTargets(options, source.config);
   for (const { id } of adapters) guardOutput(source, join(out, id));

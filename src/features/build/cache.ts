@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { version } from "../../../package.json";
-import type { Memory } from "../../files/disk-files.ts";
+import type { DiskFiles } from "../../files/disk-files.ts";
 import type { Location } from "../../files/locate.ts";
 import { hashFile, realPathOf, statIfPresent } from "../../files/system.ts";
 import { sha256 } from "../../util/hash.ts";
@@ -107,17 +107,17 @@ export class BuildCache {
     }
   }
 
-  private proofsOf(result: BuildResult, memory: Memory, outputs: Left[]): Proof[] {
+  private proofsOf(result: BuildResult, files: DiskFiles, outputs: Left[]): Proof[] {
     const roots = this.rootsOf(result);
     const proofs: Proof[] = [];
-    for (const [path, { stats, dirents }] of memory.sightings) {
+    for (const [path, { stats, dirents }] of files.paths) {
       const stamp = isSettled(stats, this.start) ? stampOf(stats) : null;
       proofs.push(dirents ? [path, stamp, this.folderDigest(path, dirents, roots)] : [path, stamp]);
     }
     // A skill that is later put into a folder that this build made must be noticed too.
     for (
       let folder = this.out;
-      result.root && isWithinOnDisk(result.root, folder) && !memory.sightings.has(folder);
+      result.root && isWithinOnDisk(result.root, folder) && !files.paths.has(folder);
       folder = dirname(folder)
     )
       proofs.push([folder, null, ""]);
@@ -131,7 +131,7 @@ export class BuildCache {
   }
 
   /** A cache that cannot be written costs only time. */
-  store(result: BuildResult, memory: Memory, outputs: Left[]): void {
+  store(result: BuildResult, files: DiskFiles, outputs: Left[]): void {
     const targets = result.targets.map((one) => ({
       ...one,
       written: 0,
@@ -140,7 +140,7 @@ export class BuildCache {
     }));
     const folder = dirname(this.file);
     try {
-      const stored: Stored = { result: { ...result, targets }, proofs: this.proofsOf(result, memory, outputs) };
+      const stored: Stored = { result: { ...result, targets }, proofs: this.proofsOf(result, files, outputs) };
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       writeFileSync(`${this.file}.${process.pid}`, JSON.stringify(stored));
       renameSync(`${this.file}.${process.pid}`, this.file);

@@ -1,4 +1,4 @@
-import { Memory } from "../../files/disk-files.ts";
+import { DiskFiles } from "../../files/disk-files.ts";
 import { isError, settle } from "../../model/diagnostic.ts";
 import { findSource } from "../shared/find.ts";
 import { BuildCache } from "./cache.ts";
@@ -15,9 +15,9 @@ export function build(options: BuildOptions = {}): Promise<BuildResult> {
     // The compiler is loaded only when there is work for it.
     const { buildFrom } = await import("./build.ts");
     let done = 0;
-    const memory = new Memory({ onFolder: () => options.onProgress?.({ done: ++done }) });
-    const { result, left } = await buildFrom(location, options, memory);
-    if (!options.check && !result.diagnostics.some(isError)) cache.store(result, memory, left);
+    const files = new DiskFiles({ onFolder: () => options.onProgress?.({ done: ++done }) });
+    const { result, left } = await buildFrom(location, options, files);
+    if (!options.check && !result.diagnostics.some(isError)) cache.store(result, files, left);
     return result;
   });
 }

@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
-import type { Usage } from "../../model/adapter.ts";
+import type { TargetOptions, Usage } from "../../model/adapter.ts";
 import type { Outcome } from "../../model/diagnostic.ts";
-import type { TargetOptions } from "../../registry.ts";
 import type { SourceOptions } from "../shared/find.ts";
 
 export interface BuildOptions extends SourceOptions, TargetOptions {

@@ -1,6 +1,6 @@
 import { type FSWatcher, watch as watchFolder } from "node:fs";
 import { join } from "node:path";
-import { Memory } from "../../files/disk-files.ts";
+import { DiskFiles } from "../../files/disk-files.ts";
 import { realPathOf, statIfPresent } from "../../files/system.ts";
 import { fail, settle } from "../../model/diagnostic.ts";
 import { WORK_FOLDER } from "../../model/plan.ts";
@@ -54,20 +54,20 @@ export async function watch(options: WatchOptions): Promise<Watcher> {
       watchFolder(folder, (_, name) => notice(name ? join(folder, name) : folder)).on("error", () => notice(folder)),
     );
   };
-  const memory = new Memory({ onFolder: follow, keepsResults: true });
+  const files = new DiskFiles({ onFolder: follow, keepsResults: true });
 
   async function rebuild(): Promise<void> {
     const paths = [...changed].filter((path) => !outputs.includes(path) && isWithinOnDisk(location.root, path));
     const isDue = !outputs.includes(out) || paths.length > 0;
     changed.clear();
     if (!isDue || isClosed) return;
-    for (const folder of paths.flatMap((path) => memory.forget(path))) {
+    for (const folder of paths.flatMap((path) => files.forget(path))) {
       watchers.get(folder)?.close();
       watchers.delete(folder);
     }
     const result = await settle<BuildResult>(
       { targets: [] },
-      async () => (await buildFrom(location, options, memory, written)).result,
+      async () => (await buildFrom(location, options, files, written)).result,
     );
     outputs = [out, ...result.targets.map(({ target }) => join(out, target))];
     options.onBuild(result);

@@ -1,7 +1,8 @@
 // Rules for a body, and for the files that it points at.
 
-import { fenceTracker, linkTarget } from "../../body/parse.ts";
-import { pathAfter, segmentsOf } from "../../body/segments.ts";
+import { codeFinder } from "../../body/code.ts";
+import { linkTarget } from "../../body/parse.ts";
+import { isExample, segmentsOf } from "../../body/segments.ts";
 import { diagnostic } from "../../model/diagnostic.ts";
 import { uniqueBy } from "../../util/collections.ts";
 import { child, nameOf, parentOf } from "../../util/paths.ts";
@@ -31,7 +32,7 @@ const deadLinks: Rule = (subject) => {
   const { skill, text, tree } = subject;
   // A command's links start at the user's project.
   if (skill.kind !== "skill" || !text.includes("](")) return [];
-  const isInFence = fenceTracker(text);
+  const isInFence = codeFinder(text);
   const links = [...text.matchAll(LINK)].filter(
     ({ 2: link, index }) => link?.includes(".") && !/[{}*]|\.\.\./.test(link) && !isInFence(index),
   );
@@ -45,25 +46,14 @@ const deadLinks: Rule = (subject) => {
   );
 };
 
-/** The paths that follow a placeholder in a code block. */
-function pathsInFences(text: string): Set<string> {
-  const isInFence = fenceTracker(text);
-  const ends = [...text.matchAll(/\}(?=\/)/g)].filter(({ index }) => isInFence(index));
-  return new Set(ends.map(({ index }) => pathAfter(text.slice(index + 1, index + 1024))));
-}
-
 const missingScripts: Rule = (subject) => {
   const { skill, text, tree, home } = subject;
-  let fenced: Set<string> | undefined;
   const named = segmentsOf(skill).flatMap((segment) => {
     if ((segment.kind !== "skillDir" && segment.kind !== "packageDir") || !/\.\w+$/.test(segment.path)) return [];
     const path = linkTarget(segment.kind === "skillDir" ? (skill.folder ?? "") : home, segment.path);
-    fenced ??= pathsInFences(text);
     // Where the package has no such folder at all, a path in a code block is a lesson about plugins.
     const isLesson =
-      segment.kind === "packageDir" &&
-      (parentOf(path) === home || !tree.find(parentOf(path))) &&
-      fenced.has(segment.path);
+      segment.kind === "packageDir" && (parentOf(path) === home || !tree.find(parentOf(path))) && segment.inCode;
     return isLesson ? [] : { written: segment.path, path };
   });
   // A bare scripts/ is the user's project, unless the skill has that folder itself.
@@ -103,7 +93,7 @@ const unmentioned: Rule = ({ skill, text }) => {
 };
 
 const exampleSnippets: Rule = (subject) => {
-  const examples = segmentsOf(subject.skill).filter((segment) => segment.kind === "shell" && segment.example);
+  const examples = segmentsOf(subject.skill).filter(isExample);
   const [first] = examples;
   const start = first && "parts" in first && first.parts[0]?.kind === "text" ? first.parts[0].text : "";
   const message = `${count(examples.length, "shell snippet")} in code blocks would really run when the skill loads${start && `, starting with: ${shorten(start, 40)}`}`;

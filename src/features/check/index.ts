@@ -1,9 +1,10 @@
 import type { Node } from "../../files/tree.ts";
+import type { TargetOptions } from "../../model/adapter.ts";
 import type { Env } from "../../model/client.ts";
 import { attempt, type Diagnostic, fail, type Outcome, settle, withoutRepeats } from "../../model/diagnostic.ts";
 import type { Risk } from "../../model/tools.ts";
 import { type Loaded, load, planFor } from "../../pipeline.ts";
-import { chooseTargets, type TargetOptions } from "../../registry.ts";
+import { chooseTargets } from "../../registry.ts";
 import { userOf } from "../../util/user.ts";
 import { shorten } from "../../util/wording.ts";
 import { withoutCollisions } from "../../write/changes.ts";
@@ -67,20 +68,20 @@ export function check(options: CheckOptions = {}): Promise<CheckResult> {
   return settle<CheckResult>({ costs: [], tools: [], fixed: [] }, async () => {
     const location = await findSource(options);
     if (options.fix && location.pin) fail("invalid-option", "--fix needs a source that is a local folder.");
-    let loaded = load(location);
+    let loaded = await load(location);
     const fixed = options.fix
       ? documentsOf(loaded)
           .filter(fixFile)
           .map(({ path }) => path)
       : [];
-    if (fixed.length > 0) loaded = load(location);
+    if (fixed.length > 0) loaded = await load(location);
 
     const { source } = loaded;
     const diagnostics = [...loaded.diagnostics, ...lint(loaded, userOf(options).env)];
     const costs: TargetCost[] = [];
     for (const adapter of chooseTargets(options, source.config)) {
       const plan = await planFor(source, adapter, { layout: "build" }, options);
-      const { cost, diagnostics: overflow } = costOf(adapter.id, plan, (await adapter.compiler()).listing);
+      const { cost, diagnostics: overflow } = costOf(adapter.id, plan, (await adapter.target()).listing);
       withoutCollisions(plan.files, diagnostics);
       for (const found of [...plan.diagnostics, ...overflow]) diagnostics.push(found);
       costs.push(cost);

@@ -70,15 +70,17 @@ function literalSecretsIn(value: unknown, key = ""): string[] {
   return candidates.some((candidate) => !NO_SECRET.test(candidate)) ? [key] : [];
 }
 
-function settingsOf({ folder, foreign }: Package): [file: string, settings: unknown][] {
-  return foreign.files.flatMap((resource): [string, unknown][] => {
-    try {
-      return [[child(folder, resource.path), resource.path.endsWith(".json") && JSON.parse(textOf(resource) ?? "")]];
-    } catch {
-      // Such a file is still searched as text.
-      return [];
-    }
-  });
+function settingsOf({ folder, native }: Package): [file: string, settings: unknown][] {
+  return native
+    .flatMap(({ files }) => files)
+    .flatMap((resource): [string, unknown][] => {
+      try {
+        return [[child(folder, resource.path), resource.path.endsWith(".json") && JSON.parse(textOf(resource) ?? "")]];
+      } catch {
+        // Such a file is still searched as text.
+        return [];
+      }
+    });
 }
 
 /** Settings are no prose, so any literal value under a secret's name counts there. */
@@ -87,7 +89,7 @@ export function secretsInSettings(pkg: Package): Diagnostic[] {
     ...pkg.servers.map(({ file, config }): [string, unknown] => [file, config]),
     ...allHooks(pkg).map(({ file, handler }): [string, unknown] => [file, handler]),
     ...pkg.agents.map(({ file, extras }): [string, unknown] => [file, extras.mcpServers]),
-    [pkg.folder || undefined, pkg.foreign.fields],
+    ...pkg.native.map(({ fields }): [string | undefined, unknown] => [pkg.folder || undefined, fields]),
     ...settingsOf(pkg),
   ];
   return settings.flatMap(([file, value]) =>

@@ -1,6 +1,6 @@
 // What a rule looks at.
 
-import { borrowFile } from "../../files/system.ts";
+import { readFileSync } from "node:fs";
 import type { SourceTree } from "../../files/tree.ts";
 import type { Code } from "../../model/catalogue.ts";
 import { type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
@@ -54,6 +54,6 @@ export function atTexts(
 /** The text of a resource that is not binary. */
 export function textOf({ from, size }: Resource): string | undefined {
   if (from === "") return undefined;
-  const bytes = size <= LIMITS.documentBytes ? borrowFile(from, size) : undefined;
+  const bytes = size <= LIMITS.documentBytes ? readFileSync(from) : undefined;
   return bytes && !bytes.includes(0) ? bytes.toString() : undefined;
 }

@@ -1,6 +1,7 @@
+import type { Adapter } from "../../adapter.ts";
 import { allEnded, limiter } from "../../launch/pool.ts";
 import { missingClient } from "../../launch/require.ts";
-import type { Adapter } from "../../model/adapter.ts";
+import type { TargetOptions } from "../../model/adapter.ts";
 import {
   attempt,
   type Diagnostic,
@@ -14,7 +15,7 @@ import type { Skill } from "../../model/package.ts";
 import type { Plan } from "../../model/plan.ts";
 import type { Loaded } from "../../pipeline.ts";
 import { planFor } from "../../pipeline.ts";
-import { adapterFor, chooseTargets, clientOf, type TargetOptions } from "../../registry.ts";
+import { adapterFor, chooseTargets, clientOf } from "../../registry.ts";
 import { userOf } from "../../util/user.ts";
 import { type AskOptions, DEFAULT_CONCURRENCY } from "../exec/ask.ts";
 import { type ConsentOptions, grantsOf, requireConsent } from "../shared/consent.ts";

@@ -1,7 +1,7 @@
 // One run of one case on one client.
 import { dirname, join } from "node:path";
 import fs from "fs-extra";
-import type { Adapter } from "../../model/adapter.ts";
+import type { Adapter } from "../../adapter.ts";
 import type { Client, ToolCall, User } from "../../model/client.ts";
 import type { Skill, Source } from "../../model/package.ts";
 import type { Exposure } from "../../model/plan.ts";

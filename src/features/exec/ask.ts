@@ -1,12 +1,12 @@
 // One prompt in one isolated session. exec and eval both rest on this.
 
+import type { Adapter } from "../../adapter.ts";
 import { runHeadless } from "../../launch/headless.ts";
-import type { Adapter } from "../../model/adapter.ts";
+import type { TargetOptions } from "../../model/adapter.ts";
 import type { Transcript, User } from "../../model/client.ts";
 import type { Diagnostic } from "../../model/diagnostic.ts";
 import type { Source } from "../../model/package.ts";
 import type { Plan } from "../../model/plan.ts";
-import type { TargetOptions } from "../../registry.ts";
 import { openSession } from "../session/open.ts";
 
 export interface AskOptions extends Pick<TargetOptions, "providers"> {

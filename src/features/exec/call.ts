@@ -1,4 +1,4 @@
-import type { Adapter } from "../../model/adapter.ts";
+import type { Adapter } from "../../adapter.ts";
 import type { User } from "../../model/client.ts";
 import type { Skill, Source } from "../../model/package.ts";
 import { exposureOf } from "../shared/exposure.ts";

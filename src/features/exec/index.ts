@@ -1,6 +1,6 @@
+import type { Adapter } from "../../adapter.ts";
 import { allEnded } from "../../launch/pool.ts";
 import { missingClient, requireClients } from "../../launch/require.ts";
-import type { Adapter } from "../../model/adapter.ts";
 import type { Env } from "../../model/client.ts";
 import { diagnostic, fail, type Outcome, settle, withoutRepeats } from "../../model/diagnostic.ts";
 import type { Skill, Source, Step } from "../../model/package.ts";

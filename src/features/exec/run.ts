@@ -1,6 +1,6 @@
+import type { Adapter } from "../../adapter.ts";
 import { text } from "../../body/segments.ts";
 import { type Limit, limiter } from "../../launch/pool.ts";
-import type { Adapter } from "../../model/adapter.ts";
 import type { TokenUsage, ToolCall, User } from "../../model/client.ts";
 import { type Diagnostic, explain } from "../../model/diagnostic.ts";
 import type { Skill, Source, Step } from "../../model/package.ts";

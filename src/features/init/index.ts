@@ -7,7 +7,7 @@ import workflow from "../../../templates/init/workflow.hbs";
 import { printYaml } from "../../emit/print.ts";
 import { locate } from "../../files/locate.ts";
 import { namesIn } from "../../files/system.ts";
-import { attempt, fail, type Outcome, outcome, settle } from "../../model/diagnostic.ts";
+import { explain, fail, type Outcome, outcome, settle } from "../../model/diagnostic.ts";
 import type { Source } from "../../model/package.ts";
 import { load } from "../../pipeline.ts";
 import { CONFIG_FILE } from "../../read/config.ts";
@@ -38,8 +38,14 @@ function skillFiles(home: string, id: string, isSample: boolean): Record<string,
 }
 
 /** What the folder already holds. A new skill has to go where those are, or it would hide them. */
-function existingSource(root: string): Source | undefined {
-  return namesIn(root).length > 0 ? attempt([], () => load(locate(root, root)).source) : undefined;
+async function existingSource(root: string): Promise<Source | undefined> {
+  if (namesIn(root).length === 0) return undefined;
+  try {
+    return (await load(locate(root, root))).source;
+  } catch (error) {
+    if (explain(error).some(({ code }) => code === "source-empty")) return undefined;
+    throw error;
+  }
 }
 
 /** Scaffolds a skills repository, or adds a skill to one. It never overwrites. */
@@ -47,7 +53,7 @@ export function init(options: InitOptions = {}): Promise<InitResult> {
   return settle<InitResult>({ created: [], kept: [] }, async () => {
     const root = resolve(options.cwd ?? ".");
     const present = namesIn(root);
-    const source = existingSource(root);
+    const source = await existingSource(root);
     const skills = source?.packages.flatMap((one) => one.skills) ?? [];
     const id =
       options.skill === undefined
@@ -61,7 +67,10 @@ export function init(options: InitOptions = {}): Promise<InitResult> {
     const home = source?.packages[0]?.folder ?? "";
     if (id && source?.isCollection)
       fail("invalid-option", "There are several packages here. Name the folder of one with --dir.");
-    const hasConfig = home !== "" || present.some((name) => /^(skillc\.ya?ml|\.claude-plugin)$/.test(name));
+    const hasConfig =
+      home !== "" ||
+      source?.packages[0]?.origin === "manifest" ||
+      present.some((name) => /^(skillc\.ya?ml|\.\w+-plugin)$/.test(name));
     const isRepository = hasConfig || source !== undefined;
     const files = {
       ...(!hasConfig && !(id && isRepository) && { [CONFIG_FILE]: config({ name: scalar(idOf(basename(root))) }) }),

@@ -1,6 +1,6 @@
 // Changes a scope's client folders and its lock file together, or not at all.
 import { join, relative, resolve } from "node:path";
-import type { Adapter } from "../../model/adapter.ts";
+import type { Adapter } from "../../adapter.ts";
 import { type Diagnostic, diagnostic, outcome } from "../../model/diagnostic.ts";
 import { ADAPTERS } from "../../registry.ts";
 import { mapValues, unique } from "../../util/collections.ts";

@@ -1,7 +1,7 @@
 // A client that finds two skills of one name hides one, or calls neither. So a clash stops an install before it writes.
 import { dirname, join } from "node:path";
+import type { Adapter } from "../../adapter.ts";
 import { namesIn, readIfPresent, realPathOf } from "../../files/system.ts";
-import type { Adapter } from "../../model/adapter.ts";
 import { attempt, type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
 import type { Plan } from "../../model/plan.ts";
 import { parseFrontmatter } from "../../read/frontmatter.ts";

@@ -1,7 +1,8 @@
-import type { Adapter } from "../../model/adapter.ts";
+import type { Adapter } from "../../adapter.ts";
+import type { TargetOptions } from "../../model/adapter.ts";
 import { type Diagnostic, diagnostic, explain, fail, type Outcome, outcome, settle } from "../../model/diagnostic.ts";
 import type { Pin, Selection } from "../../model/package.ts";
-import { ADAPTERS, adapterFor, type TargetOptions } from "../../registry.ts";
+import { ADAPTERS, adapterFor } from "../../registry.ts";
 import { unique } from "../../util/collections.ts";
 import { didYouMean } from "../../util/wording.ts";
 import { currentManifest, ownersIn } from "../../write/recover.ts";

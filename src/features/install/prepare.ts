@@ -2,15 +2,15 @@
 
 import { isAbsolute, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { parseSpec } from "../../files/remote/spec.ts";
+import type { Adapter } from "../../adapter.ts";
 import { realPathOf, statIfPresent } from "../../files/system.ts";
 import type { Exclusion } from "../../files/tree.ts";
 import { isOnPath } from "../../launch/process.ts";
-import type { Adapter } from "../../model/adapter.ts";
 import { attempt, diagnostic, fail } from "../../model/diagnostic.ts";
 import type { Pin, Selection, Source } from "../../model/package.ts";
 import { type Loaded, load, planFor } from "../../pipeline.ts";
 import { ADAPTERS, adapterFor, clientOf } from "../../registry.ts";
+import { parseSpec } from "../../remote/spec.ts";
 import { byText, defined, unique } from "../../util/collections.ts";
 import { sha256 } from "../../util/hash.ts";
 import { toSlashes } from "../../util/paths.ts";
@@ -156,7 +156,7 @@ export async function prepare(
   const named = given.name ? given.source : portable(given.source, scope);
   // A package that is named for a folder keeps its first name, as the folder has another in each clone.
   const folderName = given.name ?? [...lock].find(([, { source }]) => source === named)?.[0];
-  const whole = load({ ...location, folderName }, { exclusions: [excludeSharedFiles(location.root, scope)] });
+  const whole = await load({ ...location, folderName }, { exclusions: [excludeSharedFiles(location.root, scope)] });
   const name = given.name ?? whole.source.metadata.name;
   const previous = lock.get(name);
   if (!given.name && !isAbsolute(named) && withoutCredentials(given.source) !== given.source)

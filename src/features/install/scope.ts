@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
+import type { Adapter } from "../../adapter.ts";
 import { statIfPresent } from "../../files/system.ts";
-import type { Adapter } from "../../model/adapter.ts";
 import type { User } from "../../model/client.ts";
 import { stateFolder, type UserOptions, userOf } from "../../util/user.ts";
 import { type Bounds, type Ground, requireInBounds } from "../../write/bounds.ts";

@@ -1,6 +1,8 @@
 // Makes sure that the hooks of an install run: records a client's trust in them, or says that they are off.
+
+import type { Adapter } from "../../adapter.ts";
 import { toolLimitOf } from "../../emit/restrictions.ts";
-import type { Adapter, HookTrust, TrustPlace } from "../../model/adapter.ts";
+import type { HookTrust, TrustPlace } from "../../model/adapter.ts";
 import { attempt, type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
 import type { Plan } from "../../model/plan.ts";
 import { ADAPTERS } from "../../registry.ts";

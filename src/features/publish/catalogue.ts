@@ -1,8 +1,8 @@
 // The README and the index of a published tree.
 
 import readme from "../../../templates/published-readme.hbs";
+import type { Adapter } from "../../adapter.ts";
 import { printJson } from "../../emit/print.ts";
-import type { Adapter } from "../../model/adapter.ts";
 import type { Source } from "../../model/package.ts";
 import type { Plan, PlannedFile } from "../../model/plan.ts";
 import { groupBy } from "../../util/collections.ts";
@@ -68,7 +68,7 @@ export async function catalogueFiles(
   const clients = await Promise.all(
     variants.map(async ({ adapter, plan }) => ({
       title: adapter.title,
-      commands: (await adapter.compiler())
+      commands: (await adapter.target())
         .installCommands({ name, packages: plan.packages, ...place })
         .map((words) => commandLine({}, words, "posix")),
       folder: parentOf(parentOf(plan.exposed[0]?.path ?? "")),

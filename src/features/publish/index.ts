@@ -1,12 +1,12 @@
 import { join, resolve } from "node:path";
 import { readIfPresent } from "../../files/system.ts";
 import type { ToolOptions } from "../../launch/tool.ts";
+import type { TargetOptions } from "../../model/adapter.ts";
 import { diagnostic, fail, type Outcome, SkillcError, settle } from "../../model/diagnostic.ts";
 import type { Source } from "../../model/package.ts";
 import { MANIFEST_FILE } from "../../model/plan.ts";
 import { type Loaded, load } from "../../pipeline.ts";
 import { parseJson } from "../../read/json.ts";
-import type { TargetOptions } from "../../registry.ts";
 import { unique, valueAt } from "../../util/collections.ts";
 import { isWithinOnDisk } from "../../util/paths.ts";
 import { userOf } from "../../util/user.ts";
@@ -131,7 +131,7 @@ export function publish(options: PublishOptions = {}): Promise<PublishResult> {
       const git = { cwd: root, env };
       const compile = async (untracked: string[]): Promise<{ loaded: Loaded; source: Source; tree: Tree }> => {
         const left = new Set(untracked);
-        const loaded = load(location, {
+        const loaded = await load(location, {
           exclusions: [excludeOutputs(root, out ? [out] : []), (path) => left.has(path)],
         });
         for (const file of untracked)

@@ -1,12 +1,13 @@
 // Plans the published tree: each client's variant, and what describes them.
 
+import type { TargetOptions } from "../../model/adapter.ts";
 import type { Diagnostic } from "../../model/diagnostic.ts";
 import type { Source } from "../../model/package.ts";
 import type { PlannedFile } from "../../model/plan.ts";
 import type { Loaded } from "../../pipeline.ts";
 import { planFor } from "../../pipeline.ts";
-import { readLicenses } from "../../read/plugin.ts";
-import { ADAPTERS, chooseTargets, type TargetOptions } from "../../registry.ts";
+import { readLicenses } from "../../read/package.ts";
+import { ADAPTERS, chooseTargets } from "../../registry.ts";
 import { blockText } from "../../write/block.ts";
 import { hashOfFiles } from "../../write/changes.ts";
 import { archiveFiles } from "./archives.ts";

@@ -1,4 +1,4 @@
-import { mapSkillText, segmentsOf, text } from "../../body/segments.ts";
+import { isExample, mapSkillText, segmentsOf, text } from "../../body/segments.ts";
 import type { Segment, Skill } from "../../model/package.ts";
 import type { Input } from "./input.ts";
 
@@ -24,7 +24,7 @@ export function fill(skill: Skill, input: Input, results?: Map<string, string>):
   const defused = mapSkillText(skill, (segment) => {
     const isOpen =
       segment.kind === "shell" &&
-      !segment.example &&
+      !isExample(segment) &&
       segment.parts.some((part) => valueFor(part, input, results) !== undefined);
     return isOpen
       ? [text("(the output of this command, which you should run first: "), ...segment.parts, text(")")]

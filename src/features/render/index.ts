@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import { printBody } from "../../body/print.ts";
 import { mapSkillText } from "../../body/segments.ts";
+import type { TargetOptions } from "../../model/adapter.ts";
 import { type Outcome, outcome, settle } from "../../model/diagnostic.ts";
 import type { Skill, Source } from "../../model/package.ts";
 import { givenText } from "../../model/plan.ts";
 import { planFor } from "../../pipeline.ts";
-import { adapterFor, type TargetOptions } from "../../registry.ts";
+import { adapterFor } from "../../registry.ts";
 import { exposureOf } from "../shared/exposure.ts";
 import type { SourceOptions } from "../shared/find.ts";
 import { openSource } from "../shared/open.ts";

@@ -1,6 +1,7 @@
+import type { TargetOptions } from "../../model/adapter.ts";
 import { explain, type Outcome, SkillcError } from "../../model/diagnostic.ts";
 import type { Selection } from "../../model/package.ts";
-import { adapterFor, type TargetOptions } from "../../registry.ts";
+import { adapterFor } from "../../registry.ts";
 import { type UserOptions, userOf } from "../../util/user.ts";
 import type { ConsentOptions } from "../shared/consent.ts";
 import { openSources } from "../shared/open.ts";

@@ -1,10 +1,11 @@
-import type { Adapter } from "../../model/adapter.ts";
+import type { Adapter } from "../../adapter.ts";
+import type { TargetOptions } from "../../model/adapter.ts";
 import type { Client, Launch, User } from "../../model/client.ts";
 import { type Diagnostic, SkillcError } from "../../model/diagnostic.ts";
 import type { Source } from "../../model/package.ts";
 import type { Plan } from "../../model/plan.ts";
 import { planFor } from "../../pipeline.ts";
-import { clientOf, type TargetOptions } from "../../registry.ts";
+import { clientOf } from "../../registry.ts";
 import { OWN_VALUE } from "../../util/user.ts";
 import { type WriteResult, write } from "../../write/writer.ts";
 import { checkHooksRun, pathWithNode } from "./guards.ts";

@@ -1,5 +1,6 @@
 // What a remote source would run or pre-approve needs its user's yes.
 
+import { withVariables } from "../../emit/programs.ts";
 import { fail } from "../../model/diagnostic.ts";
 import type { Hook, Package } from "../../model/package.ts";
 import { allHooks, allVariants } from "../../util/variants.ts";
@@ -14,7 +15,7 @@ export interface ConsentOptions {
 
 function describeHook({ event, matcher, handler }: Hook): string {
   const action = handler.command ? [handler.command, ...(handler.args ?? [])].join(" ") : JSON.stringify(handler);
-  return `hook on ${event}${matcher ? ` (${matcher})` : ""}: ${action}`;
+  return `hook on ${event}${matcher ? ` (${matcher})` : ""}: ${withVariables(action)}`;
 }
 
 export function hookLinesOf(packages: Package[]): string[] {
@@ -41,10 +42,12 @@ export function grantsOf(packages: Package[]): string[] {
       ...skills.flatMap(({ id, permissionMode }) =>
         permissionMode ? `${id} sets the permission mode ${permissionMode}` : [],
       ),
-      ...Object.entries(one.foreign.fields).map(([key, value]) => `${key}: ${JSON.stringify(value)}`),
-      ...one.foreign.files.map(({ path }) => `component: ${path}`),
+      ...one.native
+        .flatMap(({ fields }) => Object.entries(fields))
+        .map(([key, value]) => `${key}: ${JSON.stringify(value)}`),
+      ...one.native.flatMap(({ files }) => files).map(({ path }) => `component: ${path}`),
     ];
-    return lines.map((line) => oneLine(`${one.name}: ${line}`));
+    return lines.map((line) => oneLine(`${one.name}: ${withVariables(line)}`));
   });
   return [...new Set(grants)];
 }

@@ -1,6 +1,6 @@
 import { type Location, locate } from "../../files/locate.ts";
-import { parseSpec } from "../../files/remote/spec.ts";
 import type { Pin } from "../../model/package.ts";
+import { parseSpec } from "../../remote/spec.ts";
 import { type UserOptions, userOf } from "../../util/user.ts";
 
 export interface SourceOptions extends UserOptions {
@@ -12,7 +12,7 @@ export async function findSource(options: SourceOptions, pinned: Pin = {}): Prom
   const user = userOf(options);
   const spec = parseSpec(options.source ?? ".", user.cwd);
   if (spec.kind === "path") return { ...locate(spec.path, user.cwd), env: user.env };
-  const { fetchSource } = await import("../../files/remote/index.ts");
+  const { fetchSource } = await import("../../remote/index.ts");
   const { folder, pin } = await fetchSource(spec, pinned, user);
   const { root, file } = locate(folder, user.cwd);
   // In a repository, the folder of a SKILL.md is that skill's own.

@@ -11,7 +11,7 @@ import { select } from "./select.ts";
 
 /** A source for a session `keepsIgnored`: the files that git ignores stay on this machine there. */
 export async function openSource(options: SourceOptions & Selection, keepsIgnored = false): Promise<Loaded> {
-  const loaded = load(await findSource(options), { keepsIgnored });
+  const loaded = await load(await findSource(options), { keepsIgnored });
   return { ...loaded, source: select(loaded.source, options) };
 }
 
@@ -35,8 +35,10 @@ export async function openSources(
   if (sources.some((source) => source.trim() === ""))
     fail("source-missing", "A source is an empty text.", { hint: 'The current folder is ".".' });
   const locations = await Promise.all(sources.map((source) => findSource({ ...options, source })));
-  const all = uniqueBy(locations, ({ root, file = "" }) => resolve(root, file)).map((location) =>
-    load(location, { keepsIgnored: true }),
+  const all = await Promise.all(
+    uniqueBy(locations, ({ root, file = "" }) => resolve(root, file)).map((location) =>
+      load(location, { keepsIgnored: true }),
+    ),
   );
   const [first = { source: emptySource(userOf(options).cwd) }] = all;
   const packages = all.flatMap(({ source }) => source.packages);

@@ -41,7 +41,7 @@ function occupiedBy({ packages, broken }: Source): string[] {
     ...skills.map((skill) => skill.folder || skill.file),
     ...packages.flatMap((one) => [
       ...COMPONENT_FOLDERS.map((name) => child(one.folder, name)),
-      ...one.servers.map(({ file }) => file),
+      ...[...one.servers, ...one.hooks, ...one.instructions].map(({ file }) => file),
     ]),
   ];
 }

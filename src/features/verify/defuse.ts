@@ -34,7 +34,8 @@ export function defuse(source: Source): { source: Source; diagnostics: Diagnosti
       agents: one.agents.map(defuseSkill),
       hooks: [],
       servers: [],
-      foreign: { fields: {}, files: [] },
+      instructions: [],
+      native: [],
     };
   });
   return { source: { ...source, packages }, diagnostics };

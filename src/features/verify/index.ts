@@ -1,13 +1,14 @@
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import fs from "fs-extra";
+import type { Adapter } from "../../adapter.ts";
 import { offlineLaunch } from "../../launch/offline.ts";
 import { allEnded, type Limit, limiter } from "../../launch/pool.ts";
 import { missingClient } from "../../launch/require.ts";
-import type { Adapter } from "../../model/adapter.ts";
+import type { TargetOptions } from "../../model/adapter.ts";
 import { type Diagnostic, diagnostic, type Outcome, settle } from "../../model/diagnostic.ts";
 import type { Selection, Source } from "../../model/package.ts";
-import { chooseTargets, clientOf, type TargetOptions } from "../../registry.ts";
+import { chooseTargets, clientOf } from "../../registry.ts";
 import { userOf } from "../../util/user.ts";
 import { count } from "../../util/wording.ts";
 import { withScratch } from "../../write/scratch.ts";

@@ -1,10 +1,10 @@
 import { dirname, join } from "node:path";
 import fs from "fs-extra";
-import type { User } from "../../model/client.ts";
-import { sha256 } from "../../util/hash.ts";
-import { cacheFolder } from "../../util/user.ts";
-import { withScratch } from "../../write/scratch.ts";
-import { statIfPresent } from "../system.ts";
+import { statIfPresent } from "../files/system.ts";
+import type { User } from "../model/client.ts";
+import { sha256 } from "../util/hash.ts";
+import { cacheFolder } from "../util/user.ts";
+import { withScratch } from "../write/scratch.ts";
 
 /** A package with no manifest is named for its folder, so the folder gets the source's name. */
 export function cachePath(user: User, key: string, name: string): string {

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import fs from "fs-extra";
-import { runTool, tryTool } from "../../launch/tool.ts";
-import type { User } from "../../model/client.ts";
-import { fail } from "../../model/diagnostic.ts";
-import { statIfPresent } from "../system.ts";
+import { statIfPresent } from "../files/system.ts";
+import { runTool, tryTool } from "../launch/tool.ts";
+import type { User } from "../model/client.ts";
+import { fail } from "../model/diagnostic.ts";
 import { cachePath, store, withCacheScratch } from "./cache.ts";
 
 const COMMIT = /^[0-9a-f]{40}([0-9a-f]{24})?$/;

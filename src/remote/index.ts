@@ -1,10 +1,10 @@
 // Brings a remote source into the cache. It runs nothing of the source.
 import { join } from "node:path";
-import type { User } from "../../model/client.ts";
-import { fail } from "../../model/diagnostic.ts";
-import type { Pin } from "../../model/package.ts";
-import { isWithinOnDisk } from "../../util/paths.ts";
-import { realPathOf, statIfPresent } from "../system.ts";
+import { realPathOf, statIfPresent } from "../files/system.ts";
+import type { User } from "../model/client.ts";
+import { fail } from "../model/diagnostic.ts";
+import type { Pin } from "../model/package.ts";
+import { isWithinOnDisk } from "../util/paths.ts";
 import { fetchArchive, fetchPackage } from "./archive.ts";
 import { fetchCommit } from "./git.ts";
 import type { Spec } from "./spec.ts";

@@ -1,7 +1,7 @@
 // What a source's name means.
 import { isAbsolute, resolve, sep } from "node:path";
-import { fail } from "../../model/diagnostic.ts";
-import { statIfPresent } from "../system.ts";
+import { statIfPresent } from "../files/system.ts";
+import { fail } from "../model/diagnostic.ts";
 
 export type Spec =
   | { kind: "path"; path: string }

@@ -7,11 +7,11 @@ import { promisify } from "node:util";
 import fs from "fs-extra";
 import { list } from "tar";
 import yauzl from "yauzl";
-import { fail, SkillcError } from "../../model/diagnostic.ts";
-import { LIMITS } from "../../model/limits.ts";
-import { isWithinOnDisk } from "../../util/paths.ts";
-import { count } from "../../util/wording.ts";
-import { realPathOf } from "../system.ts";
+import { realPathOf } from "../files/system.ts";
+import { fail, SkillcError } from "../model/diagnostic.ts";
+import { LIMITS } from "../model/limits.ts";
+import { isWithinOnDisk } from "../util/paths.ts";
+import { count } from "../util/wording.ts";
 
 class Unpacking {
   private readonly folder: string;

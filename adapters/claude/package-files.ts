@@ -1,0 +1,25 @@
+// The files of a package that are no skill's own.
+import type { Draft } from "../../src/emit/draft.ts";
+import { uniqueBy } from "../../src/util/collections.ts";
+import { child } from "../../src/util/paths.ts";
+import { nativePartsOf } from "../../src/util/variants.ts";
+import type { Place } from "./place.ts";
+
+/** A plugin loads these by their place, so only the compiled ones may be there. */
+const COMPONENT =
+  /^(SKILL\.md|skills\/[^/]+\/SKILL\.md|(commands|agents)\/.*\.md|hooks\/hooks\.json|\.mcp\.json|\.claude-plugin\/.*)$/i;
+
+/** `firstFile` is where the package's files start in the plan. */
+export function addPackageFiles(draft: Draft, { pkg, plugin, root, filesFolder }: Place, firstFile: number): void {
+  const taken = new Set(draft.plan.files.slice(firstFile).map(({ path }) => path));
+  const native = nativePartsOf(pkg, draft.target);
+  if (!plugin) draft.reportNative(pkg, native);
+  // In a project, each skill has a copy of what it names.
+  const reached = [...(root ? pkg.skills : []), ...pkg.agents, ...pkg.instructions].flatMap((text) => text.reached);
+  const files = uniqueBy([...pkg.files, ...reached, ...(plugin ? native.files : [])], ({ path }) => path);
+  draft.copy(
+    filesFolder,
+    files.filter(({ path }) => !(plugin && COMPONENT.test(path)) && !taken.has(child(filesFolder, path))),
+    pkg.folder,
+  );
+}

@@ -1,0 +1,120 @@
+// Claude Code's plugin layout, and its `.claude` folder. A folder with no manifest at all is read in this layout too.
+import type { Node } from "../../src/files/tree.ts";
+import { diagnostic, probe } from "../../src/model/diagnostic.ts";
+import { fromClientFolder, projectOf } from "../../src/read/client-folder.ts";
+import { hooksIn, serversIn, tableAt, tablesOf } from "../../src/read/components.ts";
+import { findMarkdown, findSkills, kindOfFolder } from "../../src/read/discover.ts";
+import { foldersAt, listedIn, skillsFrom } from "../../src/read/layout.ts";
+import { type Manifest, readManifest, valuesOf } from "../../src/read/manifests.ts";
+import type { Components, DefaultReader, Found, Reading, ReadRequest } from "../../src/read/reader.ts";
+import { isRecord } from "../../src/util/collections.ts";
+import { child } from "../../src/util/paths.ts";
+import { syntax, withPlaceholders } from "./source-syntax.ts";
+
+const MANIFESTS = [".claude-plugin/plugin.json", "plugin.json"];
+/** The components of a plugin that only Claude Code has. */
+const OWN_FIELDS = ["lspServers", "userConfig", "channels", "outputStyles", "dependencies"];
+const OWN_PATHS = ["bin", ".lsp.json", "output-styles", "monitors", "settings.json"];
+const FOLDER_SPELLINGS = {
+  name: ".claude",
+  project: /\$\{CLAUDE_PROJECT_DIR(?::-[^{}]*)?\}|\$CLAUDE_PROJECT_DIR\b/,
+};
+
+function discover(reading: Reading, { folder: home, manifest, entry }: ReadRequest): Found[] {
+  const { tree } = reading;
+  const ownKind = manifest ? undefined : kindOfFolder(home);
+  if (ownKind && findSkills({ ...reading, home, skipped: new Set() }, home).every(({ folder }) => !folder))
+    return findMarkdown(tree, home, ownKind);
+
+  const listed = (key: string, ...manifests: (Manifest | undefined)[]): Node[] =>
+    manifests.flatMap((listing) => listedIn(reading, home, listing, key));
+  const isPicked = valuesOf(entry, "skills").length > 0;
+  const [usual = home] = manifest ? foldersAt(reading, home, "skills") : [];
+  const { skills, readyMade } = skillsFrom(
+    reading,
+    home,
+    isPicked ? listed("skills", entry) : [usual, ...listed("skills", manifest)],
+  );
+  if (!manifest && skills.length === 1 && skills[0]?.folder === home) return skills;
+
+  const markdown = (key: string, kind: "command" | "agent"): Found[] =>
+    [...(isPicked && !manifest ? [] : foldersAt(reading, home, key)), ...listed(key, manifest, entry)].flatMap(
+      (start) => findMarkdown(tree, start, kind),
+    );
+  return [...skills, ...markdown("commands", "command"), ...markdown("agents", "agent"), ...readyMade];
+}
+
+function reportSettings({ diagnostics }: Reading, { file, data }: Manifest, keys: string[]): void {
+  const lost = keys.filter((key) => data[key]);
+  if (lost.length > 0)
+    diagnostics.push(
+      diagnostic("not-supported", `The ${lost.join(" and ")} of this settings file are not compiled.`, {
+        file,
+        hint: "Put a guard into a hook of the package, and a skill's limits into its header.",
+      }),
+    );
+}
+
+/** A project keeps its hooks in its settings, and its servers beside the `.claude` folder. */
+function readProjectPrograms(reading: Reading, folder: Node): Required<Pick<Components, "hooks" | "servers">> {
+  const settings = readManifest(reading.tree, child(folder.path, "settings.json"));
+  if (settings) reportSettings(reading, settings, ["permissions"]);
+  const { hooks, disableAllHooks } = settings?.data ?? {};
+  const project = projectOf(folder);
+  const servers = project === undefined ? [] : tableAt(reading.tree, child(project, ".mcp.json"), "mcpServers");
+  return fromClientFolder(reading, folder, FOLDER_SPELLINGS, {
+    hooks:
+      settings && isRecord(hooks) && !disableAllHooks ? hooksIn({ ...settings, data: hooks }, withPlaceholders) : [],
+    servers: servers.flatMap((table) => serversIn(table, withPlaceholders)),
+  });
+}
+
+function read(reading: Reading, request: ReadRequest): Components {
+  const { tree } = reading;
+  const { folder, manifest, entry, isClientFolder } = request;
+  const manifests = [manifest ?? [], entry ?? []].flat();
+  const found = discover(reading, request);
+  const project = isClientFolder ? readProjectPrograms(reading, folder) : { hooks: [], servers: [] };
+  // In a plain folder, a file of this name may be anybody's.
+  const stray =
+    manifest || isClientFolder ? undefined : probe(() => readManifest(tree, child(folder.path, "settings.json")));
+  if (stray) reportSettings(reading, stray, ["hooks", "permissions"]);
+  const hooks = tablesOf(reading, folder.path, "hooks/hooks.json", "hooks", manifests);
+  const servers = tablesOf(reading, folder.path, ".mcp.json", "mcpServers", manifests);
+  const ownNodes = manifest ? OWN_PATHS.flatMap((path) => tree.find(child(folder.path, path)) ?? []) : [];
+  return {
+    found,
+    hooks: [...hooks.flatMap((table) => hooksIn(table, withPlaceholders)), ...project.hooks],
+    servers: [...servers.flatMap((table) => serversIn(table, withPlaceholders)), ...project.servers],
+    native: {
+      fields: Object.fromEntries(
+        manifests.flatMap(({ data }) => Object.entries(data)).filter(([key]) => OWN_FIELDS.includes(key)),
+      ),
+      files: tree.ship(
+        ownNodes.flatMap((node) => tree.filesIn(node)),
+        folder.path,
+      ),
+    },
+  };
+}
+
+export const reader: DefaultReader = {
+  id: "claude",
+  rank: 0,
+  names: {
+    settings: [".claude.json"],
+    contextFiles: ["CLAUDE.md"],
+    logins: ["settings.local.json", ".claude.json"],
+  },
+  findManifest: (tree, folder) => tree.firstFile(folder, MANIFESTS),
+  marketplace: ".claude-plugin/marketplace.json",
+  clientFolder: {
+    name: ".claude",
+    privatePaths:
+      /^(projects|plugins|todos|tasks|plans|sessions|session-env|shell-snapshots|file-history|paste-cache|backups|debug|statsig|ide|cache|worktrees)\/|^history\.jsonl$/,
+  },
+  packageSigns: ["skills", "commands", "agents", "hooks/hooks.json", ".mcp.json"],
+  syntax,
+  withPlaceholders,
+  read,
+};

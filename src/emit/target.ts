@@ -1,0 +1,73 @@
+// What an adapter gives, to write for its client: tables, and small printers that the one loop calls.
+import type { Layout, Listing, PlanRequest, Published, Usage } from "../model/adapter.ts";
+import type { SupportTable } from "../model/features.ts";
+import type { Hook, Instructions, Package, Server, Skill } from "../model/package.ts";
+import type { Namespaces } from "../resolve/target.ts";
+import type { Bridge } from "./bridge.ts";
+import type { Draft } from "./draft.ts";
+import type { HookGroup } from "./hooks.ts";
+import type { Abilities } from "./restrictions.ts";
+
+/** The file that takes a package's hooks, or its servers. */
+export interface SettingsFile {
+  /** From the package's folder in the output. */
+  path: string | ((request: PlanRequest) => string);
+  /** The user and the client write to it too, so skillc owns only its entries. */
+  isShared: boolean;
+}
+
+/** How a target differs from one layout to another. */
+export interface LayoutTable extends Namespaces {
+  /** Where a package goes in the output. Defaults to the root. */
+  folderOf?(pkg: Package, request: PlanRequest): string;
+  /** Undefined where the client has a field for every restriction. */
+  abilities?: Abilities;
+  /** Without a file, the target's `finish` places them. */
+  hooks?: SettingsFile;
+  servers?: SettingsFile & { key: string };
+  /** The client reads no file of always-on text from this output, so a hook hands it over as a session starts. */
+  sendsInstructionsByHook?: boolean;
+  /** The package's own files lie in its folder, so the bridge needs no copy of them. */
+  holdsPackageFiles?: boolean;
+}
+
+/** One package on its way into the output. */
+export interface PackageOutput {
+  pkg: Package;
+  folder: string;
+  bridge: Bridge;
+  hooks: HookGroup[];
+  servers: [name: string, settings: unknown][];
+  /** The index of its first file in the plan. */
+  firstFile: number;
+}
+
+/** Where a target has no printer for something, the loop reports what its support table says. */
+export interface Printers {
+  skill(skill: Skill, output: PackageOutput): void;
+  agent?(agent: Skill, output: PackageOutput): void;
+  hooks?(hooks: Hook[], output: PackageOutput): HookGroup[];
+  /** Undefined if the server is left out. */
+  server?(server: Server, output: PackageOutput): PackageOutput["servers"][number] | undefined;
+  instructions?(instructions: Instructions[], output: PackageOutput): void;
+  /** After all of a package's parts. */
+  package?(output: PackageOutput): void;
+  /** After all packages. */
+  finish?(outputs: PackageOutput[]): void;
+}
+
+export interface Target {
+  id: string;
+  support: SupportTable;
+  layouts: Record<Layout, LayoutTable>;
+  listing: Listing;
+  /** The script that runs hooks and servers for this client. */
+  bridgeScript?: string;
+  /** Whether the client's own files in this output do a hook's work. */
+  replacesHook?(hook: Hook, layout: Layout): boolean;
+  /** `packages` have their restrictions in a form that the client has. */
+  printers(draft: Draft, packages: Package[]): Printers;
+  /** The commands with which a user installs a published tree. */
+  installCommands(published: Published): string[][];
+  usage(root: string, isCollection: boolean): Usage | undefined;
+}

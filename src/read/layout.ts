@@ -1,0 +1,39 @@
+// Steps that the readers of plugin layouts share.
+import type { Node } from "../files/tree.ts";
+import { child } from "../util/paths.ts";
+import { findSkills, type Search } from "./discover.ts";
+import { follow, type Manifest, valuesOf } from "./manifests.ts";
+import type { Found, Reading } from "./reader.ts";
+
+/** A folder in another, as a list that is empty if it is not there. */
+export function foldersAt({ tree }: Reading, home: Node, name: string): Node[] {
+  const node = tree.find(child(home.path, name));
+  return node?.isFolder ? [node] : [];
+}
+
+/** What the paths under a manifest's key lead to. */
+export function listedIn(
+  { tree, diagnostics }: Reading,
+  home: Node,
+  manifest: Manifest | undefined,
+  key: string,
+): Node[] {
+  return valuesOf(manifest, key).flatMap(
+    (path) => follow(tree, home.path, String(path), manifest?.file ?? "", diagnostics) ?? [],
+  );
+}
+
+/** The skills at or below some nodes of a package, and those in its folders of ready-made skills. */
+export function skillsFrom(reading: Reading, home: Node, starts: Node[]): { skills: Found[]; readyMade: Found[] } {
+  // A folder with a SKILL.md of its own is a skill that happens to be named for a client.
+  const folders = reading.readyMade
+    .flatMap((name) => foldersAt(reading, home, name))
+    .filter((folder) => !reading.tree.list(folder).some((node) => /^skill\.md$/i.test(node.name)));
+  const search: Search = { ...reading, home, skipped: new Set(folders.map((folder) => folder.path)) };
+  return {
+    skills: starts.flatMap((start) => findSkills(search, start)),
+    readyMade: folders.flatMap((folder) =>
+      findSkills(search, folder).flatMap((found) => (found.folder ? { ...found, readyMadeFor: folder.name } : [])),
+    ),
+  };
+}

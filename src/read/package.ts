@@ -1,0 +1,82 @@
+// Reads one package, in whichever formats its folder has.
+import type { Node, SourceTree } from "../files/tree.ts";
+import { attempt, attemptOptional, diagnostic } from "../model/diagnostic.ts";
+import type { Config, Hook, Metadata, NativeParts, Package, Resource, Server } from "../model/package.ts";
+import { defined, uniqueBy } from "../util/collections.ts";
+import { child } from "../util/paths.ts";
+import { type Document, readDocuments } from "./documents.ts";
+import { type Combined, readFormats } from "./formats.ts";
+import { configuredInstructions } from "./instructions.ts";
+import { metadataOf, readManifest } from "./manifests.ts";
+import type { InstructionText, PackageLocation, Reading } from "./reader.ts";
+
+/** One package as it was written. */
+export interface PackageDocuments {
+  metadata: Metadata;
+  /** A manifest or the config gives its name, and not its folder. */
+  isNamed: boolean;
+  origin: Package["origin"];
+  config: Config;
+  folder: Node;
+  documents: Document[];
+  hooks: Hook[];
+  servers: Server[];
+  instructions: InstructionText[];
+  licenses: Resource[];
+  native: NativeParts[];
+}
+
+export function readLicenses(tree: SourceTree, folder: Node): Resource[] {
+  const files = tree.list(folder).filter((node) => !node.isFolder && /^(licen[cs]e|copying|notice)\b/i.test(node.name));
+  return tree.ship(files, folder.path);
+}
+
+function statedMetadata(reading: Reading, location: PackageLocation, { manifest }: Combined): Partial<Metadata> {
+  const { folder, config, entry, only } = location;
+  // A package.json is often there for other tools, so every other file outranks it, and it may be malformed.
+  const npm = attemptOptional(reading.diagnostics, "The package takes no metadata from this file.", () =>
+    only ? undefined : metadataOf(readManifest(reading.tree, child(folder.path, "package.json"))),
+  );
+  return {
+    ...npm,
+    ...metadataOf(entry),
+    ...metadataOf(manifest),
+    ...metadataOf({ file: "", data: { ...config } }),
+    ...defined<Partial<Metadata>>({ name: metadataOf(entry).name }),
+  };
+}
+
+function readAllDocuments(reading: Reading, { found, readsBeside }: Combined, home: Node): Document[] {
+  const documents = uniqueBy(found, ({ file }) => file.path).flatMap((item) => {
+    const read = attempt(reading.diagnostics, () => readDocuments(reading, item, home, readsBeside));
+    if (!read) reading.broken.push(item.file.path);
+    return read ?? [];
+  });
+  for (const { file, repairs } of documents) {
+    for (const { key, line } of repairs) {
+      const message = `The value of ${key} was taken as typed. YAML would refuse or change it.`;
+      reading.diagnostics.push(diagnostic("header-repaired", message, { file: file.path, line }));
+    }
+  }
+  return documents;
+}
+
+export function readPackage(reading: Reading, location: PackageLocation): PackageDocuments {
+  const { folder, config = {}, only, client } = location;
+  const formats = readFormats(reading, location);
+  const stated = statedMetadata(reading, location, formats);
+  const configured = configuredInstructions(reading, folder, config);
+  return {
+    metadata: { name: only?.stem ?? folder.name, ...stated },
+    isNamed: stated.name !== undefined,
+    origin: client ? "client-folder" : formats.manifest ? "manifest" : "folder",
+    config,
+    folder,
+    documents: readAllDocuments(reading, formats, folder),
+    hooks: formats.hooks,
+    servers: formats.servers,
+    instructions: uniqueBy([...configured, ...formats.instructions], ({ file }) => file),
+    licenses: only ? [] : readLicenses(reading.tree, folder),
+    native: formats.native,
+  };
+}
