@@ -7,5 +7,6 @@ export const agents: Adapter = {
   aliases: ["agent-skills", "opencode", "copilot", "copilot-cli", "cursor"],
   isDefault: false,
   folders,
+  reader: async () => (await import("./reader.ts")).reader,
   target: async () => (await import("./target.ts")).target,
 };

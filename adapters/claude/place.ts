@@ -39,3 +39,10 @@ export function placeOf({ request }: Draft, { pkg, folder, bridge }: PackageOutp
 export function qualified({ plugin }: Place, name: string): string {
   return plugin ? `${plugin}:${name}` : name;
 }
+
+/** A phrase for the package's folder, for a text that is no skill's. */
+export function filesPhrase({ root, filesFolder, packageDir }: Place): string {
+  return root
+    ? `\`${packageDir}\``
+    : `\`.claude/${filesFolder}\` in the project's root, which is the current folder or one above it`;
+}

@@ -4,7 +4,7 @@ import { TOOL_EVENTS } from "../../src/bridge/match.ts";
 import { type Anchor, isGuard } from "../../src/emit/bridge.ts";
 import type { Draft } from "../../src/emit/draft.ts";
 import { clientTimeout, type HookGroup, hookProgram } from "../../src/emit/hooks.ts";
-import { renameServerTools, serverProgram } from "../../src/emit/servers.ts";
+import { needsBridge, renameServerTools, reportServerExtras, serverProgram } from "../../src/emit/servers.ts";
 import type { Hook, HookHandler, Server } from "../../src/model/package.ts";
 import { defined } from "../../src/util/collections.ts";
 import { pluginName } from "./names.ts";
@@ -64,7 +64,8 @@ export function hookGroups(draft: Draft, hooks: Hook[], place: Place): HookGroup
   });
 }
 
-export function packageHooks(draft: Draft, hooks: Hook[], place: Place): HookGroup[] {
+export function packageHooks(draft: Draft, given: Hook[], place: Place): HookGroup[] {
+  const hooks = [...given, ...place.pkg.servers.flatMap(toolLimitHook)];
   if (draft.request.layout === "project" && hooks.length > 0)
     draft.report(
       "guard-off",
@@ -74,11 +75,25 @@ export function packageHooks(draft: Draft, hooks: Hook[], place: Place): HookGro
   return hookGroups(draft, hooks, place);
 }
 
+/** Claude Code has no list of a server's tools, so a hook refuses the others. */
+function toolLimitHook({ name, file, toolLimit }: Server): Hook[] {
+  const tools = (names: string[]): string => `(${names.map((tool) => tool.replace(/[^\w-]/g, "_")).join("|")})$`;
+  const refused = [
+    toolLimit?.allow ? `(?!${tools(toolLimit.allow)})` : [],
+    toolLimit?.deny.length ? tools(toolLimit.deny) : [],
+  ].flat();
+  const handler = { type: "command", command: "echo 'The package turns this tool off.' >&2; exit 2" };
+  return refused.length > 0
+    ? [{ event: "PreToolUse", matcher: `^mcp__${name.replace(/[^\w-]/g, "_")}__(${refused.join("|")})`, handler, file }]
+    : [];
+}
+
 export function serverEntry(draft: Draft, server: Server, { plugin, bridge }: Place): [string, unknown] {
-  const isBridged = !plugin && server.config.command && NEEDS_PLUGIN.test(JSON.stringify(server.config));
-  const anchor = draft.request.layout === "user" ? USER_FOLDER : { above: ".claude" };
-  return [
-    server.id,
-    isBridged ? { command: "node", args: bridge.args(serverProgram(server), anchor) } : defined(server.config),
-  ];
+  const { command } = server.config;
+  reportServerExtras(draft, server, true);
+  if (!command || !(needsBridge(server) || (!plugin && NEEDS_PLUGIN.test(JSON.stringify(server.config)))))
+    return [server.id, defined(server.config)];
+  const loose = draft.request.layout === "user" ? USER_FOLDER : { above: ".claude" };
+  const args = bridge.args(serverProgram(server), plugin ? { path: "${CLAUDE_PLUGIN_ROOT}" } : loose);
+  return [server.id, { command: "node", args }];
 }

@@ -4,12 +4,14 @@ import type { Draft } from "../../src/emit/draft.ts";
 import { carriedFields, copyFiles, hasFiles } from "../../src/emit/folder.ts";
 import { hooksObject } from "../../src/emit/hooks.ts";
 import { printMarkdown } from "../../src/emit/print.ts";
+import { modelFor } from "../../src/emit/restrictions.ts";
 import { withoutPluginName } from "../../src/emit/servers.ts";
 import type { Skill } from "../../src/model/package.ts";
+import { namesOf } from "../../src/normalize/duplicates.ts";
 import { unique } from "../../src/util/collections.ts";
 import { child } from "../../src/util/paths.ts";
 import { withPluginRights } from "./agent-rights.ts";
-import { type Place, qualified } from "./place.ts";
+import { filesPhrase, type Place, qualified } from "./place.ts";
 import { hookGroups, inPlace } from "./programs.ts";
 import { syntaxFor } from "./syntax.ts";
 
@@ -36,7 +38,7 @@ function headerOf(draft: Draft, skill: Skill, place: Place): Record<string, unkn
     tools: skill.tools?.includes("*") ? undefined : tools(skill.tools),
     context: skill.context,
     agent: agent ? qualified(place, agent.id) : skill.agent,
-    model: skill.model,
+    model: skill.native ? modelFor(draft, skill) : skill.model,
     effort: skill.effort,
     permissionMode: skill.permissionMode,
     paths: skill.paths,
@@ -48,9 +50,7 @@ function headerOf(draft: Draft, skill: Skill, place: Place): Record<string, unkn
 export function addAgent(draft: Draft, given: Skill, place: Place): void {
   const agent = withPluginRights(draft, given, place);
   const path = child(place.folder, `agents/${agent.id}.md`);
-  const folder = place.root
-    ? { placeholder: place.packageDir }
-    : { phrase: `\`.claude/${place.filesFolder}\` in the project's root, which is the current folder or one above it` };
+  const folder = place.root ? { placeholder: place.packageDir } : { phrase: filesPhrase(place) };
   const body = printBody(agent, syntaxFor(agent, folder, folder));
   draft.file(path, printMarkdown({ name: agent.id, ...headerOf(draft, agent, place) }, body), agent.file);
   draft.expose(agent, {
@@ -61,8 +61,25 @@ export function addAgent(draft: Draft, given: Skill, place: Place): void {
   });
 }
 
+/** Another client has no plugin's name before a command, so authors give theirs a group of that name. One is enough. */
+function slashIn({ plugin, pkg }: Place, { slash, native }: Skill): string | undefined {
+  const short = native && slash?.startsWith(`${plugin}:`) ? slash.slice(`${plugin}:`.length) : undefined;
+  return short && !pkg.skills.some((other) => namesOf(other).includes(short.toLowerCase().replaceAll(":", "-")))
+    ? short
+    : slash;
+}
+
 export function addSkill(draft: Draft, skill: Skill, place: Place): void {
-  const { id, slash, file } = skill;
+  const { id, file } = skill;
+  const slash = slashIn(place, skill);
+  if (segmentsOf(skill).some((segment) => segment.kind === "shell" && segment.quotesInput))
+    draft.reportOn(
+      skill,
+      "",
+      "emulated",
+      "Claude Code does not ask before a snippet. Unless it only reads or the user allows it, the command fails. One that holds the input is left to the model.",
+      { hint: undefined },
+    );
   const header = headerOf(draft, skill, place);
   const folder = `skills/${id}`;
   const commandPath = child(place.folder, `commands/${slash?.replaceAll(":", "/")}.md`);

@@ -5,7 +5,7 @@ import type { ContextName, Skill } from "../../src/model/package.ts";
 import { SPELLINGS } from "./source-syntax.ts";
 
 /** Invisible. It breaks up a placeholder in the few places where no backslash can. */
-const JOINER = "\u2060";
+export const JOINER = "\u2060";
 
 /** In a source these are never text. In a value that was filled in, they are. */
 const TRIGGER =
@@ -25,6 +25,11 @@ function escapeText(text: string, names: string[]): string {
   );
 }
 
+/** A snippet and a mention of a file count only after a space. */
+function needsSpace(before: string, after: string): boolean {
+  return /\S$/.test(before.slice(-1)) && /^(!`[^`]+`|@[\w./-]+ )$/.test(after);
+}
+
 function context(name: ContextName): string | undefined {
   return Object.keys(SPELLINGS).find((spelling) => SPELLINGS[spelling] === name);
 }
@@ -41,12 +46,18 @@ export function syntaxFor(skill: Skill, skillDir: Folder, packageDir: Folder): S
         : escaped;
     },
     glue: (before, after) =>
-      (/(?<!\\)\\$/.test(before) && /^\$\w/.test(after)) || (before === "$ARGUMENTS" && /^\[\d/.test(after))
-        ? JOINER
-        : "",
+      needsSpace(before, after)
+        ? " "
+        : (/(?<!\\)\\$/.test(before) && /^\$\w/.test(after)) || (before === "$ARGUMENTS" && /^\[\d/.test(after))
+          ? JOINER
+          : "",
     input: "$ARGUMENTS",
     argument: ({ index, name }, next) =>
       (index > 9 && !name) || /^([\w[}]|[.,]\d)/.test(next) ? `$ARGUMENTS[${index}]` : `$${name ?? index}`,
-    shell: snippet,
+    // Claude Code puts the input into a snippet unquoted, so it would become a part of the command.
+    shell: (segment, command) =>
+      segment.quotesInput && segment.parts.some(({ kind }) => kind === "input") ? undefined : snippet(segment, command),
+    include: (path, { parts }) =>
+      parts.every(({ kind }) => kind === "text") && /^[\w./-]+$/.test(path) ? `@${path} ` : undefined,
   };
 }

@@ -3,6 +3,7 @@ import type { LayoutTable, Target } from "../../src/emit/target.ts";
 import type { PlanRequest } from "../../src/model/adapter.ts";
 import bridgeScript from "./bridge.ts?bundle";
 import { stateFile } from "./folders.ts";
+import { addRule } from "./instructions.ts";
 import { listing } from "./listing.ts";
 import { addMarketplace, addPluginManifest } from "./manifests.ts";
 import { pluginName } from "./names.ts";
@@ -44,11 +45,13 @@ export const target: Target = {
   },
   listing,
   bridgeScript,
+  takesNativeParts: true,
   printers: (draft) => ({
     skill: (skill, output) => addSkill(draft, skill, placeOf(draft, output)),
     agent: (agent, output) => addAgent(draft, agent, placeOf(draft, output)),
     hooks: (hooks, output) => packageHooks(draft, hooks, placeOf(draft, output)),
     server: (server, output) => serverEntry(draft, server, placeOf(draft, output)),
+    instructions: (texts, output) => addRule(draft, texts, placeOf(draft, output)),
     package(output) {
       const place = placeOf(draft, output);
       if (place.plugin) addPluginManifest(draft, place);

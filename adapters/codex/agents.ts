@@ -2,6 +2,7 @@
 // Codex skips a hook that its user has not trusted. So a restricted subagent is two roles:
 // - `<id>` is the one that the model is told about. It cannot start.
 // - `<id>_limited` holds no instructions. The hooks start it in the place of the first, instruct it, and check its calls.
+import { stringify } from "smol-toml";
 import { printBody } from "../../src/body/print.ts";
 import { permits } from "../../src/bridge/match.ts";
 import type { ToolLimit } from "../../src/bridge/types.ts";
@@ -13,7 +14,7 @@ import type { Skill } from "../../src/model/package.ts";
 import { LIMITED_ROLE, type LimitedAgent } from "./limits.ts";
 import { phraseFor } from "./place.ts";
 import { READER_NAMES } from "./reading.ts";
-import { WRITING } from "./tools.ts";
+import { EFFORTS, WRITING } from "./tools.ts";
 
 /** Codex refuses to start a role with an effort that its model lacks. It cannot check a model that it does not know, and offers such a model no patch tool. */
 const CANNOT_START = { model_reasoning_effort: "needs-trusted-hooks", features: { shell_tool: false } };
@@ -30,13 +31,14 @@ function limitNotes(limit: ToolLimit): string[] {
 /** Returns what the hooks need, if the subagent is restricted or has a guard of its own. */
 export function addAgent(draft: Draft, agent: Skill, isGuarded: boolean): LimitedAgent | undefined {
   const { id, file } = agent;
-  const limit = toolLimitOf(agent) ?? (isGuarded ? { deny: [] } : undefined);
+  const own = draft.ownFields(agent);
+  const limit = own ? undefined : (toolLimitOf(agent) ?? (isGuarded ? { deny: [] } : undefined));
   const path = `agents/${id}.toml`;
   const folder = agent.runs ? `skills/${agent.runs}` : `skillc/agents/${id}`;
   const description = fullDescription(agent);
   const syntax = { ...foldersAt(phraseFor(draft.request, folder)), notes: limit && limitNotes(limit) };
   const instructions = `${printBody(agent, syntax) || description}\n`;
-  const effort = ["low", "medium", "high"].find((level) => level === agent.effort);
+  const effort = EFFORTS.find((level) => level === agent.effort);
   const role = {
     name: id,
     description,
@@ -46,7 +48,13 @@ export function addAgent(draft: Draft, agent: Skill, isGuarded: boolean): Limite
   };
   copyFiles(draft, folder, agent);
   reportAgentLosses(draft, agent, effort ? ["effort"] : []);
-  draft.expose(agent, { name: id, path, description, listing: "description" });
+  // A role of Codex's own keeps its name, unless another package has that too.
+  const name = agent.sourceId ? id : String(own?.name ?? id);
+  draft.expose(agent, { name, path, description, listing: "description" });
+  if (own) {
+    draft.file(path, `${stringify({ description, ...own, name, developer_instructions: instructions })}\n`, file);
+    return undefined;
+  }
   if (!limit) {
     draft.file(path, printToml({ ...role, developer_instructions: instructions }), file);
     return undefined;

@@ -15,5 +15,6 @@ export function projectFolders(cwd: string): string[] {
 export const folders: ClientFolders = {
   project: ".codex",
   user: userFolder,
+  beside: ["../AGENTS.md"],
   searched: (folder, base) => [join(folder, "skills"), join(base, ".agents/skills")],
 };

@@ -7,6 +7,7 @@ import { type Bridge, isGuard } from "../../src/emit/bridge.ts";
 import type { Draft } from "../../src/emit/draft.ts";
 import { bridgeHooks } from "../../src/emit/hook-reports.ts";
 import { type BridgedHook, clientTimeout, type HookGroup } from "../../src/emit/hooks.ts";
+import { isOwnHook, ownHookGroup } from "../../src/emit/own-hooks.ts";
 import type { PackageOutput } from "../../src/emit/target.ts";
 import type { Hook, Package, Skill } from "../../src/model/package.ts";
 import { defined, unique } from "../../src/util/collections.ts";
@@ -47,7 +48,15 @@ function handlerOf(
 }
 
 export function hookGroups(draft: Draft, hooks: Hook[], { pkg, bridge }: PackageOutput): HookGroup[] {
-  return bridgeHooks(draft, hooks, HOOKS, DIFFERENCES).map((bridged): HookGroup => {
+  const own = hooks
+    .filter(isOwnHook)
+    .map((hook) => ownHookGroup(hook, bridge, anchorOf(draft.request), { onFailure: "block" }));
+  const others = bridgeHooks(
+    draft,
+    hooks.filter((hook) => !isOwnHook(hook)),
+    HOOKS,
+    DIFFERENCES,
+  ).map((bridged): HookGroup => {
     const { event, matcher, source } = bridged;
     const program = withSpellings(draft, pkg, bridged);
     const hook = defined({
@@ -55,9 +64,12 @@ export function hookGroups(draft: Draft, hooks: Hook[], { pkg, bridge }: Package
       timeout: event === "SessionEnd" ? SESSION_END_TIMEOUT : clientTimeout(program),
       async: event === "SessionEnd" ? undefined : program.isAsync,
       statusMessage: source.handler.statusMessage,
+      // Codex would cut a long text.
+      additionalContextLimit: source.sendsInstructions ? 0 : undefined,
     });
     return { event, owner: source.file, group: defined({ matcher, hooks: [hook] }) };
   });
+  return [...own, ...others];
 }
 
 /** Adds a subagent, and the hooks that hold it to its limits. */

@@ -8,6 +8,8 @@ export const codex: Adapter = {
   isDefault: true,
   takesReadyMade: true,
   folders,
+  reader: async () => (await import("./reader.ts")).reader,
+  hookTranslator: async () => (await import("./translator.ts?bundle")).default,
   target: async () => (await import("./target.ts")).target,
   client: async () => (await import("./client.ts")).client,
   hookTrust: async () => (await import("./trust.ts")).hookTrust,

@@ -3,18 +3,48 @@
 import type { Draft } from "../../src/emit/draft.ts";
 import { printJson } from "../../src/emit/print.ts";
 import type { PackageOutput } from "../../src/emit/target.ts";
+import { uniqueBy } from "../../src/util/collections.ts";
+import { nativePartsOf } from "../../src/util/variants.ts";
 
 const RESERVED_MARKETPLACE = /^openai-(curated|bundled)/;
 
-export function addPluginManifest(draft: Draft, { pkg: one, folder: home, firstFile }: PackageOutput): void {
-  if (draft.request.layout !== "plugin" || draft.plan.files.length === firstFile) return;
+export function addPluginManifest(
+  draft: Draft,
+  { pkg: one, folder: home, firstFile, hooks: outputHooks }: PackageOutput,
+): void {
+  const native = nativePartsOf(one, draft.target);
+  if (draft.request.layout !== "plugin") {
+    draft.reportNative(one, native);
+    return;
+  }
+  if (draft.plan.files.length === firstFile && Object.keys(native.fields).length === 0) return;
+  // The plugin states that it has no hooks, as its author's manifest did.
+  const hooks = native.listing?.fields.hooks && outputHooks.length === 0 ? {} : undefined;
   const { name, version, description, author, homepage, repository, license, keywords } = one;
   draft.file(
     `${home}/.codex-plugin/plugin.json`,
-    printJson({ name, version, description, author, homepage, repository, license, keywords }),
+    printJson({
+      name,
+      version,
+      description,
+      author,
+      homepage,
+      repository,
+      license,
+      keywords,
+      ...native.fields,
+      ...native.listing?.fields,
+      hooks,
+    }),
     one.folder,
   );
-  draft.copy(home, one.licenses, one.folder);
+  const taken = new Set(draft.plan.files.slice(firstFile).map(({ path }) => path));
+  const files = uniqueBy([...one.licenses, ...native.files, ...(native.listing?.files ?? [])], ({ path }) => path);
+  draft.copy(
+    home,
+    files.filter(({ path }) => !taken.has(`${home}/${path}`)),
+    one.folder,
+  );
   draft.plan.packages.push(name);
 }
 

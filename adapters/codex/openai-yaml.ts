@@ -1,11 +1,11 @@
 // agents/openai.yaml: what Codex shows for a skill, and whether the model may choose it.
+
 import { isMap, parseDocument } from "yaml";
 import type { Draft } from "../../src/emit/draft.ts";
 import { printYaml } from "../../src/emit/print.ts";
 import type { Resource, Skill } from "../../src/model/package.ts";
 import { cleanText } from "../../src/util/text.ts";
-
-const PATH = "agents/openai.yaml";
+import { OPENAI_YAML } from "./tools.ts";
 
 export function isUserOnly(skill: Skill): boolean {
   return skill.kind === "command" || skill.disableModelInvocation === true;
@@ -16,7 +16,7 @@ export function addOpenAiYaml(draft: Draft, folder: string, skill: Skill, resour
   const displayName = skill.kind === "skill" && skill.name !== skill.id ? skill.name : undefined;
   const policy = isUserOnly(skill) ? { allow_implicit_invocation: false } : undefined;
   if (!displayName && !policy) return resources;
-  const own = resources.find(({ path }) => path === PATH);
+  const own = resources.find(({ path }) => path === OPENAI_YAML);
   let content = printYaml({ interface: displayName && { display_name: displayName }, policy });
   if (own) {
     const document = parseDocument(cleanText(Buffer.from(own.bytes ?? []).toString()));
@@ -33,11 +33,11 @@ export function addOpenAiYaml(draft: Draft, folder: string, skill: Skill, resour
       content = document.toString({ lineWidth: 0 });
     } else {
       // Codex ignores a malformed file without a word, and would then show the skill to the model.
-      draft.reportOn(skill, "", "not-supported", `${PATH} is malformed, so it was replaced.`, {
+      draft.reportOn(skill, "", "not-supported", `${OPENAI_YAML} is malformed, so it was replaced.`, {
         hint: "Correct its YAML.",
       });
     }
   }
-  draft.file(`${folder}/${PATH}`, content, skill.file);
+  draft.file(`${folder}/${OPENAI_YAML}`, content, skill.file);
   return resources.filter((resource) => resource !== own);
 }

@@ -11,6 +11,12 @@ import { phraseFor } from "./place.ts";
 const PLACEHOLDER = /\$[1-9A-Z]/;
 
 export function addPrompt(draft: Draft, skill: Skill, slash: string): void {
+  const path = `prompts/${slash.replaceAll(":", "-")}.md`;
+  const own = draft.ownFields(skill)?.prompt;
+  if (typeof own === "string") {
+    draft.file(path, own, skill.file);
+    return;
+  }
   const folder = phraseFor(draft.request, `skills/${skill.id}`);
   let isExpandable = true;
   const body = printBody(skill, {
@@ -34,5 +40,5 @@ export function addPrompt(draft: Draft, skill: Skill, slash: string): void {
       ? body
       : `${body}\n\n$ARGUMENTS`;
   const header = { description: oneLine(skill.description), "argument-hint": skill.argumentHint };
-  draft.file(`prompts/${slash.replaceAll(":", "-")}.md`, printMarkdown(header, prompt), skill.file);
+  draft.file(path, printMarkdown(header, prompt), skill.file);
 }

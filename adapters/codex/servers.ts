@@ -1,6 +1,6 @@
 import type { Bridge } from "../../src/emit/bridge.ts";
 import type { Draft } from "../../src/emit/draft.ts";
-import { reportServerExtras, serverProgram, textsOf, variablesIn } from "../../src/emit/servers.ts";
+import { reportServerExtras, serverProgram, variablesOf } from "../../src/emit/servers.ts";
 import type { PackageOutput } from "../../src/emit/target.ts";
 import type { Package, Server } from "../../src/model/package.ts";
 import { defined } from "../../src/util/collections.ts";
@@ -30,10 +30,13 @@ function remote({ config: { type, url = "", headers = {} } }: Server): Table | s
 
 function local(draft: Draft, one: Package, server: Server, bridge: Bridge): Table {
   const { command, args, env = {} } = server.config;
-  const literal = Object.entries(env).filter(([name, value]) => value !== `\${${name}}`);
-  const names = variablesIn(textsOf(server));
-  if (![command, ...(args ?? []), ...literal.flat()].some((text) => text?.includes("${"))) {
-    return { command, args, env: tableOf(literal), env_vars: names.length > 0 ? names : undefined };
+  const literal = Object.entries(env).filter(([name, value]) => server.isLiteral || value !== `\${${name}}`);
+  const names = variablesOf(server);
+  const { cwd, isLiteral } = server;
+  const texts = [command, ...(args ?? []), ...literal.flat(), cwd].filter((text) => text !== undefined);
+  // Codex fills in nothing.
+  if (!texts.some((text) => text.includes(isLiteral ? "${CLAUDE_" : "${"))) {
+    return { command, args, cwd, env: tableOf(literal), env_vars: names.length > 0 ? names : undefined };
   }
   // The bridge fills in the rest. A server gets only the variables that are named here.
   return {
@@ -53,5 +56,7 @@ export function serverEntry(draft: Draft, server: Server, { pkg, bridge }: Packa
     return undefined;
   }
   reportServerExtras(draft, server);
-  return [server.id, defined(table)];
+  const { allow, deny = [] } = server.toolLimit ?? {};
+  const limits = { enabled_tools: allow, disabled_tools: deny.length > 0 ? deny : undefined };
+  return [server.id, defined({ ...table, ...limits, ...draft.ownFields(server) })];
 }

@@ -7,12 +7,14 @@ import { type Diagnostic, diagnostic } from "../../src/model/diagnostic.ts";
 import type { Plan } from "../../src/model/plan.ts";
 import { isRecord, mapValues, unique } from "../../src/util/collections.ts";
 import { nameOf, toSlashes } from "../../src/util/paths.ts";
+import { withoutBlock } from "../../src/write/block.ts";
 import { parseToml } from "../../src/write/toml.ts";
 import { projectFolders, userFolder } from "./folders.ts";
 
-const COPIED = ["AGENTS.md", "AGENTS.override.md", "hooks.json", "rules", "agents", ".env", "version.json"];
+const COPIED = ["hooks.json", "rules", "agents", ".env", "version.json"];
 const NEVER_COPIED = [
   "config.toml",
+  "AGENTS.override.md",
   "auth.json",
   "skills",
   "prompts",
@@ -70,6 +72,15 @@ function leakedSkills(user: User, plan: Plan): string[] {
   );
 }
 
+/** An override would hide the session's instructions, so it is seeded under the plain name. An install's block is left out. */
+function instructionsIn(folder: string): Record<string, string> {
+  const texts = ["AGENTS.override.md", "AGENTS.md"]
+    .map((name) => join(folder, name))
+    .map((file) => withoutBlock(readIfPresent(file) ?? "", file));
+  const text = texts.find((candidate) => candidate.trim() !== "");
+  return text ? { "AGENTS.md": text } : {};
+}
+
 export function session(home: string, user: User, plan: Plan, args: string[]): SessionSetup {
   const folder = userFolder(user);
   const file = join(folder, "config.toml");
@@ -114,6 +125,7 @@ export function session(home: string, user: User, plan: Plan, args: string[]): S
     // The config is a copy, because Codex would write through a link into the user's.
     seeds: {
       ...Object.fromEntries(profiles),
+      ...instructionsIn(folder),
       "config.toml": `${stringify({ ...config, hooks: retrusted(config.hooks, folder, home), skills: { ...skills, config: hidden } })}\n`,
     },
     copies: carry(folder, "", unique([...COPIED, ...mentionedIn(folder, commands.join("\n"), NEVER_COPIED)])),

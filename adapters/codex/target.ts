@@ -3,6 +3,7 @@ import type { Abilities } from "../../src/emit/restrictions.ts";
 import type { LayoutTable, Target } from "../../src/emit/target.ts";
 import bridgeScript from "./bridge.ts?bundle";
 import { addAgentWithHooks, hookGroups } from "./hooks.ts";
+import { addInstructions } from "./instructions.ts";
 import { listing } from "./listing.ts";
 import { addMarketplace, addPluginManifest } from "./manifests.ts";
 import { serverEntry } from "./servers.ts";
@@ -35,11 +36,13 @@ export const target: Target = {
   layouts: { build: HOME, session: HOME, project: HOME, user: HOME, plugin: PLUGIN },
   listing,
   bridgeScript,
+  takesNativeParts: true,
   printers: (draft) => ({
     skill: (skill, { folder }) => addSkill(draft, skill, folder),
     hooks: (hooks, output) => hookGroups(draft, hooks, output),
     agent: (agent, output) => addAgentWithHooks(draft, agent, output),
     server: (server, output) => serverEntry(draft, server, output),
+    instructions: (texts, { pkg }) => addInstructions(draft, texts, pkg),
     package: (output) => addPluginManifest(draft, output),
     finish(outputs) {
       const { layout } = draft.request;

@@ -1,6 +1,7 @@
 import type { HookTables } from "../../src/emit/hooks.ts";
+import { WRITING_TOOLS } from "../../src/model/tools.ts";
 
-const EVENTS = [
+export const EVENTS = [
   "SessionStart",
   "SessionEnd",
   "UserPromptSubmit",
@@ -14,7 +15,21 @@ const EVENTS = [
   "SubagentStop",
 ];
 
-export const WRITING = ["Edit", "Write", "MultiEdit"];
+export const OPENAI_YAML = "agents/openai.yaml";
+/** The levels of reasoning effort that every client has. */
+export const EFFORTS = ["low", "medium", "high"];
+
+/** The tools that a patch stands for. A notebook is no text to patch. */
+export const WRITING = WRITING_TOOLS.filter((name) => name !== "NotebookEdit");
+
+const PATCH_NAMES = ["apply_patch", "Edit", "Write"];
+/** The names by which a Codex hook's matcher knows each tool of the model. Its payload has the first. */
+export const CODEX_NAMES: Record<string, string[]> = {
+  ...Object.fromEntries(["Bash", "PowerShell", "Monitor", "Read", "Grep"].map((name) => [name, ["Bash"]])),
+  ...Object.fromEntries(WRITING_TOOLS.map((name) => [name, PATCH_NAMES])),
+  Agent: ["spawn_agent", "Agent"],
+  TodoWrite: ["update_plan"],
+};
 
 export function startsSubagent(tool: unknown): boolean {
   return HOOKS.tools[String(tool)]?.includes("Agent") ?? false;

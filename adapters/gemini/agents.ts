@@ -50,7 +50,10 @@ function toolsFor(draft: Draft, agent: Skill, limit: ToolLimit, one: Package): s
 }
 
 export function addAgent(draft: Draft, agent: Skill, one: Package, place: Place): void {
-  const limit = toolLimitOf(agent);
+  const own = draft.ownFields(agent);
+  const limit = own?.tools ? undefined : toolLimitOf(agent);
+  // A subagent of Gemini's own keeps its name, unless another package has that too.
+  const name = agent.sourceId ? agent.id : String(own?.name ?? agent.id);
   const path = `${place.prefix}agents/${agent.id}.md`;
   const folder = `skillc/agents/${agent.id}`;
   const description = fullDescription(agent);
@@ -58,21 +61,22 @@ export function addAgent(draft: Draft, agent: Skill, one: Package, place: Place)
   const header = {
     name: agent.id,
     description,
-    display_name: agent.name === agent.id ? undefined : agent.name,
+    display_name: own || agent.name === agent.id ? undefined : agent.name,
     tools: limit && toolsFor(draft, agent, limit, one),
     model: modelFor(draft, agent),
     max_turns:
       Number.isInteger(agent.extras.maxTurns) && Number(agent.extras.maxTurns) > 0 ? agent.extras.maxTurns : undefined,
   };
-  const hasTemplate = segmentsOf(agent).some((segment) => "text" in segment && segment.text.search(TEMPLATE) >= 0);
+  const hasTemplate =
+    !own && segmentsOf(agent).some((segment) => "text" in segment && segment.text.search(TEMPLATE) >= 0);
   const body = printBody(agent, {
     ...foldersAt(agent.runs ? "the skill's folder that your task names" : `\`${place.shown}${folder}\``),
-    text: (text) => text.replace(TEMPLATE, "$\\"),
+    text: (text) => (own ? text : text.replace(TEMPLATE, "$\\")),
     notes: hasTemplate ? ["Read `$\\{` as `${`."] : [],
   });
-  draft.file(path, printMarkdown(header, body || description), agent.file);
+  draft.file(path, printMarkdown({ ...header, ...own, name }, body || description), agent.file);
   copyFiles(draft, place.prefix + folder, agent);
   if (hasFiles(agent)) openFolder(draft, agent, folder, place);
   reportAgentLosses(draft, agent, ["maxTurns"]);
-  draft.expose(agent, { name: agent.id, path, description, listing: "description" });
+  draft.expose(agent, { name, path, description, listing: "description" });
 }

@@ -5,33 +5,17 @@ import { unescape as percentDecoded } from "node:querystring";
 import { outputName, pluginName, serverToolNames, withNames } from "../../src/bridge/match.ts";
 import { responseOf, shellError } from "../../src/bridge/responses.ts";
 import type { Call, HookRun, Json } from "../../src/bridge/types.ts";
-import { HOOKS, serverName } from "./tools.ts";
-
-/** The source's name for each input field that Gemini names differently, by tool. */
-const FIELDS: Record<string, Record<string, string>> = {
-  run_shell_command: { is_background: "run_in_background" },
-  replace: { allow_multiple: "replace_all" },
-  glob: { dir_path: "path" },
-  grep_search: { dir_path: "path", include_pattern: "glob" },
-  list_directory: { dir_path: "path" },
-  activate_skill: { name: "skill" },
-  invoke_agent: { agent_name: "subagent_type" },
-};
+import { FIELDS, HOOKS, renamed, serverName, swapped } from "./tools.ts";
 
 /** A subagent hands in its result with the first, and the second titles the conversation. Claude Code has neither. */
 const BOOKKEEPING = ["complete_task", "update_topic"];
 
 const NAMING = ["invoke_agent", "activate_skill"];
 
-function renamed(input: Json, names: Record<string, string> = {}): Json {
-  return Object.fromEntries(Object.entries(input).map(([key, value]) => [names[key] ?? key, value]));
-}
-
 /** The input that a hook asks for, in Gemini's terms. */
 export function inGeminiTerms(input: Json, { payload, config }: HookRun): Json {
-  const fields = Object.entries(FIELDS[String(payload.tool_name)] ?? {});
   const named = NAMING.includes(String(payload.tool_name)) ? withNames(input, outputName, config) : input;
-  return renamed(named, Object.fromEntries(fields.map(([gemini, source]) => [source, gemini])));
+  return renamed(named, swapped(FIELDS[String(payload.tool_name)]));
 }
 
 /** The files that a path may mean. Gemini drops a leading `@` and decodes `%2E`. */

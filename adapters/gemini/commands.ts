@@ -19,11 +19,17 @@ const SYNTAX: Partial<Syntax> = {
   text: (text) => text.replace(/[!@](?=\{)|\{(?=\{args\}\})/g, `$&${NOTHING}`),
   glue: (before, after) => (/[!@]$/.test(before) && after.startsWith("{") ? NOTHING : ""),
   input: "{{args}}",
-  // Gemini quotes the input inside a snippet, which the author's own quotes would undo. So only fixed commands run.
-  shell: (segment, command) =>
-    !isExample(segment) && segment.parts.every(({ kind }) => kind === "text") && !/[{}]/.test(command)
+  include: (path) => `@{${path}}`,
+  shell(segment, command) {
+    const { parts, quotesInput } = segment;
+    // A snippet of Gemini's own has no escapes in it.
+    if (quotesInput && parts.every(({ kind }) => kind === "text" || kind === "input"))
+      return `!{${parts.map((part) => (part.kind === "text" ? part.text : "{{args}}")).join("")}}`;
+    // Gemini quotes the input inside a snippet, which another author's own quotes would undo. So only fixed commands run.
+    return !isExample(segment) && parts.every(({ kind }) => kind === "text") && !/[{}]/.test(command)
       ? `!{${command}}`
-      : undefined,
+      : undefined;
+  },
 };
 
 export function isBuiltIn(name: string): boolean {

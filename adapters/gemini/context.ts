@@ -1,14 +1,16 @@
 // The block in GEMINI.md.
+
 import { printBody } from "../../src/body/print.ts";
 import type { Draft } from "../../src/emit/draft.ts";
 import { foldersAt, fullDescription, hasFiles } from "../../src/emit/folder.ts";
-import type { Skill } from "../../src/model/package.ts";
+import { addToBlock, filesOf, printInstructions } from "../../src/emit/instructions.ts";
+import type { Instructions, Package, Skill } from "../../src/model/package.ts";
 import { BLOCK_MARKER } from "../../src/model/plan.ts";
 import { hasConflict } from "../../src/read/conflicts.ts";
 import { oneLine } from "../../src/util/wording.ts";
 import index from "../../templates/gemini-index.hbs";
 import section from "../../templates/gemini-skill.hbs";
-import type { Place } from "./place.ts";
+import { openFolder, type Place } from "./place.ts";
 
 /** Gemini replaces such a word with the file of that name, or with an error. */
 const IMPORT = /(^|\s)@[A-Za-z./]/;
@@ -23,6 +25,10 @@ export function inlineText(skill: Skill, folder: string): string {
     folder: hasFiles(skill) && folder,
     body,
   }).trimEnd();
+  return fenced(text);
+}
+
+function fenced(text: string): string {
   const fence = "`".repeat((text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), 3));
   return `${fence}markdown\n${text}\n${fence}`;
 }
@@ -52,4 +58,19 @@ export function addInline(draft: Draft, texts: Map<Skill, string>, place: Place)
 export function addIndex(draft: Draft, skills: Skill[], place: Place): void {
   const names = skills.map(({ id }) => id).join(", ");
   if (names) addParagraph(draft, index({ package: draft.request.metadata.name, names }).trim(), "", place);
+}
+
+/** A text that Gemini would misread, or that would upset the backticks of what follows, gets a fenced file of its own. */
+export function addInstructions(draft: Draft, instructions: Instructions[], { name }: Package, place: Place): void {
+  const file = instructions[0]?.file ?? "";
+  const folder = `skillc/instructions/${name}`;
+  const text = printInstructions(instructions, `\`${place.shown}${folder}\``);
+  const hasStrayTick = text.replace(/(`+)[\s\S]*?\1/g, "").includes("`");
+  const path = `${folder}.md`;
+  const isImported = hasStrayTick || IMPORT.test(text);
+  if (isImported) draft.file(place.prefix + path, `${fenced(text)}\n`, file);
+  addToBlock(draft, place.contextFile, isImported ? `@${place.importPrefix}${path}` : text, file);
+  const files = filesOf(instructions);
+  draft.copy(place.prefix + folder, files, file);
+  if (files.length > 0) openFolder(draft, { file }, folder, place);
 }

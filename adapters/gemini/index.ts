@@ -8,6 +8,8 @@ export const gemini: Adapter = {
   isDefault: true,
   options: [{ name: "mode", values: ["auto", "inline", "native"], description: "What the GEMINI.md block holds" }],
   folders,
+  reader: async () => (await import("./reader.ts")).reader,
+  hookTranslator: async () => (await import("./translator.ts?bundle")).default,
   target: async () => (await import("./target.ts")).target,
   client: async () => (await import("./client.ts")).client,
 };

@@ -2,6 +2,7 @@ import type { Anchor } from "../../src/emit/bridge.ts";
 import type { Draft } from "../../src/emit/draft.ts";
 import type { PlanRequest } from "../../src/model/adapter.ts";
 import type { Skill } from "../../src/model/package.ts";
+import { nativePartsOf } from "../../src/util/variants.ts";
 
 /** Where things go in one layout, and how text and settings name them. */
 export interface Place {
@@ -18,7 +19,20 @@ export interface Place {
   anchor: Anchor;
 }
 
-export function placeOf({ layout, root, metadata }: PlanRequest): Place {
+/** What the source's own extension manifest says of its name and its context file. Several packages make a new extension. */
+export function listingOf({ packages: [pkg], isCollection }: PlanRequest): Record<string, unknown> {
+  return (pkg && !isCollection && nativePartsOf(pkg, "gemini").listing?.fields) || {};
+}
+
+/** The extension's own context file, if that is one Markdown file at its top which no other output has. */
+function contextFileOf({ contextFileName }: Record<string, unknown>): string {
+  const name = String([contextFileName].flat()[0]);
+  return /^(?!README)[\w-][\w.-]*\.md$/i.test(name) ? name : "GEMINI.md";
+}
+
+export function placeOf(request: PlanRequest): Place {
+  const { layout, root, metadata } = request;
+  const listing = listingOf(request);
   const anchor = { expression: "(process.env.GEMINI_CLI_HOME||os.homedir())+'/.gemini'" };
   const loose = { anchor, prefix: "", contextFile: "GEMINI.md", importPrefix: "./" };
   const home = { ...loose, prefix: ".gemini/", contextFile: ".gemini/GEMINI.md" };
@@ -38,26 +52,35 @@ export function placeOf({ layout, root, metadata }: PlanRequest): Place {
         anchor: { above: ".gemini" },
       };
     case "plugin":
-      return { ...loose, shown: `~/.gemini/extensions/${metadata.name}/`, anchor: { path: "${extensionPath}" } };
+      return {
+        ...loose,
+        contextFile: contextFileOf(listing),
+        shown: `~/.gemini/extensions/${listing.name ?? metadata.name}/`,
+        anchor: { path: "${extensionPath}" },
+      };
   }
 }
 
 /** Gemini reads no file outside its workspace, except those of an activated skill. */
-export function openFolder(draft: Draft, skill: Skill, folder: string, place: Place): void {
+export function openFolder(
+  draft: Draft,
+  { file, id }: Pick<Skill, "file"> & { id?: string },
+  folder: string,
+  place: Place,
+): void {
   if (place.setting) {
     draft.plan.entries.push({
       kind: "item",
       path: `${place.prefix}settings.json`,
       at: ["context", "includeDirectories"],
       value: place.setting + folder,
-      owner: skill.file,
+      owner: file,
     });
   } else if (draft.request.layout === "plugin") {
-    draft.reportOn(
-      skill,
-      "",
+    draft.report(
       "not-supported",
       "An extension cannot open these files to read_file. The model has to use the shell for them.",
+      { file, skill: id },
     );
   }
 }

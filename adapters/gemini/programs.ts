@@ -5,7 +5,8 @@ import { type Bridge, isGuard } from "../../src/emit/bridge.ts";
 import type { Draft } from "../../src/emit/draft.ts";
 import { bridgeHooks } from "../../src/emit/hook-reports.ts";
 import { clientTimeout, type HookGroup } from "../../src/emit/hooks.ts";
-import { reportServerExtras, serverProgram, textsOf, variablesIn } from "../../src/emit/servers.ts";
+import { isOwnHook, ownHookGroup } from "../../src/emit/own-hooks.ts";
+import { needsBridge, reportServerExtras, serverProgram, textsOf, variablesOf } from "../../src/emit/servers.ts";
 import type { Hook, Server } from "../../src/model/package.ts";
 import { canonical, defined, uniqueBy } from "../../src/util/collections.ts";
 import { ACP_CHECK } from "./acp.ts";
@@ -21,13 +22,16 @@ const REFUSED_VARIABLE = /^(NODE_|PYTHON|LD_|DYLD_|PERL|RUBY|BASH_|JAVA_)|PATH$/
 function serverSettings(server: Server, place: Place, bridge: Bridge): Record<string, unknown> {
   const { type, command, args, env, url, headers } = server.config;
   if (!command) return defined({ type, url, headers });
+  // A variable that looks secret reaches a server only if it is named here.
+  const passed = (names: string[]): Record<string, string> =>
+    Object.fromEntries(names.map((name) => [name, `\${${name}:-}`]));
   const isPlain =
+    !needsBridge(server) &&
     !textsOf(server).some((text) => NEEDS_BRIDGE.test(text)) &&
     !Object.keys(env ?? {}).some((name) => REFUSED_VARIABLE.test(name));
-  if (isPlain) return defined({ command, args, env });
-  // A variable that looks secret reaches a server only if it is named here.
-  const passed = variablesIn(textsOf(server)).map((name) => [name, `\${${name}:-}`]);
-  return { command: "node", args: bridge.args(serverProgram(server), place.anchor), env: Object.fromEntries(passed) };
+  if (isPlain)
+    return defined({ command, args, env: server.variables?.length ? { ...passed(server.variables), ...env } : env });
+  return { command: "node", args: bridge.args(serverProgram(server), place.anchor), env: passed(variablesOf(server)) };
 }
 
 export function hookGroups(draft: Draft, given: Hook[], place: Place, bridge: Bridge): HookGroup[] {
@@ -48,7 +52,12 @@ export function hookGroups(draft: Draft, given: Hook[], place: Place, bridge: Br
     });
     return { event, owner, group: defined({ matcher, hooks: [hook] }) };
   };
-  const hooks = bridgeHooks(draft, given, HOOKS, DIFFERENCES);
+  const hooks = bridgeHooks(
+    draft,
+    given.filter((hook) => !isOwnHook(hook)),
+    HOOKS,
+    DIFFERENCES,
+  );
   const groups = hooks.map(({ event, matcher, program, source }) =>
     group(event, event === "PreCompress" ? "manual" : matcher, program, source.file),
   );
@@ -64,7 +73,8 @@ export function hookGroups(draft: Draft, given: Hook[], place: Place, bridge: Br
     .map(({ matcher, program, source }) =>
       group("AfterTool", program.isAsync ? undefined : matcher, { kind: "own", event: "PostToolUse" }, source.file),
     );
-  return [...groups, ...uniqueBy(afterCalls, canonical)];
+  const own = given.filter(isOwnHook).map((hook) => ownHookGroup(hook, bridge, place.anchor));
+  return [...own, ...groups, ...uniqueBy(afterCalls, canonical)];
 }
 
 export function serverEntry(draft: Draft, server: Server, place: Place, bridge: Bridge): [string, unknown] | undefined {
@@ -76,5 +86,12 @@ export function serverEntry(draft: Draft, server: Server, place: Place, bridge: 
     return undefined;
   }
   reportServerExtras(draft, server);
-  return [serverName(server.id), serverSettings(server, place, bridge)];
+  const { allow, deny = [] } = server.toolLimit ?? {};
+  const limits = { includeTools: allow, excludeTools: deny.length > 0 ? deny : undefined };
+  const own = draft.ownFields(server);
+  // A server of Gemini's own keeps its name, as its policies and subagents use that.
+  return [
+    own ? server.id : serverName(server.id),
+    defined({ ...serverSettings(server, place, bridge), ...limits, ...own }),
+  ];
 }

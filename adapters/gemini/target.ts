@@ -2,7 +2,8 @@ import { addHomeGitignore } from "../../src/emit/home.ts";
 import type { LayoutTable, Target } from "../../src/emit/target.ts";
 import { addAgent } from "./agents.ts";
 import bridgeScript from "./bridge.ts?bundle";
-import { addGuardExtension, addPublishedExtension } from "./extension.ts";
+import { addInstructions } from "./context.ts";
+import { addCompanionExtension, addPublishedExtension } from "./extension.ts";
 import { placeOf } from "./place.ts";
 import { hookGroups, serverEntry } from "./programs.ts";
 import { skillPrinter } from "./skills.ts";
@@ -28,6 +29,9 @@ export const target: Target = {
       `<skill><name>${name}</name><description>${description}</description><location>${path}</location></skill>`,
   },
   bridgeScript,
+  takesNativeParts: true,
+  // A project can hold no extension, and Gemini loads no policy there.
+  replacesHook: ({ native }, layout) => native?.fields?.isInExtension === true && layout !== "project",
   printers(draft, packages) {
     const { layout } = draft.request;
     const place = placeOf(draft.request);
@@ -40,9 +44,10 @@ export const target: Target = {
       agent: (agent, { pkg }) => addAgent(draft, agent, pkg, place),
       hooks: (hooks, { bridge }) => hookGroups(draft, hooks, place, bridge),
       server: (server, { bridge }) => serverEntry(draft, server, place, bridge),
+      instructions: (texts, { pkg }) => addInstructions(draft, texts, pkg, place),
       finish(outputs) {
-        if (layout === "plugin") addPublishedExtension(draft, outputs);
-        else for (const output of outputs) addGuardExtension(draft, output, place);
+        if (layout === "plugin") addPublishedExtension(draft, outputs, place);
+        else for (const output of outputs) addCompanionExtension(draft, output, place);
         if (layout === "build")
           addHomeGitignore(
             draft,

@@ -157,7 +157,7 @@ export function printBody(skill: Printable, syntax: Syntax): string {
     positions: positions.map((one) => ({
       term: termOf(one),
       number: one.index + 1,
-      literal: !one.name && `$${one.index}`,
+      literal: !one.name && !one.isEmptyIfMissing && `$${one.index}`,
     })),
     variables: variables.map((one) => ({
       ...one,

@@ -6,7 +6,7 @@ import { join, sep } from "node:path";
 import spawn from "cross-spawn";
 import { shellWords } from "./shells.ts";
 import type { Command, HookRun } from "./types.ts";
-import { VARIABLE } from "./variables.ts";
+import { FOLDER_VARIABLES, VARIABLE } from "./variables.ts";
 
 export async function startCommand(
   program: Command & { isServer?: boolean },
@@ -19,9 +19,9 @@ export async function startCommand(
   // Git Bash and Windows programs both take forward slashes.
   const withSlashes = (path: string): string => path.replaceAll(sep, "/");
   const own: Record<string, string> = {
-    CLAUDE_PLUGIN_ROOT: withSlashes(join(folder, "package")),
-    CLAUDE_PLUGIN_DATA: withSlashes(data),
-    CLAUDE_PROJECT_DIR: withSlashes(project),
+    [FOLDER_VARIABLES.package]: withSlashes(join(folder, config.packageDir ?? "package")),
+    [FOLDER_VARIABLES.data]: withSlashes(data),
+    [FOLDER_VARIABLES.project]: withSlashes(project),
   };
   const fill = (text: string): string =>
     text.replace(
@@ -33,5 +33,7 @@ export async function startCommand(
   // Python would leave __pycache__ folders in the output, which no uninstall knows of.
   const env = { PYTHONDONTWRITEBYTECODE: "1", ...process.env, ...own, ...Object.fromEntries(declared), ...options.env };
   const [file = "", ...args] = program.args ? [program.command, ...program.args].map(fill) : shellWords(program);
-  return spawn(file, args, { ...options, env, windowsHide: true });
+  const cwd = program.cwd && fill(program.cwd);
+  if (cwd?.startsWith(withSlashes(data))) await mkdir(cwd, { recursive: true });
+  return spawn(file, args, { ...options, env, cwd, windowsHide: true });
 }

@@ -1,7 +1,9 @@
 // The bridge's command line: one argument, the key of the program to run.
+
 import { spawn } from "node:child_process";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { asciiJson } from "./ascii.ts";
 import { startCommand } from "./command.ts";
 import { readJson } from "./files.ts";
 import { runHook } from "./hook.ts";
@@ -20,7 +22,7 @@ async function runPlain(program: PlainProgram, place: Omit<HookRun, "payload">, 
   child.stdin?.on("error", () => {}).end(`${JSON.stringify(payload)}\n`);
   for (const signal of ["SIGINT", "SIGTERM"] as const) process.on(signal, () => child.kill(signal));
   child.on("error", ({ message }) => process.stderr.write(`${message}\n`, () => process.exit(1)));
-  child.on("exit", (status) => process.exit(status ?? 1));
+  child.on("exit", (status) => process.exit(program.hidesFailure && status !== 2 ? 0 : (status ?? 1)));
 }
 
 function restartInBackground(key: string, payload: string): void {
@@ -49,10 +51,8 @@ async function runProgram(dialect: Dialect, project: string): Promise<void> {
     return context === undefined ? undefined : dialect.postpone(context, run);
   }
   const decision = program.kind === "hook" ? await runHook(program, run, dialect) : dialect.own?.(run, program);
-  const answer = JSON.stringify(dialect.answer(decision ?? {}, run, program));
-  // PowerShell may pass the output through a code page, which ASCII survives.
-  const toEscape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  if (answer !== "{}") process.stdout.write(answer.replace(/[\u0080-\uffff]/g, toEscape));
+  const answer = asciiJson(dialect.answer(decision ?? {}, run, program));
+  if (answer !== "{}") process.stdout.write(answer);
 }
 
 /** A failure of the bridge itself ends with `failureStatus`. The command of a guard turns it into a refusal. */

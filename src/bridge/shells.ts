@@ -31,7 +31,8 @@ function inPowerShell(command: string): string[] {
 
 /** The program and the arguments that run a command line. Each shell takes the folders from the environment. */
 export function shellWords({ command, shell }: Command): string[] {
-  if (shell === "powershell") return inPowerShell(command);
+  if (shell === "powershell" || (shell === "system" && IS_WINDOWS)) return inPowerShell(command);
+  if (shell === "system") return ["bash", "-c", command];
   if (!IS_WINDOWS) return ["/bin/sh", "-c", command];
   const bash = findGitBash();
   if (!bash && shell === "bash") throw new Error("It needs Git Bash, which is not installed.");

@@ -7,8 +7,11 @@ export interface Command {
   command: string;
   /** With arguments, the command runs without a shell. */
   args?: string[];
-  shell?: "bash" | "powershell";
+  /** `system` is bash, and PowerShell on Windows. */
+  shell?: "bash" | "powershell" | "system";
   env?: Record<string, string>;
+  /** Defaults to the folder that the bridge was started in. */
+  cwd?: string;
 }
 
 /** A hook that posts its payload to an address. */
@@ -42,6 +45,8 @@ export interface PlainProgram extends Command {
   kind: "plain";
   /** It is a server, so `${VAR}` is filled in. */
   isServer?: boolean;
+  /** The client is set to refuse a call if the bridge fails. A failure of the command itself must not look like that. */
+  hidesFailure?: boolean;
   /** It is a hook whose answer the client reads itself. Its payload is translated, and held against this matcher. */
   hook?: { event: string; matcher?: string };
 }
@@ -63,6 +68,8 @@ export type Program = HookProgram | PlainProgram | OwnProgram;
 /** bridge.json, beside the script. Each program has a file of its own, so that it can outlast the others. */
 export interface BridgeConfig {
   package: string;
+  /** The package's folder, from the bridge's. Defaults to `package`. */
+  packageDir?: string;
   /** The source's name of each server, by the name that it has in the output. */
   servers: Record<string, string>;
   /** The same for subagents and skills. */

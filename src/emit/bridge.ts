@@ -79,12 +79,13 @@ export class Bridge {
   }
 
   /** Adds the script, its config and the package's files, if any program needs them. */
-  ship(draft: Draft, base: string, script: string): void {
+  ship(draft: Draft, base: string, script: string, holdsPackageFiles = false): void {
     if (this.files.length === 0) return;
     const { name, servers, agents, skills, files, folder: owner } = this.package;
     const folder = child(base, this.folder);
     const config: BridgeConfig = {
       package: name,
+      packageDir: holdsPackageFiles ? "../.." : undefined,
       servers: Object.fromEntries(servers.map((server) => [server.id, server.name])),
       agents: sourceIds(agents),
       skills: sourceIds(allHooks(this.package).length > 0 ? skills : []),
@@ -100,6 +101,6 @@ export class Bridge {
         owner: file.owner,
         isSensitive: true,
       });
-    draft.copy(`${folder}/package`, files, owner);
+    if (!holdsPackageFiles) draft.copy(`${folder}/package`, files, owner);
   }
 }

@@ -3,7 +3,7 @@ import type { PlanRequest } from "../model/adapter.ts";
 import type { Code } from "../model/catalogue.ts";
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import { FEATURES, type Feature, type SupportTable } from "../model/features.ts";
-import type { NativeParts, Package, Resource, Skill } from "../model/package.ts";
+import type { NativeFields, NativeParts, Package, Resource, Skill } from "../model/package.ts";
 import { type Exposure, emptyPlan, type Plan } from "../model/plan.ts";
 import type { Content } from "../util/content.ts";
 import { child } from "../util/paths.ts";
@@ -68,13 +68,27 @@ export class Draft {
     }
   }
 
-  reportNative({ name, folder }: Package, { fields, files }: Pick<NativeParts, "fields" | "files">): void {
-    const parts = [...Object.keys(fields), ...new Set(files.map(({ path }) => path.split("/")[0]))];
+  reportNative(
+    { name, folder }: Package,
+    { fields, files, carried }: Pick<NativeParts, "fields" | "files" | "carried">,
+  ): void {
+    const names = new Set([...Object.keys(fields), ...files.map(({ path }) => path.split("/")[0] as string)]);
+    const parts = [...names].filter((name) => !carried?.includes(name));
     if (parts.length > 0)
       this.report("not-supported", `The ${parts.join(" and ")} of ${name} cannot be carried here.`, {
         file: folder || undefined,
         hint: "Tell this client's users what they have to set up themselves.",
       });
+  }
+
+  /** What a format says of an item beyond the model, if that format is this target's own. */
+  ownFields({ native }: { native?: NativeFields }): Record<string, unknown> | undefined {
+    return native?.format === this.target ? native.fields : undefined;
+  }
+
+  reportUncarried(agent: Skill): void {
+    const keys = this.ownFields(agent) ? [] : (agent.native?.uncarried ?? []);
+    if (keys[0]) this.reportOn(agent, keys[0], "not-supported", `A subagent has no ${keys.join(" or ")} here.`);
   }
 
   isWaived(skill: Skill): boolean {

@@ -56,9 +56,12 @@ const CARRIED_WORDS = ["continue", "updatedInput", "updatedToolOutput"];
 /** Tools that a matcher may name out of caution, and that no client in use has. */
 const RETIRED = ["MultiEdit", "NotebookEdit", "NotebookRead", "BashOutput", "KillBash", "KillShell", "TodoRead"];
 
+/** A translated hook covers these only because they can do the work of the shell that it was written for. */
+const STAND_INS = ["PowerShell", "Monitor", "Read", "Grep"];
+
 function unseenTools(hook: Hook, { tools }: HookTables): Difference[] {
   const isFor = toolFilterOf(hook);
-  const known = [...Object.values(tools).flat(), ...RETIRED];
+  const known = [...Object.values(tools).flat(), ...RETIRED, ...(hook.translatedFrom ? STAND_INS : [])];
   const unseen = unique([...(namesOfMatcher(hook.matcher ?? "") ?? []), ...TOOL_RISKS.keys()]).filter(
     (name) => isFor?.(name) && !known.includes(name) && !name.startsWith("mcp__"),
   );

@@ -10,9 +10,10 @@ import { Bridge } from "./bridge.ts";
 import { Draft } from "./draft.ts";
 import { addHookEntries, hooksObject } from "./hooks.ts";
 import { printJson } from "./print.ts";
-import { type HookTranslators, withRunnablePrograms } from "./programs.ts";
+import { withRunnablePrograms } from "./programs.ts";
 import { applyRestrictions } from "./restrictions.ts";
 import type { LayoutTable, PackageOutput, Printers, SettingsFile, Target } from "./target.ts";
+import type { HookTranslators } from "./translated-hooks.ts";
 
 function addSettings(draft: Draft, table: LayoutTable, { pkg, folder, hooks, servers }: PackageOutput): void {
   const pathOf = ({ path }: SettingsFile): string =>
@@ -46,7 +47,10 @@ function emitPackage(draft: Draft, target: Target, printers: Printers, pkg: Pack
   for (const skill of pkg.skills) printers.skill(skill, output);
   if (printers.hooks) output.hooks.push(...printers.hooks(pkg.hooks, output));
   else reportMissing("hooks", pkg.hooks);
-  for (const agent of pkg.agents) printers.agent?.(agent, output);
+  for (const agent of pkg.agents) {
+    printers.agent?.(agent, output);
+    draft.reportUncarried(agent);
+  }
   if (printers.server)
     output.servers = pkg.servers
       .map((server) => printers.server?.(server, output))
@@ -56,8 +60,9 @@ function emitPackage(draft: Draft, target: Target, printers: Printers, pkg: Pack
   else if (pkg.instructions.length > 0) printers.instructions(pkg.instructions, output);
 
   addSettings(draft, table, output);
-  if (target.bridgeScript) output.bridge.ship(draft, output.folder, target.bridgeScript);
-  for (const parts of pkg.native) if (parts.format !== target.id && !parts.isPort) draft.reportNative(pkg, parts);
+  if (target.bridgeScript) output.bridge.ship(draft, output.folder, target.bridgeScript, table.holdsPackageFiles);
+  for (const parts of pkg.native)
+    if ((parts.format !== target.id || !target.takesNativeParts) && !parts.isPort) draft.reportNative(pkg, parts);
   printers.package?.(output);
   return output;
 }

@@ -39,7 +39,12 @@ export function modelFor(draft: Draft, agent: Skill): string | undefined {
   const { model, overrides } = agent;
   if (!model || model === "inherit") return undefined;
   const { models = {} } = draft.request.settings;
-  const mapped = overrides.includes("model") ? model : Object.hasOwn(models, model) ? models[model] : undefined;
+  const mapped =
+    overrides.includes("model") || draft.ownFields(agent)
+      ? model
+      : Object.hasOwn(models, model)
+        ? models[model]
+        : undefined;
   if (!mapped)
     draft.reportOn(agent, "model", "emulated", `The model "${model}" is another vendor's, so the session's is used.`, {
       hint: "Map it under providers.<target>.models in skillc.yaml.",

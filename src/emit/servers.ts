@@ -52,7 +52,7 @@ export function otherServersOf(own: Package, all: Package[]): string[] {
 }
 
 /** The user's variables that some texts name. They are passed by name, and never looked up here. */
-export function variablesIn(texts: string[]): string[] {
+function variablesIn(texts: string[]): string[] {
   return unique(texts.flatMap((text) => [...text.matchAll(VARIABLE)].map(([, name]) => name as string))).filter(
     (name) => !Object.values<string>(FOLDER_VARIABLES).includes(name),
   );
@@ -62,12 +62,31 @@ export function textsOf({ config: { command = "", args = [], env = {} } }: Serve
   return [command, ...args, ...Object.values(env)];
 }
 
-export function serverProgram({ config: { command = "", args = [], env } }: Server): PlainProgram {
-  return { kind: "plain", isServer: true, command, args, env };
+/** Whether no client's own settings can say how this server starts. */
+export function needsBridge(server: Server): boolean {
+  const holdsText = server.isLiteral && textsOf(server).some((text) => variablesIn([text]).length > 0);
+  return server.cwd !== undefined || holdsText === true;
 }
 
-export function reportServerExtras(draft: Draft, { name, config, file }: Server): void {
-  const lost = Object.keys(config).filter((key) => !KNOWN_KEYS.includes(key));
+/** The user's variables that a local server has to be given. */
+export function variablesOf(server: Server): string[] {
+  return unique([
+    ...(server.isLiteral ? [] : variablesIn([...textsOf(server), server.cwd ?? ""])),
+    ...(server.variables ?? []),
+  ]);
+}
+
+export function serverProgram({ config: { command = "", args = [], env }, cwd, isLiteral }: Server): PlainProgram {
+  return { kind: "plain", isServer: !isLiteral, command, args, env, cwd };
+}
+
+/** `config` has the keys of the default format. Its own client takes them all. */
+export function reportServerExtras(draft: Draft, server: Server, takesAllKeys = false): void {
+  const { name, config, file, native } = server;
+  const lost = [
+    ...(takesAllKeys ? [] : Object.keys(config).filter((key) => !KNOWN_KEYS.includes(key))),
+    ...(draft.ownFields(server) ? [] : (native?.uncarried ?? [])),
+  ];
   if (lost.length > 0)
     draft.report("not-supported", `The ${lost.join(" and ")} of the server ${name} cannot be carried here.`, {
       file,

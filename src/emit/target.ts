@@ -63,6 +63,8 @@ export interface Target {
   listing: Listing;
   /** The script that runs hooks and servers for this client. */
   bridgeScript?: string;
+  /** Its printers place or report the native parts of its own format. */
+  takesNativeParts?: boolean;
   /** Whether the client's own files in this output do a hook's work. */
   replacesHook?(hook: Hook, layout: Layout): boolean;
   /** `packages` have their restrictions in a form that the client has. */

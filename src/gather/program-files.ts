@@ -37,10 +37,12 @@ export function textOfProgram(
  */
 export function withScriptFacts(tree: SourceTree, pkg: Package, diagnostics: Diagnostic[]): Package {
   const inHook = (hook: Hook): Hook => {
-    const { event, file, handler } = hook;
+    const { event, file, handler, native } = hook;
+    if (native?.rules) return hook;
     const text = textOfProgram(tree, pkg.folder, handler);
     const mentions = {
-      protocolWords: protocolWordsIn(text),
+      // A translator answers for a script of another protocol, and passes on only these words.
+      protocolWords: protocolWordsIn(text).filter((word) => !native || /^(ask|continue|transcript_path)$/.test(word)),
       hyphenatedNames: hyphenatedNamesIn(text),
       pluginServers: pluginServersIn(text),
     };

@@ -13,10 +13,11 @@ export const CATALOGUE = {
   ],
   "unknown-target": ["error", "A target is not one that skillc compiles for.", "Use one of the listed targets."],
   "invalid-option": ["error", "An option has a value that it does not take.", "See --help."],
-  "invalid-config": ["error", "skillc.yaml or a plugin manifest is malformed.", "Correct the named key."],
+  "invalid-config": ["error", "skillc.yaml, a manifest or a settings file is malformed.", "Correct the named key."],
   "newer-format": ["error", "A stored file has a format that this release does not know.", "Upgrade skillc."],
   "not-utf8": ["error", "A file that skillc has to parse is not UTF-8 text.", "Save it as UTF-8."],
   "invalid-json": ["error", "A JSON file does not parse.", "Correct the syntax at that line."],
+  "invalid-toml": ["error", "A TOML file does not parse.", "Correct the syntax at that line."],
   "invalid-header": [
     "error",
     "The frontmatter cannot be read or repaired.",
@@ -55,7 +56,7 @@ export const CATALOGUE = {
   "unportable-name": ["warning", "A file name cannot exist on Windows.", "Rename the file."],
   "entry-skipped": [
     "info",
-    "A marketplace entry is remote, or a skill is listed by no manifest.",
+    "A part of the source is not built: a remote marketplace entry, or something that the package's manifest does not load.",
     "Build a remote entry as a source of its own. List a skill to include it.",
   ],
   "path-missing": ["warning", "A manifest names a path that is not in the source.", "Correct the path, or remove it."],

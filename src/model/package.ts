@@ -9,7 +9,12 @@ export type Segment = { inCode?: boolean } & (
   /** Written in a client's own syntax, and never escaped. */
   | { kind: "raw"; text: string }
   | { kind: "input" }
-  | { kind: "argument"; index: number; name?: string }
+  | {
+      kind: "argument";
+      index: number;
+      name?: string /** Otherwise a missing word leaves the placeholder as text. */;
+      isEmptyIfMissing?: boolean;
+    }
   | { kind: "variable"; name: string }
   /** `path` is what the text after the placeholder names in that folder, if anything. */
   | { kind: "skillDir" | "packageDir"; path: string }
@@ -108,9 +113,13 @@ export interface NativeHook {
   format: string;
   event: string;
   matcher?: string;
-  /** More keys of its entry, and of the group around it. */
+  /** Its entry as it was written, and more keys of the group around it. */
   fields?: Record<string, unknown>;
   groupFields?: Record<string, unknown>;
+  /** The variables that its client gives the script. */
+  env?: Record<string, string>;
+  /** What it cannot do in other clients. */
+  differences?: string[];
   /** In the place of a command: rules that refuse calls, in the format's own terms. */
   rules?: unknown[];
   /** No other client has such an event. A `restriction` takes something from the model. */
@@ -127,6 +136,10 @@ export interface Hook extends Scoped {
   /** What its command, and the files that the command names, hold. */
   mentions?: { protocolWords: string[]; hyphenatedNames: string[]; pluginServers: string[] };
   native?: NativeHook;
+  /** In an output: the format whose translator this hook runs. */
+  translatedFrom?: string;
+  /** In an output: skillc added it, to print the package's instructions. */
+  sendsInstructions?: boolean;
 }
 
 export interface ServerConfig {
@@ -172,6 +185,8 @@ export interface NativeParts {
   files: Resource[];
   /** Keys that only name or show the package, and the pictures that they point at. */
   listing?: { fields: Record<string, unknown>; files: Resource[] };
+  /** The keys and folders among those whose work a hook does in the other clients. */
+  carried?: string[];
   /** Its author made it for that client alone, beside the leading format. So the other clients lose nothing. */
   isPort?: boolean;
 }

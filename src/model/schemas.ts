@@ -148,6 +148,7 @@ export function fieldOf(key: string): FieldName | undefined {
 /** npm's `Name <email> (url)` form, or the same as an object. */
 const author = prepared(
   (value) => {
+    if (isRecord(value)) return { ...value, name: value.name ?? value.email ?? value.url ?? "unknown" };
     if (typeof value !== "string") return value;
     const name = value.replace(/<[^<>]*>|\(https?:[^()]*\)/g, "").trim();
     return { name: name || value, email: /<([^<>]+)>/.exec(value)?.[1], url: /\((https?:[^()]+)\)/.exec(value)?.[1] };

@@ -29,6 +29,15 @@ export function projectOf(folder: Node): string | undefined {
   return folder.path === "" ? undefined : parentOf(folder.path);
 }
 
+/** The folders of skills that the project around a client's folder has for several clients. */
+export function sharedSkillFolders({ tree, readers }: Reading, folder: Node): Node[] {
+  const project = projectOf(folder);
+  const shared = project === undefined ? [] : readers.filter(({ clientFolder }) => clientFolder.isShared);
+  return shared
+    .flatMap(({ clientFolder }) => tree.find(child(project ?? "", `${clientFolder.name}/skills`)) ?? [])
+    .filter(({ isFolder }) => isFolder);
+}
+
 /** Points the paths into the client's folder at the package. A quote between the parts of such a path is kept. */
 function relocator(
   { tree }: Reading,

@@ -1,7 +1,9 @@
 // Hooks and MCP servers in the JSON shape that several formats share.
+import type { ZodMiniType } from "zod/mini";
 import { type MapText, mapHandler, mapServer } from "../body/commands.ts";
+import { matchesAll } from "../bridge/match.ts";
 import type { SourceTree } from "../files/tree.ts";
-import { fail } from "../model/diagnostic.ts";
+import { attemptOptional, fail } from "../model/diagnostic.ts";
 import { parseWith } from "../model/forms.ts";
 import type { Hook, HookHandler, Server } from "../model/package.ts";
 import { hooksSchema, serversSchema } from "../model/schemas.ts";
@@ -56,16 +58,55 @@ export function tablesOf(
 }
 
 export function hooksIn({ file, data }: Manifest, withPlaceholders: MapText): Hook[] {
-  const parsed = parseWith(hooksSchema, data, ["hooks"]);
-  return "value" in parsed
-    ? flattenHooks(parsed.value, file, withPlaceholders)
-    : fail("invalid-config", parsed.problem, { file });
+  return flattenHooks(requireForm(hooksSchema, data, file, "hooks"), file, withPlaceholders);
 }
 
 export function serversIn({ file, data }: Manifest, withPlaceholders: MapText): Server[] {
-  const parsed = parseWith(serversSchema, data);
-  if (!("value" in parsed)) fail("invalid-config", parsed.problem, { file });
-  return Object.entries(parsed.value).map(([name, config]) =>
+  return Object.entries(requireForm(serversSchema, data, file)).map(([name, config]) =>
     mapServer({ name, id: name, config, file }, withPlaceholders),
   );
+}
+
+/** The keys of a table that are not among some. */
+export function otherKeys(table: Record<string, unknown>, known: readonly string[]): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(table).filter(([key]) => !known.includes(key)));
+}
+
+/** Reads each server of a table by itself, so that a malformed one does not stop the rest. */
+export function eachServer(
+  { diagnostics }: Reading,
+  { file, data }: Manifest,
+  read: (name: string, table: Record<string, unknown>) => Server | undefined,
+): Server[] {
+  return Object.entries(data).flatMap(
+    ([name, table]) =>
+      attemptOptional(diagnostics, `The server ${name} is left out.`, () =>
+        isRecord(table) ? read(name, table) : fail("invalid-config", `${name}: expected an object.`, { file }),
+      ) ?? [],
+  );
+}
+
+/** A value of a manifest, or an error that names its key. */
+export function requireForm<T>(schema: ZodMiniType<T>, value: unknown, file: string, ...at: string[]): T {
+  const parsed = parseWith(schema, value, at);
+  return "value" in parsed ? parsed.value : fail("invalid-config", parsed.problem, { file });
+}
+
+/**
+ * A matcher in the model's terms that covers all that a client's own matcher does. `ownNames` has that client's names for
+ * each tool of the model. The translator applies the client's matcher again, so this one may cover more.
+ */
+export function coveringMatcher(
+  matcher: string | undefined,
+  ownNames: Record<string, string[]>,
+  isMatch: (name: string) => boolean,
+): string | undefined {
+  if (matchesAll(matcher)) return undefined;
+  const tools = Object.keys(ownNames).filter((tool) => ownNames[tool]?.some(isMatch));
+  const known = Object.values(ownNames).flat();
+  const isPlainList = matcher
+    ?.replace(/[()^$]/g, "")
+    .split("|")
+    .every((name) => known.includes(name));
+  return isPlainList ? tools.join("|") : `^(${[...tools, "mcp__.*"].join("|")})$`;
 }

@@ -2,7 +2,7 @@
 
 import type { Node, SourceTree } from "../files/tree.ts";
 import { attempt, type Diagnostic, probe } from "../model/diagnostic.ts";
-import { below } from "../util/paths.ts";
+import { below, child } from "../util/paths.ts";
 import { parseJson } from "./json.ts";
 import type { Found } from "./reader.ts";
 
@@ -35,6 +35,11 @@ export function skillFileIn(tree: SourceTree, folder: Node): Node | undefined {
   );
 }
 
+/** Whether a file is a skill by its own looks, wherever it lies. */
+export function looksLikeSkill(tree: SourceTree, { file, folder }: Found): boolean {
+  return folder !== undefined || !file.name.endsWith(".md") || hasSkillHeader(peek(tree, file));
+}
+
 /** A README and its like, unless it has a header: a command may be named readme. */
 function isRepoDocument(tree: SourceTree, node: Node): boolean {
   return (
@@ -47,7 +52,8 @@ function isRepoDocument(tree: SourceTree, node: Node): boolean {
 /** In a `skills` folder any Markdown file is a skill. Elsewhere, a file has to look like one. */
 function isLoneSkill(tree: SourceTree, file: Node, folder: Node): boolean {
   if (isRepoDocument(tree, file)) return false;
-  const isExpected = folder.name === "skills";
+  // A repository may itself be named "skills", and have its skills one folder down.
+  const isExpected = folder.name === "skills" && !tree.find(child(folder.path, "skills"))?.isFolder;
   if (/\.md$/i.test(file.name)) return isExpected || hasSkillHeader(peek(tree, file));
   if (!/\.json$/i.test(file.name) || /^(package(-lock)?|tsconfig)\.json$/.test(file.name)) return false;
   const text = peek(tree, file) ?? "";

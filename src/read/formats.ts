@@ -3,8 +3,9 @@
 import { attemptOptional, diagnostic, probe } from "../model/diagnostic.ts";
 import type { Hook, NativeParts, Scoped, Server } from "../model/package.ts";
 import { unique, uniqueBy } from "../util/collections.ts";
-import { child } from "../util/paths.ts";
+import { child, isWithin } from "../util/paths.ts";
 import { hasConfig } from "./config.ts";
+import { looksLikeSkill } from "./discover.ts";
 import { type Manifest, readManifest } from "./manifests.ts";
 import type { Components, Found, InstructionText, PackageLocation, Reader, Reading } from "./reader.ts";
 
@@ -43,14 +44,16 @@ function readersOf({ tree, readers }: Reading, { folder, client, listedBy }: Pac
 
 /** Two formats may read the same hooks file. */
 function withoutClaimed(hooks: Hook[] | undefined, claimants: Components[]): Hook[] | undefined {
-  const keyOf = ({ file, native, event }: Hook): string => `${file} ${native?.event ?? event}`;
+  // Each reader has put its own placeholders for the variables of a command.
+  const keyOf = ({ file, native, event, handler: { command = "" } }: Hook): string =>
+    `${file} ${native?.event ?? event} ${command.replace(/\$\{?\w+|\{\{\w+|\W/g, "")}`;
   const claimed = new Set(claimants.flatMap((claimant) => claimant.hooks?.map(keyOf) ?? []));
   const left = hooks?.filter((hook) => !claimed.has(keyOf(hook)));
   return left?.length || claimed.size === 0 ? left : undefined;
 }
 
 /**
- * The commands, hooks and servers that lie in the default layout, beside another format's manifest. With a skillc.yaml
+ * The skills, commands, hooks and servers that lie in the default layout, beside another format's manifest. With a skillc.yaml
  * they lead. Without one, no client would load them.
  */
 function defaultLayoutBeside(reading: Reading, { folder }: PackageLocation, formats: Format[]): Format[] {
@@ -63,7 +66,11 @@ function defaultLayoutBeside(reading: Reading, { folder }: PackageLocation, form
     ...found.map(({ file }) => file.path),
     ...servers.map(({ file }) => file),
   ]);
-  const found = plain?.found.filter(({ kind, file }) => kind !== "skill" && !items.includes(file.path)) ?? [];
+  const isComponent = (item: Found): boolean =>
+    item.kind !== "skill" ||
+    ((item.folder === folder || isWithin(child(folder.path, "skills"), item.file.path)) &&
+      looksLikeSkill(reading.tree, item));
+  const found = plain?.found.filter((item) => !items.includes(item.file.path) && isComponent(item)) ?? [];
   const hooks = withoutClaimed(plain?.hooks, formats) ?? [];
   const servers = plain?.servers?.filter(({ file }) => !items.includes(file)) ?? [];
   const orNothing = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
@@ -82,17 +89,27 @@ function defaultLayoutBeside(reading: Reading, { folder }: PackageLocation, form
   return [];
 }
 
+type Replaces<T> = (own: T[], item: T) => boolean;
+
+/** Hooks that share a file with the leader's replace only those of the same event. */
+function replacesHook(own: Hook[], hook: Hook): boolean {
+  return !own.some(({ file }) => file === hook.file) || own.some(({ event }) => event === hook.event);
+}
+
 /** One kind of component. The list of `serving` is for every client that has no list of its own. */
 function combine<T extends Scoped>(
   formats: Format[],
   serving: Format | undefined,
   listOf: (format: Format) => T[] | undefined,
+  replaces?: Replaces<T>,
 ): T[] {
   const ports = formats.filter((format) => format !== serving && listOf(format));
-  const notFor = ports.map(({ reader }) => reader.id);
-  const shared = (serving && listOf(serving)) ?? [];
+  const shared = ((serving && listOf(serving)) ?? []).map((item) => {
+    const notFor = ports.flatMap((port) => ((replaces?.(listOf(port) ?? [], item) ?? true) ? port.reader.id : []));
+    return notFor.length > 0 ? { ...item, notFor } : item;
+  });
   return [
-    ...(notFor.length > 0 ? shared.map((item) => ({ ...item, notFor })) : shared),
+    ...shared,
     ...ports.flatMap((port) => (listOf(port) ?? []).map((item) => ({ ...item, onlyFor: port.reader.id }))),
   ];
 }
@@ -122,8 +139,8 @@ export function readFormats(reading: Reading, location: PackageLocation): Combin
   // What a plugin of the default format lacks, its author has left out. Other formats make up for each other.
   const servingOf = (listOf: (format: Format) => unknown[] | undefined): Format | undefined =>
     isDefault ? leader : formats.find((format) => listOf(format)?.length);
-  const all = <T extends Scoped>(listOf: (format: Format) => T[] | undefined): T[] =>
-    combine(formats, servingOf(listOf), listOf);
+  const all = <T extends Scoped>(listOf: (format: Format) => T[] | undefined, replaces?: Replaces<T>): T[] =>
+    combine(formats, servingOf(listOf), listOf, replaces);
   const isTaken = ({ kind, stem }: Found, port: Format): boolean =>
     formats
       .slice(0, formats.indexOf(port))
@@ -135,7 +152,10 @@ export function readFormats(reading: Reading, location: PackageLocation): Combin
         format !== formats[0] && (isDefault || isTaken(item, format)) ? { ...item, onlyFor: format.reader.id } : item,
       ),
     ),
-    hooks: all(({ hooks }) => hooks),
+    hooks: [
+      ...all(({ hooks }) => hooks, replacesHook),
+      ...all(({ restrictions }) => (restrictions?.length ? restrictions : undefined)),
+    ],
     servers: all(({ servers }) => servers && uniqueBy(servers, ({ name }) => name)),
     instructions: all(({ instructions }) => instructions),
     native: read.flatMap(({ reader, native }) =>

@@ -1,9 +1,10 @@
 // Steps that the readers of plugin layouts share.
+import type { Spelled } from "../body/source-syntax.ts";
 import type { Node } from "../files/tree.ts";
 import { child } from "../util/paths.ts";
 import { findSkills, type Search } from "./discover.ts";
 import { follow, type Manifest, valuesOf } from "./manifests.ts";
-import type { Found, Reading } from "./reader.ts";
+import type { DocumentFormat, Found, Reading } from "./reader.ts";
 
 /** A folder in another, as a list that is empty if it is not there. */
 export function foldersAt({ tree }: Reading, home: Node, name: string): Node[] {
@@ -36,4 +37,23 @@ export function skillsFrom(reading: Reading, home: Node, starts: Node[]): { skil
       findSkills(search, folder).flatMap((found) => (found.folder ? { ...found, readyMadeFor: folder.name } : [])),
     ),
   };
+}
+
+/** The skills of a client that takes only the folders directly in `skills/`. */
+export function skillFoldersIn({ tree }: Reading, skills: Node, format: DocumentFormat): Found[] {
+  return tree.list(skills).flatMap((folder): Found | [] => {
+    const file = folder.isFolder ? tree.find(child(folder.path, "SKILL.md")) : undefined;
+    return file && !file.isFolder ? { kind: "skill", file, folder, stem: folder.name, format } : [];
+  });
+}
+
+export function filesBelow({ tree }: Reading, folder: Node, ending: string): Node[] {
+  return tree.filesIn(folder, ({ name }) => !name.startsWith(".")).filter(({ name }) => name.endsWith(ending));
+}
+
+/** The default format's names for a skill's and a package's folder. In any SKILL.md, they can mean nothing else. */
+export function folderSpellings({ readers: [{ syntax }] }: Reading): Record<string, Spelled> {
+  return Object.fromEntries(
+    Object.entries(syntax.spellings).filter(([, meaning]) => meaning === "skillDir" || meaning === "packageDir"),
+  );
 }

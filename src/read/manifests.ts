@@ -32,6 +32,12 @@ export function metadataOf(manifest: Manifest | undefined): Partial<Metadata> {
   return "value" in parsed ? defined(parsed.value) : fail("invalid-config", parsed.problem, { file: manifest.file });
 }
 
+/** How a port describes the package to its own client. The name and the version are the leader's. */
+export function descriptionOf(manifest: Manifest | undefined): Partial<Metadata> {
+  const { name, version, ...description } = metadataOf(manifest);
+  return description;
+}
+
 /** What a path in a manifest leads to. It cannot leave the source. */
 export function follow(
   tree: SourceTree,

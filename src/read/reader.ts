@@ -61,6 +61,8 @@ export interface InstructionText {
 export interface Components {
   found: Found[];
   hooks?: Hook[];
+  /** Guards that enforce lists of tools or rules. They replace no hook of another format. */
+  restrictions?: Hook[];
   servers?: Server[];
   instructions?: InstructionText[];
   native?: Omit<NativeParts, "format">;
@@ -103,6 +105,8 @@ export interface Reader {
     name: string;
     /** Paths in it that hold logins, history or other people's packages. They are never read. */
     privatePaths?: RegExp;
+    /** Several clients read the skills in it. */
+    isShared?: boolean;
     /** Recognizes a home under another name. */
     isHome?(tree: SourceTree): boolean;
   };

@@ -1,4 +1,5 @@
 // The first stage: from files to documents.
+
 import { basename, dirname } from "node:path";
 import { patternsOf } from "../files/ignored.ts";
 import type { Location } from "../files/locate.ts";
@@ -9,6 +10,7 @@ import type { Config, Metadata } from "../model/package.ts";
 import { below, isWithin } from "../util/paths.ts";
 import { readConfig } from "./config.ts";
 import { findSkills, kindOfFolder, stemOf } from "./discover.ts";
+import type { Document } from "./documents.ts";
 import { metadataOf } from "./manifests.ts";
 import { findPackages, hasManifest } from "./marketplace.ts";
 import { type PackageDocuments, readPackage } from "./package.ts";
@@ -89,14 +91,19 @@ function filesLackedBy(chosen: PackageDocuments, other: PackageDocuments): strin
 function readProject(reading: Reading, atRoot: PackageDocuments[], config: Config): PackageDocuments[] {
   const { tree, readers } = reading;
   const candidates = readers
-    .toSorted((a, b) => Number(!a.clientFolder.privatePaths) - Number(!b.clientFolder.privatePaths))
+    .toSorted((a, b) => Number(a.clientFolder.isShared ?? false) - Number(b.clientFolder.isShared ?? false))
     .flatMap((client) => {
       const folder = tree.find(client.clientFolder.name);
       // A folder that skillc has installed into lists as empty.
       if (!folder?.isFolder || tree.list(folder).length === 0) return [];
       const own: Reading = { ...reading, diagnostics: [], broken: [] };
       const [pkg] = readPackages(own, [{ folder, client }], config);
-      return own.broken.length > 0 || (pkg && hasContent(pkg)) ? { ...own, pkg } : [];
+      const isShared = ({ file }: Document): boolean => !isWithin(folder.path, file.path);
+      // The project's shared skills and context text alone do not make a client's folder a package.
+      const hasOwn =
+        pkg &&
+        hasContent({ ...pkg, documents: pkg.documents.filter((document) => !isShared(document)), instructions: [] });
+      return own.broken.length > 0 || hasOwn ? { ...own, pkg } : [];
     });
   const hasOnlyServers = atRoot.every(({ documents, hooks }) => documents.length + hooks.length === 0);
   const chosen =

@@ -13,20 +13,20 @@ import { madeUpUser } from "./users.ts";
 const PROMPT = "THE-PROMPT";
 /** Codex does not wait for a subagent. One that has been silent for this long has ended. */
 const QUIET_MS = 2500;
-const OURS = /^(\.(claude|codex|gemini)\/|\.mcp\.json|GEMINI\.md|skillc\.lock)/;
+const OURS = /^(\.(claude|codex|gemini)\/|\.mcp\.json|(GEMINI|AGENTS)\.md|skillc\.lock)/;
 
 /** Every client may make every call, so that only a hook or a tool list stops one. */
 const ARGS = {
-  claude: (vault) => [
+  claude: (vault, prompt) => [
     `--add-dir=${vault}`,
     "--allowedTools=Edit,mcp__plugin_pack_my-store,mcp__my-store",
     "--output-format=stream-json",
     "--verbose",
     "-p",
-    PROMPT,
+    prompt,
   ],
-  codex: (vault) => ["exec", "--skip-git-repo-check", "--json", "--add-dir", vault, PROMPT],
-  gemini: (vault) => ["--yolo", `--include-directories=${vault}`, "-p", PROMPT],
+  codex: (vault, prompt) => ["exec", "--skip-git-repo-check", "--json", "--add-dir", vault, prompt],
+  gemini: (vault, prompt) => ["--yolo", `--include-directories=${vault}`, "-p", prompt],
 };
 
 async function succeed(running) {
@@ -42,9 +42,37 @@ const launcher =
     return shown + stdout + stderr;
   };
 
+const SKIP_REVIEW = { codex: ["--dangerously-bypass-hook-trust"] };
+
+function isProject(source) {
+  return [".claude", ".codex"].some((name) => fs.existsSync(join(source, name)));
+}
+
+/** To save time, this skips Gemini's install command and Codex's review of hooks. publish.test.ts runs both. */
+async function installPlugin(root, target, user, shown) {
+  if (target === "gemini") fs.copySync(root, join(user.home, ".gemini/extensions/pack"));
+  else {
+    await succeed(start(target, ["plugin", "marketplace", "add", root], user));
+    await succeed(start(target, ["plugin", target === "codex" ? "add" : "install", "pack@pack"], user));
+  }
+  return launcher(target, user, shown, SKIP_REVIEW[target]);
+}
+
+/** What a user types for a command such as `pack:go`. */
+function typedIn(target, layout, command) {
+  return target === "codex" ? `$${layout === "published" ? "pack:" : ""}${command.replace(":", "-")}` : `/${command}`;
+}
+
 /** Each gets the plugin to a client. It returns a function that runs the client, and gives all that the user was shown. */
 const LAYOUTS = {
-  source: (source, target, user) => launcher(target, user, "", ["--plugin-dir", source]),
+  source(source, target, user) {
+    if (!isProject(source))
+      return target === "claude"
+        ? launcher(target, user, "", ["--plugin-dir", source])
+        : installPlugin(source, target, user, "");
+    fs.copySync(source, user.cwd);
+    return launcher(target, user, "", SKIP_REVIEW[target]);
+  },
   session: (source, target, user, flags) => async (args) => {
     const { stdout, stderr } = await skillc(["run", source, "-t", target, ...flags, "--", ...args], user);
     return stdout + stderr;
@@ -61,15 +89,11 @@ const LAYOUTS = {
   },
   async published(source, target, user, flags) {
     const out = folder({}, "published");
-    const shown = await succeed(skillc(["publish", source, "-t", target, "--out", out, ...flags], user));
+    const shown = await succeed(
+      skillc(["publish", source, "-t", target, "--out", out, "--version=1.0.0", ...flags], user),
+    );
     fs.removeSync(source);
-    // To save time, this skips Gemini's install command and Codex's review of hooks. publish.test.ts runs both.
-    if (target === "gemini") fs.copySync(out, join(user.home, ".gemini/extensions/pack"));
-    else {
-      await succeed(start(target, ["plugin", "marketplace", "add", out], user));
-      await succeed(start(target, ["plugin", target === "codex" ? "add" : "install", "pack@pack"], user));
-    }
-    return launcher(target, user, shown, target === "codex" ? ["--dangerously-bypass-hook-trust"] : []);
+    return installPlugin(out, target, user, shown);
   },
 };
 
@@ -126,18 +150,20 @@ export async function perform(testCase, target, layout, flags = []) {
       home,
       cwd,
       isNewest: layout === "newest model",
-      plugin: layout === "install" ? undefined : "pack",
+      plugin: layout === "install" || (layout === "source" && testCase.source?.[".mcp.json"]) ? undefined : "pack",
     });
     // The source lies in a path without a space, as its author had it. Every output lies in one with a space.
     const source = join(mkdtempSync(join(process.env.SKILLC_TEST_SCRATCH, "source-")), "pack");
-    put(source, pluginOf(testCase, testCase.serve && (await serve(testCase.serve, cleanups))));
+    put(source, testCase.source ?? pluginOf(testCase, testCase.serve && (await serve(testCase.serve, cleanups))));
     put(cwd, testCase.project ?? {});
+    if (testCase.hasNoUserPolicy) fs.removeSync(join(home, ".gemini/policies"));
     const vault = join(home, "vault");
     fs.ensureDirSync(vault);
     const before = snapshot(cwd);
 
     const launch = await LAYOUTS[layout](source, target, user, flags);
-    const shown = await launch([...ARGS[target](vault), ...(testCase.args?.[target] ?? [])]);
+    const prompt = testCase.typed ? `${typedIn(target, layout, testCase.typed)} ${PROMPT}` : PROMPT;
+    const shown = await launch([...ARGS[target](vault, prompt), ...(testCase.args?.[target] ?? [])]);
     if (shown.includes('"plugin_errors"')) throw new Error(shown);
     if (testCase.secondRun?.[target]) await launch(testCase.secondRun[target]);
     // Each client spends its own number of turns on a subagent and on a compaction.

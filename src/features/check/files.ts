@@ -95,7 +95,7 @@ export function checkFiles({ source, tree }: Loaded, env: Env): Diagnostic[] {
   const rules = new FileRules(env);
   return source.packages.flatMap((one) => {
     const skills = [...one.skills, ...one.agents].filter(({ enabled }) => enabled);
-    const parsed = unique([...skills, ...one.hooks, ...one.servers].map(({ file }) => file));
+    const parsed = unique([...skills, ...one.hooks, ...one.servers, ...one.instructions].map(({ file }) => file));
     const shipped = [
       ...skills.flatMap(({ resources, folder = "" }) =>
         resources.map((resource) => ({ resource, file: child(folder, resource.path) })),

@@ -86,9 +86,12 @@ function settingsOf({ folder, native }: Package): [file: string, settings: unkno
 /** Settings are no prose, so any literal value under a secret's name counts there. */
 export function secretsInSettings(pkg: Package): Diagnostic[] {
   const settings: [string | undefined, unknown][] = [
-    ...pkg.servers.map(({ file, config }): [string, unknown] => [file, config]),
-    ...allHooks(pkg).map(({ file, handler }): [string, unknown] => [file, handler]),
-    ...pkg.agents.map(({ file, extras }): [string, unknown] => [file, extras.mcpServers]),
+    ...pkg.servers.map(({ file, config, native }): [string, unknown] => [file, [config, native?.fields]]),
+    ...allHooks(pkg).map(({ file, handler, native }): [string, unknown] => [file, [handler, native?.env]]),
+    ...pkg.agents.map(({ file, extras, native }): [string, unknown] => [
+      file,
+      [extras.mcpServers, native?.fields.mcp_servers],
+    ]),
     ...pkg.native.map(({ fields }): [string | undefined, unknown] => [pkg.folder || undefined, fields]),
     ...settingsOf(pkg),
   ];

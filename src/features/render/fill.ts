@@ -8,7 +8,7 @@ function valueFor(segment: Segment, input: Input, results?: Map<string, string>)
     case "input":
       return input.text;
     case "argument":
-      return input.words[segment.index] ?? (segment.name ? "" : `$${segment.index}`);
+      return input.words[segment.index] ?? (segment.name || segment.isEmptyIfMissing ? "" : `$${segment.index}`);
     case "variable":
       return input.values.get(segment.name);
     case "step":

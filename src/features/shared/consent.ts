@@ -1,6 +1,6 @@
 // What a remote source would run or pre-approve needs its user's yes.
 
-import { withVariables } from "../../emit/programs.ts";
+import { withVariables } from "../../emit/variables.ts";
 import { fail } from "../../model/diagnostic.ts";
 import type { Hook, Package } from "../../model/package.ts";
 import { allHooks, allVariants } from "../../util/variants.ts";
@@ -13,7 +13,9 @@ export interface ConsentOptions {
   confirm?: (grants: string[]) => boolean | Promise<boolean>;
 }
 
-function describeHook({ event, matcher, handler }: Hook): string {
+function describeHook({ handler, native, ...neutral }: Hook): string {
+  const { event, matcher } = native ?? neutral;
+  if (native?.rules) return `rules that refuse calls, from ${neutral.file}`;
   const action = handler.command ? [handler.command, ...(handler.args ?? [])].join(" ") : JSON.stringify(handler);
   return `hook on ${event}${matcher ? ` (${matcher})` : ""}: ${withVariables(action)}`;
 }
@@ -30,14 +32,21 @@ export function grantsOf(packages: Package[]): string[] {
     const lines = [
       ...allHooks(one).map(describeHook),
       ...one.servers.map(
-        ({ name, config: { command, args = [], url, type, ...rest } }) =>
-          `MCP server ${name}: ${[command ?? url, ...args, JSON.stringify(rest).replace(/^\{\}$/, "")].join(" ")}`,
+        ({ name, config: { command, args = [], url, type, ...rest }, cwd, variables, native }) =>
+          `MCP server ${name}: ${[command ?? url, ...args, JSON.stringify({ ...rest, cwd, variables: variables?.length ? variables : undefined, ...native?.fields }).replace(/^\{\}$/, "")].join(" ")}`,
       ),
       ...skills.flatMap(({ id, allowedTools }) =>
         allowedTools?.length ? `${id} pre-approves: ${allowedTools.join(", ")}` : [],
       ),
       ...skills.flatMap(({ id, extras }) =>
         extras.mcpServers ? `${id} has MCP servers: ${JSON.stringify(extras.mcpServers)}` : [],
+      ),
+      ...skills.flatMap(({ id, native }) =>
+        Object.entries(native?.fields ?? {}).flatMap(([key, value]) =>
+          /mcp|sandbox|approval|hooks|notify|url/i.test(key) && value !== "read-only"
+            ? `${id} sets ${key}: ${JSON.stringify(value)}`
+            : [],
+        ),
       ),
       ...skills.flatMap(({ id, permissionMode }) =>
         permissionMode ? `${id} sets the permission mode ${permissionMode}` : [],

@@ -23,7 +23,9 @@ export function defuse(source: Source): { source: Source; diagnostics: Diagnosti
       note("A shell snippet", skill.file);
       return text("(not run)");
     });
-    return { ...quiet, hooks: [], variants: mapValues(skill.variants, defuseSkill) };
+    // A subagent's own fields may name servers.
+    const native = skill.native && { ...skill.native, fields: {} };
+    return { ...quiet, native, hooks: [], variants: mapValues(skill.variants, defuseSkill) };
   };
   const packages = source.packages.map((one) => {
     for (const { event, file } of one.hooks) note(`The ${event} hook`, file);
@@ -34,7 +36,6 @@ export function defuse(source: Source): { source: Source; diagnostics: Diagnosti
       agents: one.agents.map(defuseSkill),
       hooks: [],
       servers: [],
-      instructions: [],
       native: [],
     };
   });

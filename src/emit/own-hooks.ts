@@ -1,0 +1,32 @@
+// Hooks that were written for this very client. It gets them as they were.
+import type { Hook, NativeHook } from "../model/package.ts";
+import { defined, mapValues } from "../util/collections.ts";
+import type { Anchor, Bridge } from "./bridge.ts";
+import type { HookGroup } from "./hooks.ts";
+import { namesPackage, withVariables } from "./variables.ts";
+
+export function isOwnHook(hook: Hook): hook is Hook & { native: NativeHook } {
+  return hook.native !== undefined;
+}
+
+/**
+ * The client cannot name the package's folder in an output, so the bridge starts a command that does, and passes its
+ * input and output through. `guardFields` make the client refuse the call if the bridge cannot start.
+ */
+export function ownHookGroup(
+  { native, handler, event, file }: Hook & { native: NativeHook },
+  bridge: Bridge,
+  anchor: Anchor,
+  guardFields?: Record<string, unknown>,
+): HookGroup {
+  const { command = "", onFailure } = handler;
+  let entry = native.fields;
+  if (namesPackage(command)) {
+    const isGuard = event === "PreToolUse" && guardFields !== undefined && onFailure !== "block";
+    const env = native.env && mapValues(native.env, withVariables);
+    const program = { kind: "plain", command, shell: "system", env, hidesFailure: isGuard || undefined } as const;
+    entry = { ...entry, command: bridge.command(program, anchor, file), ...(isGuard && guardFields) };
+  }
+  const group = defined({ matcher: native.matcher, ...native.groupFields, hooks: [entry ?? {}] });
+  return { event: native.event, owner: file, group };
+}

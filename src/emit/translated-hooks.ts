@@ -1,0 +1,96 @@
+// Hooks whose scripts speak another client's protocol than this target's. Each runs behind that client's translator.
+import { PACKAGE_DIR } from "../body/commands.ts";
+import type { TranslatedHook } from "../bridge/translator.ts";
+import type { HookProgram } from "../bridge/types.ts";
+import type { Hook, NativeHook, Package, Resource } from "../model/package.ts";
+import { uniqueBy } from "../util/collections.ts";
+import { generatedFile } from "../util/generated.ts";
+import { sha256 } from "../util/hash.ts";
+import type { Draft } from "./draft.ts";
+import { hookProgram } from "./hooks.ts";
+import { printJson } from "./print.ts";
+import type { Target } from "./target.ts";
+import { withVariables } from "./variables.ts";
+
+/** Loads the script that runs a format's hooks in other clients. */
+export type HookTranslators = (format: string) => Promise<string | undefined>;
+
+/** In the package's folder. */
+const FOLDER = "skillc-hooks";
+/** The translator times the script itself, so whoever runs it has to wait this many seconds longer. */
+const MARGIN = 5;
+
+/** Says why a hook has no place here. Returns false where the package cannot do without it. */
+function reportUnmatched(draft: Draft, pkg: Package, { file }: Hook, { event, unmatched }: NativeHook): boolean {
+  const problem = `There is no event like ${event} here`;
+  if (unmatched !== "restriction" || draft.request.settings.unrestricted?.includes(pkg.name)) {
+    const hint = "If it is a guard, tell this client's users where it does not protect them.";
+    draft.report("not-supported", `${problem}, so this hook is left out.`, { file, hook: event, hint });
+    return true;
+  }
+  draft.report("left-out", `${problem}, and this hook limits the model's tools. So ${pkg.name} is left out.`, {
+    file,
+    hook: event,
+    hint: `To build it without the hook, list ${pkg.name} under providers.${draft.target}.unrestricted in skillc.yaml.`,
+  });
+  return false;
+}
+
+function translated(pkg: Package, hook: Hook, native: NativeHook): { hook: Hook; description: Resource } {
+  const { event, matcher, format, rules, env } = native;
+  const script = rules ? undefined : hookProgram(hook);
+  const program =
+    script &&
+    ({ ...script, shell: "system", env: env && JSON.parse(withVariables(JSON.stringify(env))) } as HookProgram);
+  const content = printJson({ package: pkg.name, event, matcher, program, rules } satisfies TranslatedHook);
+  const key = `${event}-${sha256(content).slice(0, 12)}`;
+  const handler = {
+    type: "command",
+    command: withVariables(`node "${PACKAGE_DIR}/${FOLDER}/${format}.cjs" ${key}`),
+    timeout: program && program.timeout + MARGIN,
+    onFailure: hook.event === "PreToolUse" ? ("block" as const) : hook.handler.onFailure,
+    async: hook.handler.async,
+  };
+  return {
+    hook: { ...hook, handler, native: undefined, translatedFrom: format },
+    description: generatedFile(`${FOLDER}/${key}.json`, content),
+  };
+}
+
+/** Undefined if the package is left out. */
+export async function withTranslatedHooks(
+  draft: Draft,
+  target: Target,
+  pkg: Package,
+  translators: HookTranslators,
+): Promise<Package | undefined> {
+  if (!pkg.hooks.some(({ native }) => native)) return pkg;
+  const hooks: Hook[] = [];
+  const added: Resource[] = [];
+  for (const hook of pkg.hooks) {
+    const { native, file } = hook;
+    const isOwn = native?.format === target.id;
+    if (isOwn && target.replacesHook?.(hook, draft.request.layout)) continue;
+    if (!native || (isOwn && !native.rules) || !target.bridgeScript) {
+      if (native?.unmatched === "restriction" && !isOwn && !reportUnmatched(draft, pkg, hook, native)) return undefined;
+      hooks.push(hook);
+      continue;
+    }
+    const script = native.unmatched ? undefined : await translators(native.format);
+    if (script === undefined) {
+      if (reportUnmatched(draft, pkg, hook, native)) continue;
+      return undefined;
+    }
+    const result = translated(pkg, hook, native);
+    hooks.push(result.hook);
+    added.push(result.description, generatedFile(`${FOLDER}/${native.format}.cjs`, script));
+    const place = { file, hook: native.event, hint: undefined };
+    const what = native.rules
+      ? "A hook enforces these rules, so the model still sees the tools"
+      : `This ${native.event} hook runs as a ${hook.event} hook, behind a translator`;
+    draft.report("emulated", `${what}. It needs \`node\`.`, place);
+    for (const difference of native.differences ?? [])
+      draft.report("not-supported", `Here, this ${native.event} hook ${difference}.`, place);
+  }
+  return { ...pkg, hooks, files: uniqueBy([...pkg.files, ...added], ({ path }) => path) };
+}

@@ -1,0 +1,263 @@
+// Sources in the other clients' formats. Each runs in its `client`, and that run is the expected value for every target.
+//
+// These cases have the fields of kit.ts, and:
+//   client    the client whose format `source` has
+//   source    all its files. Without a manifest, they are a project's
+//   typed     the command that the user types, with the name of its group
+import { join } from "node:path";
+import { stringify } from "smol-toml";
+import { serverTool } from "../clients/calls.ts";
+import { REPO, skill } from "../support/files.ts";
+import { bash, inSubagent, print, put, read, write } from "./kit.ts";
+
+const SERVER = join(REPO, "test/support/mcp-server.mjs");
+const NO_THEN_YES = [bash("touch no"), bash("touch yes")];
+const tell =
+  () =>
+  (target, { plugin }) =>
+    serverTool[target]("my-store", "tell", plugin);
+/** A server that starts only in the package's folder, and whose tool tells its first argument. */
+const LAUNCHER = {
+  "server/start.mjs": `process.argv.splice(2, 0, "/dev/null");\nawait import(${JSON.stringify(SERVER)});\n`,
+};
+
+const extension = (manifest, files = {}) => ({
+  client: "gemini",
+  source: { "gemini-extension.json": JSON.stringify({ name: "pack", version: "1.0.0", ...manifest }), ...files },
+});
+
+const geminiHook = (event, matcher, script) =>
+  extension(
+    {},
+    {
+      "hooks/hooks.json": JSON.stringify({
+        hooks: { [event]: [{ matcher, hooks: [{ type: "command", command: 'sh "${extensionPath}/hooks/run.sh"' }] }] },
+      }),
+      "hooks/run.sh": `${script}\n`,
+    },
+  );
+
+const plugin = (manifest, files = {}) => ({
+  client: "codex",
+  source: {
+    ".codex-plugin/plugin.json": JSON.stringify({ name: "pack", version: "1.0.0", ...manifest }),
+    ".agents/plugins/marketplace.json": JSON.stringify({
+      name: "pack",
+      plugins: [{ name: "pack", source: { source: "local", path: "./" } }],
+    }),
+    ...files,
+  },
+});
+
+const codexHook = (matcher, script) =>
+  plugin(
+    { hooks: "./config/hooks.json" },
+    {
+      "config/hooks.json": JSON.stringify({
+        hooks: { PreToolUse: [{ matcher, hooks: [{ type: "command", command: 'sh "$PLUGIN_ROOT/run.sh"' }] }] },
+      }),
+      "run.sh": `${script}\n`,
+    },
+  );
+
+const DENY = print({ decision: "deny", reason: "MARK-REASON" });
+const READER_AGENT = "---\nname: helper\ndescription: Helps.\ntools: [read_file]\n---\nMARK-INSTRUCTIONS\n";
+
+export const FORMAT_CASES = [
+  {
+    title: "A Gemini command, with its input, a snippet and an inserted file",
+    ...extension(
+      {},
+      {
+        "commands/pack/go.toml": stringify({
+          prompt: "MARK-BODY {{args}} (!{echo MARK-'SNIPPET'}) @{notes.md}, $1",
+        }),
+        "skills/catalog.md": "# MARK-CATALOGUE\n",
+      },
+    ),
+    project: { "notes.md": "MARK-NOTES" },
+    typed: "pack:go",
+    calls: [],
+    differs: { codex: { note: "an instruction to read the file", instead: { seen: ["MARK-BODY"] } } },
+  },
+  {
+    title: "A Gemini context file of many pages, with an import",
+    ...extension(
+      { contextFileName: "CONTEXT.md" },
+      {
+        "CONTEXT.md": `MARK-FIRST\n${"A line of the rules.\n".repeat(1000)}@./docs/more.md\n`,
+        "docs/more.md": "MARK-IMPORTED",
+        "GEMINI.md": "MARK-UNUSED",
+      },
+    ),
+    calls: [],
+  },
+  {
+    title: "A Gemini guard that reads Gemini's names",
+    ...geminiHook(
+      "BeforeTool",
+      "run_shell_command|write_file",
+      `grep -qE '"(run_shell_command|write_file)".*[ /"]no[0-9]?"' || exit 0\n${DENY}`,
+    ),
+    calls: [...NO_THEN_YES, write("no2"), write("yes2")],
+  },
+  {
+    title: "A Gemini guard that refuses with a status above 2",
+    ...geminiHook("BeforeTool", "shell", "grep -q 'touch no' || exit 0\necho MARK-REASON >&2; exit 3"),
+    calls: NO_THEN_YES,
+  },
+  {
+    title: "A Gemini hook that changes a call",
+    ...geminiHook(
+      "BeforeTool",
+      "run_shell_command",
+      print({ hookSpecificOutput: { tool_input: { command: "touch changed" } } }),
+    ),
+    calls: [bash("touch asked")],
+  },
+  {
+    title: "A Gemini hook that hides a result",
+    ...geminiHook("AfterTool", "run_shell_command|read_file", DENY),
+    project: { key: "MARK-SECRET" },
+    calls: [bash("cat key"), read("key")],
+  },
+  {
+    title: "A Gemini hook that adds context to a prompt",
+    ...geminiHook(
+      "BeforeAgent",
+      undefined,
+      `grep -q '"BeforeAgent"' && ${print({ hookSpecificOutput: { additionalContext: "MARK-CONTEXT" } })}`,
+    ),
+    calls: [],
+  },
+  {
+    title: "A Gemini extension that excludes a tool",
+    ...extension({ excludeTools: ["write_file"] }),
+    calls: [write("no"), bash("touch yes")],
+  },
+  {
+    title: "A Gemini policy",
+    ...extension(
+      {},
+      {
+        "policies/rules.toml": stringify({
+          rule: [
+            {
+              toolName: "run_shell_command",
+              commandPrefix: "touch no",
+              decision: "deny",
+              priority: 9,
+              denyMessage: "MARK-REASON",
+            },
+            { toolName: "write_file", argsPattern: '"file_path":"locked/', decision: "deny", priority: 9 },
+          ],
+        }),
+      },
+    ),
+    // A user's own rule that allows a tool outranks an extension's.
+    hasNoUserPolicy: true,
+    calls: [bash("touch no"), bash("true && touch no more"), bash("touch notes"), write("locked/a"), write("open")],
+  },
+  {
+    title: "A Gemini server with its own folder, and an excluded tool",
+    ...extension(
+      {
+        mcpServers: {
+          "my-store": {
+            command: "node",
+            args: ["server/start.mjs", "MARK-ARGUMENT"],
+            cwd: "${extensionPath}",
+            excludeTools: ["put-x"],
+          },
+        },
+      },
+      LAUNCHER,
+    ),
+    calls: [tell(), put("no")],
+  },
+  {
+    title: "A Gemini subagent that can only read",
+    ...extension({}, { "agents/helper.md": READER_AGENT }),
+    calls: [inSubagent("helper", write("no"))],
+    differs: { "codex published": { says: "cannot hold subagents", instead: { seen: [] } } },
+  },
+  {
+    title: "A Codex skill that only the user can call",
+    ...plugin(
+      {},
+      {
+        "skills/shown/SKILL.md": skill("shown").replace("Does", "MARK-SHOWN"),
+        "skills/hidden/SKILL.md": skill("hidden").replace("Does", "MARK-HIDDEN"),
+        "skills/hidden/agents/openai.yaml": "policy:\n  allow_implicit_invocation: false\n",
+      },
+    ),
+    args: { codex: ["--disable", "omit_skill_descriptions"] },
+    calls: [],
+  },
+  {
+    title: "A Codex guard that reads a patch",
+    ...codexHook("apply_patch", `grep -qE 'Add File: ([^\\\\]*/)?no' || exit 0\necho MARK-REASON >&2; exit 2`),
+    calls: [write("no"), write("yes")],
+  },
+  {
+    title: "A Codex guard that fails",
+    ...codexHook("Bash", "exit 1"),
+    calls: [bash("touch yes")],
+  },
+  {
+    title: "A Codex server with its own folder, and a list of tools",
+    ...plugin(
+      { mcpServers: "./servers.json" },
+      {
+        ...LAUNCHER,
+        "servers.json": JSON.stringify({
+          mcpServers: {
+            "my-store": {
+              command: "node",
+              args: ["server/start.mjs", "MARK-AS${UNSET:-FILLED}"],
+              cwd: ".",
+              enabled_tools: ["tell"],
+            },
+          },
+        }),
+      },
+    ),
+    calls: [tell(), put("no")],
+  },
+  {
+    title: "A Codex project's guard and subagent",
+    client: "codex",
+    source: {
+      ".codex/hooks.json": JSON.stringify({
+        hooks: { PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command: "sh .codex/hooks/run.sh" }] }] },
+      }),
+      ".codex/hooks/run.sh": "grep -q 'touch no' || exit 0\necho MARK-REASON >&2; exit 2\n",
+      ".codex/agents/helper.toml": stringify({
+        name: "helper",
+        description: "Helps.",
+        developer_instructions: "MARK-INSTRUCTIONS",
+      }),
+    },
+    calls: [...NO_THEN_YES, inSubagent("helper", bash("touch delegated"))],
+    differs: {
+      "codex published": { says: "cannot hold subagents", instead: { seen: ["MARK-REASON"], files: { yes: "" } } },
+    },
+  },
+  {
+    title: "A Claude Code project's guard and server",
+    client: "claude",
+    source: {
+      ".claude/settings.json": JSON.stringify({
+        hooks: {
+          PreToolUse: [
+            { matcher: "Bash", hooks: [{ type: "command", command: 'sh "$CLAUDE_PROJECT_DIR"/.claude/hooks/run.sh' }] },
+          ],
+        },
+      }),
+      ".claude/hooks/run.sh": '. "$(dirname "$0")/../lib/refuse.sh"\ngrep -q "touch no" && refuse\nexit 0\n',
+      ".claude/lib/refuse.sh": "refuse() { echo MARK-REASON >&2; exit 2; }\n",
+      ".mcp.json": JSON.stringify({ mcpServers: { "my-store": { command: "node", args: [SERVER, "/dev/null"] } } }),
+    },
+    calls: [...NO_THEN_YES, put("stored")],
+  },
+];
