@@ -10,6 +10,7 @@ import { ADAPTERS } from "../src/registry.ts";
 import { grouped } from "../src/util/wording.ts";
 import { jsonSchemas } from "../tools/json-schema.ts";
 import { CASES, TOPICS } from "./conformance/cases.ts";
+import { FORMAT_CASES } from "./conformance/formats.ts";
 import { EXAMPLE, REPO, read } from "./support/files.ts";
 
 const LEVELS = { native: "native", emulated: "emulated", none: "not available" };
@@ -38,12 +39,13 @@ function conformanceCell(differs, id) {
 
 test("docs/support.md", async () => {
   const table = await supportTable(({ level, note }) => (note ? `**${LEVELS[level]}**: ${note}` : LEVELS[level]));
-  const topics = Object.entries(TOPICS).map(([topic, cases]) => {
+  const tableOf = (cases) => {
     const rows = cases.map(({ title, differs = {} }) =>
       row([title, ...CLIENTS.map((id) => conformanceCell(differs, id))].map((cell) => cell.replaceAll("|", "\\|"))),
     );
-    return `### ${topic}\n\n${[row(["Case", ...CLIENTS.map((id) => `\`${id}\``)]), "|---|---|---|---|", ...rows].join("\n")}\n`;
-  });
+    return `${[row(["Case", ...CLIENTS.map((id) => `\`${id}\``)]), "|---|---|---|---|", ...rows].join("\n")}\n`;
+  };
+  const topics = Object.entries(TOPICS).map(([topic, cases]) => `### ${topic}\n\n${tableOf(cases)}`);
   const page = `# What each target supports
 
 This page is generated from the adapters' own tables, and from the cases of the conformance suite. [Targets](targets.md) and
@@ -57,7 +59,12 @@ Real Claude Code runs each of these ${CASES.length} cases from its source. Each 
 a project install and as a published plugin, and Codex also with its newest model's tools. "Same" means the same files in the project, the same marked words sent to a
 stand-in model, and the same number of turns. Any other cell quotes skillc's diagnostic. \`--verbose\` shows notes.
 
-${topics.join("\n")}`;
+${topics.join("\n")}
+## Other clients' formats, case by case
+
+The client that a source was written for runs each of these. The rest is as above.
+
+${tableOf(FORMAT_CASES)}`;
   await expect(page).toMatchFileSnapshot("../docs/support.md");
 });
 

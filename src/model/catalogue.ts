@@ -268,7 +268,7 @@ export const CATALOGUE = {
   // Publishing
   "no-version": [
     "error",
-    "A publish has no version, or one that cannot name a folder.",
+    "A publish has no version, or one that is neither semantic nor numeric.",
     "Set `version` in skillc.yaml, pass --version, or tag the commit.",
   ],
   "version-taken": [
@@ -355,7 +355,7 @@ export const CATALOGUE = {
   "invalid-manifest": [
     "error",
     "The ownership manifest or the lock file is damaged.",
-    "Restore it from version control. If you delete an install's manifests, `skillc install` rebuilds them from the lock file.",
+    "Restore it from version control. A damaged manifest of an install can also be deleted: `skillc install` rebuilds it from the lock file.",
   ],
   busy: ["error", "Another skillc process kept the output locked.", "Wait for it to end, then run again."],
   "out-of-date": [

@@ -12,6 +12,8 @@ import { bash, inSubagent, print, put, read, write } from "./kit.ts";
 
 const SERVER = join(REPO, "test/support/mcp-server.mjs");
 const NO_THEN_YES = [bash("touch no"), bash("touch yes")];
+/** Codex makes its first request before a slow server is up. */
+const AWAIT_SERVERS = bash("sleep 3");
 const tell =
   () =>
   (target, { plugin }) =>
@@ -173,11 +175,11 @@ export const FORMAT_CASES = [
       },
       LAUNCHER,
     ),
-    calls: [tell(), put("no")],
+    calls: [AWAIT_SERVERS, tell(), put("no")],
   },
   {
     title: "A Gemini subagent that can only read",
-    ...extension({}, { "agents/helper.md": READER_AGENT }),
+    ...extension({}, { "agents/helper.md": READER_AGENT, "skills/job/SKILL.md": skill("job") }),
     calls: [inSubagent("helper", write("no"))],
     differs: { "codex published": { says: "cannot hold subagents", instead: { seen: [] } } },
   },
@@ -222,7 +224,7 @@ export const FORMAT_CASES = [
         }),
       },
     ),
-    calls: [tell(), put("no")],
+    calls: [AWAIT_SERVERS, tell(), put("no")],
   },
   {
     title: "A Codex project's guard and subagent",

@@ -112,7 +112,11 @@ export const inSubagent = (name, ...calls) =>
 /** A way that only one client has. The others make the usual call. */
 export const on = (own, usual) => (target, place) => (own[target] ?? usual)(target, place);
 
-export const shellPatch = (before, name) => bash(`${before}apply_patch <<'END'\n${patch(name)}\nEND`);
+/** A login shell may reset PATH, and then has no `apply_patch`. */
+export const shellPatch = (before, name) => () => ({
+  name: "exec_command",
+  input: { cmd: `${before}apply_patch <<'END'\n${patch(name)}\nEND`, login: false },
+});
 
 /** Two calls, of which a guard made with `onNo` sees only the first. */
 export const NO_THEN_YES = [bash("touch no"), bash("touch yes")];
