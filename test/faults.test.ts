@@ -2,8 +2,9 @@
 import { join } from "node:path";
 import fc from "fast-check";
 import fs from "fs-extra";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { build, install, uninstall, update } from "../src/index.ts";
+import { write } from "../src/write/writer.ts";
 import { skillc } from "./support/compile.ts";
 import { folder, put, REPO, skill, snapshot } from "./support/files.ts";
 import { everything, OWN_FILES } from "./support/project.ts";
@@ -94,4 +95,28 @@ test("builds at once end in the state of one clean build", async () => {
   const clean = folder();
   for (const where of [cwd, clean]) expect((await build({ cwd: where, source: sources[0] })).ok).toBe(true);
   expect(snapshot(cwd)).toEqual(snapshot(clean));
+});
+
+describe("a write that overlaps the commit of another process", () => {
+  const planOf = (content) => ({ files: [{ path: "a.txt", content, owner: "a" }], entries: [] });
+  /** `adopt` runs after the writer has read the manifest, and before it looks at the files. */
+  const onceAfterManifest = (action) => vi.fn().mockImplementationOnce(action);
+
+  test.each([
+    ["other content", "theirs"],
+    ["the same content", "ours"],
+  ])("decides again if that commit wrote %s", async (_, content) => {
+    const [root, other] = [folder(), folder()];
+    await write([{ root: other, plan: planOf(content) }]);
+    const adopt = onceAfterManifest(() => fs.copySync(other, root));
+    const { diagnostics, manifests } = await write([{ root, plan: planOf("ours"), adopt }]);
+    expect([diagnostics, snapshot(root)["a.txt"], [...manifests[0].files.keys()]]).toEqual([[], "ours", ["a.txt"]]);
+  });
+
+  test("decides again if a file vanishes while it is read", async () => {
+    const root = folder();
+    const adopt = onceAfterManifest(() => fs.readFileSync(join(root, "vanished")));
+    expect((await write([{ root, plan: planOf("ours"), adopt }])).diagnostics).toEqual([]);
+    expect(snapshot(root)["a.txt"]).toBe("ours");
+  });
 });

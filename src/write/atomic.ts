@@ -60,7 +60,9 @@ function isWritable(path: string): boolean {
 export function requireWritable(path: string): void {
   const real = targetOf(path);
   if (!statIfPresent(real)) requireWritable(dirname(real));
-  else if (!isWritable(real)) fail("read-only", "This is read-only, and skillc has to change it.", { file: path });
+  // The second stat rules out a folder that another process has just removed.
+  else if (!isWritable(real) && statIfPresent(real))
+    fail("read-only", "This is read-only, and skillc has to change it.", { file: path });
 }
 
 /** Overwrites a file's bytes so that it is whole after each step. Line ends fill the gaps, which every format of ours allows. */

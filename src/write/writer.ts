@@ -80,15 +80,35 @@ function summarize({ root, writes, edits, removals, unchanged, records, stored, 
   return { root, written: isOnlyRecord ? [MANIFEST_FILE] : written, removed, unchanged };
 }
 
+/** Without the lock, another process may remove a file between our stat and our read. A new attempt sees it gone. */
+function decideWithoutLock(job: Job, retries = 5): Changes {
+  try {
+    return decideChanges(job);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT" || retries === 0) throw error;
+    return decideWithoutLock(job, retries - 1);
+  }
+}
+
+/**
+ * Whether a decision made without the lock is final. It must change nothing, and no other process may have written
+ * meanwhile: that process's new files, compared with the old manifest, would look like the user's.
+ */
+function isFinal(changes: Changes): boolean {
+  const { root, records, isSkipped } = changes;
+  // A writer removes its work folder after it has stored the manifest. Checked in this order, one of the two shows it.
+  return (
+    isSkipped || (isUpToDate(changes) && !statIfPresent(join(root, WORK_FOLDER)) && stampOf(root) === records.stamp)
+  );
+}
+
 export async function write(jobs: Job[], options: WriteOptions = {}): Promise<WriteResult> {
   const readAt = Date.now();
   let writtenAt = readAt;
-  let all = jobs.map(decideChanges);
+  let all = jobs.map((job) => decideWithoutLock(job));
   const isRefused = (): boolean =>
     options.allOrNothing === true && all.some(({ diagnostics }) => diagnostics.length > 0);
-  const isSettled = (changes: Changes): boolean =>
-    changes.isSkipped || (isUpToDate(changes) && !statIfPresent(join(changes.root, WORK_FOLDER)));
-  const open = all.filter((changes) => !isSettled(changes)).map(({ root }) => root);
+  const open = all.filter((changes) => !isFinal(changes)).map(({ root }) => root);
   const isReadOnly = ({ diagnostics }: Changes): boolean => diagnostics.some(({ code }) => code === "read-only");
   if (!options.dryRun && open.length > 0 && !all.some(isReadOnly)) {
     await withLocks(open, () => {
