@@ -7,7 +7,7 @@ export { type CheckOptions, type CheckResult, check } from "./features/check/ind
 export { type EvalOptions, type EvalResult, evaluate } from "./features/eval/index.ts";
 export { htmlReport, junitReport } from "./features/eval/reports.ts";
 export { type ExecOptions, type ExecResult, exec } from "./features/exec/index.ts";
-export type { StepResult } from "./features/exec/run.ts";
+export type { StepResult } from "./features/exec/types.ts";
 export { type InitOptions, type InitResult, init } from "./features/init/index.ts";
 export {
   type InstalledResult,
@@ -27,6 +27,6 @@ export { createSession, type Session, type SessionOptions } from "./features/ses
 export { type PruneResult, pruneSessions, removeSession } from "./features/session/prune.ts";
 export { type RunOptions, type RunResult, run } from "./features/session/run.ts";
 export { type VerifyOptions, type VerifyResult, verify } from "./features/verify/index.ts";
-export type { Finding as VerifiedSkill } from "./features/verify/probe.ts";
+export type { Finding as VerifiedSkill } from "./features/verify/types.ts";
 export type { Code, Severity } from "./model/catalogue.ts";
 export { type Diagnostic, type Outcome, SkillcError } from "./model/diagnostic.ts";

@@ -1,7 +1,7 @@
 import { fstatSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { exec } from "../features/exec/index.ts";
-import type { StepResult } from "../features/exec/run.ts";
+import type { StepResult } from "../features/exec/types.ts";
 import { harmless } from "../util/wording.ts";
 import { consent } from "./confirm.ts";
 import type { Flags } from "./flags.ts";

@@ -1,6 +1,6 @@
 // install, update and uninstall.
 import { type InstallResult, install, uninstall, update } from "../features/install/index.ts";
-import type { ScopeOptions } from "../features/install/scope.ts";
+import type { ScopeOptions } from "../features/install/types.ts";
 import { count } from "../util/wording.ts";
 import { listChanges } from "./changes.ts";
 import { consent } from "./confirm.ts";

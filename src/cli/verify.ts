@@ -1,5 +1,5 @@
 import { type VerifyResult, verify } from "../features/verify/index.ts";
-import type { Finding } from "../features/verify/probe.ts";
+import type { Finding } from "../features/verify/types.ts";
 import { groupBy } from "../util/collections.ts";
 import { count } from "../util/wording.ts";
 import type { Flags } from "./flags.ts";

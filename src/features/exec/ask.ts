@@ -2,21 +2,12 @@
 
 import type { Adapter } from "../../adapter.ts";
 import { runHeadless } from "../../launch/headless.ts";
-import type { TargetOptions } from "../../model/adapter.ts";
 import type { Transcript, User } from "../../model/client.ts";
 import type { Diagnostic } from "../../model/diagnostic.ts";
 import type { Source } from "../../model/package.ts";
 import type { Plan } from "../../model/plan.ts";
 import { openSession } from "../session/open.ts";
-
-export interface AskOptions extends Pick<TargetOptions, "providers"> {
-  /** Seconds for each run of a client. Defaults to 600. */
-  timeout?: number;
-  /** How many clients run at once. Defaults to 4. */
-  concurrency?: number;
-  /** Ends every client that runs. */
-  signal?: AbortSignal;
-}
+import type { AskOptions } from "./types.ts";
 
 export const DEFAULT_CONCURRENCY = 4;
 

@@ -3,7 +3,8 @@ import type { User } from "../../model/client.ts";
 import type { Skill, Source } from "../../model/package.ts";
 import { exposureOf } from "../shared/exposure.ts";
 import { isGuardOnly } from "../shared/select.ts";
-import { type Asked, type AskOptions, ask } from "./ask.ts";
+import { type Asked, ask } from "./ask.ts";
+import type { AskOptions } from "./types.ts";
 
 /**
  * Runs `ready`, a skill with its values filled in, in the place of `original`. It goes through the adapter like any

@@ -14,8 +14,9 @@ import type { SourceOptions } from "../shared/find.ts";
 import { openSource } from "../shared/open.ts";
 import { findSkill, isGuardOnly } from "../shared/select.ts";
 import { applySeverities } from "../shared/severities.ts";
-import { Run, type RunOptions, type StepResult } from "./run.ts";
+import { Run } from "./run.ts";
 import { concatenate } from "./steps.ts";
+import type { RunOptions, StepResult } from "./types.ts";
 
 export interface ExecOptions extends SourceOptions, RunOptions, ConsentOptions {
   skill: string;

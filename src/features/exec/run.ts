@@ -1,31 +1,15 @@
 import type { Adapter } from "../../adapter.ts";
 import { text } from "../../body/segments.ts";
 import { type Limit, limiter } from "../../launch/pool.ts";
-import type { TokenUsage, ToolCall, User } from "../../model/client.ts";
+import type { User } from "../../model/client.ts";
 import { type Diagnostic, explain } from "../../model/diagnostic.ts";
 import type { Skill, Source, Step } from "../../model/package.ts";
 import { fill, leftOver } from "../render/fill.ts";
 import { type Input, typedForm } from "../render/input.ts";
-import { type AskOptions, DEFAULT_CONCURRENCY } from "./ask.ts";
+import { DEFAULT_CONCURRENCY } from "./ask.ts";
 import { callSkill } from "./call.ts";
 import { skillForStep } from "./steps.ts";
-
-export interface StepResult {
-  name: string;
-  target: string;
-  /** `skipped` means that a step it needs did not finish. */
-  status: "running" | "done" | "failed" | "skipped";
-  answer?: string;
-  error?: string;
-  toolCalls?: ToolCall[];
-  usage?: TokenUsage;
-  seconds?: number;
-}
-
-export interface RunOptions extends AskOptions {
-  /** Called when a step starts, and when it ends. */
-  onStep?: (step: StepResult) => void;
-}
+import type { RunOptions, StepResult } from "./types.ts";
 
 interface Context {
   source: Source;

@@ -18,9 +18,9 @@ import { findClashes } from "./clashes.ts";
 import { type Locked, writeLock } from "./lockfile.ts";
 import type { Prepared } from "./prepare.ts";
 import { adoptReceipt, receiptOf } from "./receipts.ts";
-import { ownerIn, packageOf, type Scope, type ScopeOptions } from "./scope.ts";
+import { ownerIn, packageOf, type Scope } from "./scope.ts";
 import { hooksOffFor, keepingTrust, trustDiagnostics, trustRequests } from "./trust.ts";
-import type { InstallResult } from "./types.ts";
+import type { InstallResult, ScopeOptions } from "./types.ts";
 
 export const NOTHING = { packages: [], written: [], removed: [], advice: [] };
 

@@ -13,8 +13,8 @@ import { LOCK_FILE, type Locked, readLock } from "./lockfile.ts";
 import { readMergedLock } from "./merge.ts";
 import { type Prepared, prepare, type Request, requireSameFolders } from "./prepare.ts";
 import { receiptOfPlan } from "./receipts.ts";
-import { inScope, packageOf, type Scope, type ScopeOptions, scopeOf } from "./scope.ts";
-import type { InstallResult } from "./types.ts";
+import { inScope, packageOf, type Scope, scopeOf } from "./scope.ts";
+import type { InstallResult, ScopeOptions } from "./types.ts";
 
 export type { InstallResult };
 

@@ -2,18 +2,11 @@ import { dirname, join } from "node:path";
 import type { Adapter } from "../../adapter.ts";
 import { statIfPresent } from "../../files/system.ts";
 import type { User } from "../../model/client.ts";
-import { stateFolder, type UserOptions, userOf } from "../../util/user.ts";
+import { stateFolder, userOf } from "../../util/user.ts";
 import { type Bounds, type Ground, requireInBounds } from "../../write/bounds.ts";
 import { withLocks } from "../../write/lock.ts";
 import { LOCK_FILE } from "./lockfile.ts";
-
-export interface ScopeOptions extends UserOptions {
-  /** The user's client folders, not the project's. */
-  global?: boolean;
-  dryRun?: boolean;
-  /** Replace or remove files that skillc did not write, or that were edited by hand. */
-  force?: boolean;
-}
+import type { ScopeOptions } from "./types.ts";
 
 /** A project, or the user. */
 export interface Scope {

@@ -17,7 +17,8 @@ import type { SourceOptions } from "../shared/find.ts";
 import { openSource } from "../shared/open.ts";
 import { applySeverities } from "../shared/severities.ts";
 import { defuse } from "./defuse.ts";
-import { type Finding, probe } from "./probe.ts";
+import { probe } from "./probe.ts";
+import type { Finding } from "./types.ts";
 
 export interface VerifyOptions extends SourceOptions, TargetOptions, Selection {
   signal?: AbortSignal;

@@ -9,19 +9,7 @@ import type { Exposure } from "../../model/plan.ts";
 import { unique } from "../../util/collections.ts";
 import { oneLine } from "../../util/wording.ts";
 import type { OpenSession } from "../session/open.ts";
-
-/** One skill in one client. `null` means that it could not be checked. */
-export interface Finding {
-  id: string;
-  package: string;
-  /** The source file. */
-  path: string;
-  loaded: boolean | null;
-  /** `hidden` is right for a skill that only the user may call, and `leaked` is not. `missing` is a name alone, or nothing. */
-  description: "shown" | "cut" | "missing" | "hidden" | "leaked";
-  invocable: boolean | null;
-  intact: boolean | null;
-}
+import type { Finding } from "./types.ts";
 
 export interface Probing {
   session: OpenSession;
