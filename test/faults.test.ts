@@ -89,7 +89,7 @@ test("builds at once end in the state of one clean build", async () => {
     );
   const [cwd, sources] = [folder(), [folder(many("one")), folder(many("two"))]];
   const results = await Promise.all([0, 1, 0, 1, 0, 1].map((index) => skillc(["build", sources[index]], { cwd })));
-  expect(results.map(({ status, stderr }) => [status, stderr.replace(/^Writing.*\n/gm, "")])).toEqual(
+  expect(results.map(({ status, stderr }) => [status, stderr.replace(/^(Reading|Writing).*\n/gm, "")])).toEqual(
     results.map(() => [0, ""]),
   );
   const clean = folder();
