@@ -219,3 +219,9 @@ test("the index lists a skill whose id was prefixed and then shortened", async (
   const all = ["claude", "codex", "gemini"];
   expect(packages.map(({ skills }) => Object.keys(skills[0].targets))).toEqual([all, all]);
 });
+
+test("a tree whose index has a newer format is left alone", async () => {
+  const source = folder({ ...FILES, "dist/publish/skillc-index.json": '{"format":2}' });
+  expect(await errors(run(source, { force: true }))).toEqual(["newer-format"]);
+  expect(snapshot(join(source, "dist/publish"))).toEqual({ "skillc-index.json": '{"format":2}' });
+});

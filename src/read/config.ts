@@ -2,10 +2,10 @@ import type { ZodMiniType } from "zod/mini";
 import type { Node, SourceTree } from "../files/tree.ts";
 import { CATALOGUE, type Code } from "../model/catalogue.ts";
 import { fail } from "../model/diagnostic.ts";
+import { requireKnownFormat } from "../model/format-version.ts";
 import { parseWith, record } from "../model/forms.ts";
 import type { Config } from "../model/package.ts";
 import { CONFIG, CONFIG_FORMAT } from "../model/schemas.ts";
-import { valueAt } from "../util/collections.ts";
 import { child } from "../util/paths.ts";
 import { didYouMean } from "../util/wording.ts";
 import { parseYaml } from "./yaml.ts";
@@ -27,9 +27,7 @@ export function parseYamlFile<T>(
       file,
       line: parsed.line,
     });
-  const stated = Number(valueAt(parsed.value, ["format"]));
-  if (stated > format)
-    fail("newer-format", `The file has format ${stated}, and this release reads up to ${format}.`, { file });
+  requireKnownFormat(parsed.value, format, "The file", file);
   const result = parseWith(schema, parsed.value ?? {});
   if ("value" in result) return result.value;
   const { problem, path, unknownKey } = result;

@@ -1,6 +1,7 @@
 // The record of what in an output is ours.
 
 import { fail } from "../model/diagnostic.ts";
+import { requireKnownFormat } from "../model/format-version.ts";
 import { type Entry, MANIFEST_FILE, WORK_FOLDER } from "../model/plan.ts";
 import { groupBy, isRecord, unique } from "../util/collections.ts";
 
@@ -65,10 +66,7 @@ export function parseManifest(text: string, file: string, beside: readonly strin
     return damaged();
   }
   if (!isRecord(data) || typeof data.format !== "number") return damaged();
-  if (data.format > SPLIT_FORMAT)
-    fail("newer-format", `The manifest has format ${data.format}, and this release reads up to ${SPLIT_FORMAT}.`, {
-      file,
-    });
+  requireKnownFormat(data, SPLIT_FORMAT, "The manifest", file);
   if (!isRecord(data.files) || !isRecord(data.shared) || !Array.isArray(data.keptFolders)) return damaged();
   const manifest: Manifest = { ...emptyManifest(), keptFolders: data.keptFolders.map(String) };
   for (const [path, owned] of Object.entries(data.files))

@@ -4,12 +4,13 @@ import * as z from "zod/mini";
 import { printJson } from "../../emit/print.ts";
 import { readIfPresent } from "../../files/system.ts";
 import { fail } from "../../model/diagnostic.ts";
+import { requireKnownFormat } from "../../model/format-version.ts";
 import { parseWith } from "../../model/forms.ts";
 import type { Pin, ProviderSettings } from "../../model/package.ts";
 import type { Entry } from "../../model/plan.ts";
 import { RESOLVE_HINT, sidesOf } from "../../read/conflicts.ts";
 import { parseJson } from "../../read/json.ts";
-import { byText, valueAt } from "../../util/collections.ts";
+import { byText } from "../../util/collections.ts";
 import { cleanText } from "../../util/text.ts";
 import { discardDraft, replaceText } from "../../write/atomic.ts";
 import type { Undo } from "../../write/manifest.ts";
@@ -84,9 +85,7 @@ const schema = z.object({
 
 export function parseLock(text: string, file: string): Map<string, Locked> {
   const data = parseJson(text, file, "invalid-manifest");
-  const format = Number(valueAt(data, ["format"]));
-  if (format > FORMAT)
-    fail("newer-format", `The lock file has format ${format}, and this release reads up to ${FORMAT}.`, { file });
+  requireKnownFormat(data, FORMAT, "The lock file", file);
   const parsed = parseWith(schema, data);
   return "value" in parsed
     ? new Map(Object.entries(parsed.value.packages))

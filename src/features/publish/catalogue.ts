@@ -12,7 +12,7 @@ import { count, harmless, oneLine, shorten } from "../../util/wording.ts";
 import { isBuiltAs } from "../shared/exposure.ts";
 
 export const INDEX_FILE = "skillc-index.json";
-const INDEX_FORMAT = 1;
+export const INDEX_FORMAT = 1;
 
 export interface Variant {
   adapter: Adapter;

@@ -3,6 +3,7 @@ import { readIfPresent } from "../../files/system.ts";
 import type { ToolOptions } from "../../launch/tool.ts";
 import type { TargetOptions } from "../../model/adapter.ts";
 import { diagnostic, fail, type Outcome, SkillcError, settle } from "../../model/diagnostic.ts";
+import { requireKnownFormat } from "../../model/format-version.ts";
 import type { Source } from "../../model/package.ts";
 import { MANIFEST_FILE } from "../../model/plan.ts";
 import { type Loaded, load } from "../../pipeline.ts";
@@ -18,7 +19,7 @@ import { findSource, type SourceOptions } from "../shared/find.ts";
 import { excludeOutputs, guardOutput } from "../shared/overlap.ts";
 import { applySeverities } from "../shared/severities.ts";
 import { Branch } from "./branch.ts";
-import { INDEX_FILE } from "./catalogue.ts";
+import { INDEX_FILE, INDEX_FORMAT } from "./catalogue.ts";
 import { findSecrets, untrackedSources } from "./leaks.ts";
 import { planTree, type Tree } from "./tree.ts";
 import { chooseVersion, refuseTaken, stamped } from "./version.ts";
@@ -77,6 +78,7 @@ async function writeTree(
 function guardVersion(out: string, version: string, { contentHash }: Tree): void {
   const file = join(out, INDEX_FILE);
   const index = parseJson(readIfPresent(file) ?? "{}", file, "invalid-manifest");
+  requireKnownFormat(index, INDEX_FORMAT, "The published index", file);
   if (valueAt(index, ["version"]) === version && valueAt(index, ["contentHash"]) !== contentHash)
     refuseTaken(version, out, "If that folder was never released, delete it.");
 }

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import fs from "fs-extra";
 import { hashFile, namesIn, readIfPresent, realPathOf, statIfPresent } from "../../files/system.ts";
 import type { SessionSetup, User } from "../../model/client.ts";
-import { fail } from "../../model/diagnostic.ts";
+import { requireKnownFormat } from "../../model/format-version.ts";
 import { parseJson } from "../../read/json.ts";
 import { stateFolder } from "../../util/user.ts";
 import { replaceText } from "../../write/atomic.ts";
@@ -83,7 +83,8 @@ export function readRecord(home: string): HomeRecord | undefined {
   const file = join(home, RECORD);
   const text = readIfPresent(file);
   const record = text === undefined ? undefined : (parseJson(text, file, "invalid-manifest") as HomeRecord);
-  return record && record.format > FORMAT ? fail("newer-format", "A later release made this home.", { file }) : record;
+  requireKnownFormat(record, FORMAT, "The record of this session home", file);
+  return record;
 }
 
 /** Names one more process that uses the home, so that it is not swept if its maker is killed. */
