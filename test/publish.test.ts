@@ -225,3 +225,25 @@ test("a tree whose index has a newer format is left alone", async () => {
   expect(await errors(run(source, { force: true }))).toEqual(["newer-format"]);
   expect(snapshot(join(source, "dist/publish"))).toEqual({ "skillc-index.json": '{"format":2}' });
 });
+
+describe("the form of a version", () => {
+  test.each([
+    ["1.2.3", "1.2.3"],
+    ["v1.2.3", "1.2.3"],
+    ["1.2.3-beta.1+build.5", "1.2.3-beta.1+build.5"],
+    ["v2", "2"],
+    ["1.10", "1.10"],
+    ["2025.01.31", "2025.01.31"],
+  ])("%s is published as %s", async (version, stamped) => {
+    expect(await run(folder(FILES), { version, dryRun: true })).toMatchObject({ ok: true, version: stamped });
+  });
+
+  test.each(["1banana", "1.2.x", "1.2.3rc1", "1..2", "1.2.3-", "^1.2.3", "vv1.2.3", "", `1.2.3-${"a".repeat(64)}`])(
+    "%j is refused",
+    async (version) => {
+      expect((await run(folder(FILES), { version })).diagnostics).toMatchObject([
+        { code: "no-version", message: expect.stringContaining(`"${version}"`) },
+      ]);
+    },
+  );
+});
