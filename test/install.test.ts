@@ -202,3 +202,12 @@ test("a global install is not forgotten under another client folder", async () =
   await install({ cwd, env: { ...env, CODEX_HOME: folder() }, global: true, source: EXAMPLE, targets: ["codex"] });
   expect(await errors(uninstall({ cwd, env, global: true, packages: ["team-skills"] }))).toEqual(["not-installed"]);
 });
+
+test("a skill that cannot be read for the clash check gives a warning, and the install goes on", async () => {
+  const here = project({ ".claude/skills/old/SKILL.md": Buffer.from("café", "latin1") });
+  const { ok, diagnostics } = await install({ ...here, source: folder({ "a.md": skill("a") }), targets: ["claude"] });
+  expect([ok, diagnostics]).toMatchObject([
+    true,
+    [{ code: "not-utf8", severity: "warning", message: expect.stringContaining("not checked for a name clash") }],
+  ]);
+});

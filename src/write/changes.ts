@@ -1,7 +1,7 @@
 // Compares a plan with what is on disk, and decides what to change. It writes nothing.
 import { readdirSync } from "node:fs";
 import { readIfPresent, statIfPresent } from "../files/system.ts";
-import { attempt, type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
+import { attempt, type Diagnostic, diagnostic, fail, probe } from "../model/diagnostic.ts";
 import { type Entry, inOrder, type Plan, type PlannedFile } from "../model/plan.ts";
 import { byText, canonical, groupBy, unique } from "../util/collections.ts";
 import { borrowBytes } from "../util/content.ts";
@@ -238,8 +238,9 @@ export function decideChanges(job: Job): Changes {
     attempt(changes.diagnostics, () => decideShared(path, entries.get(path) ?? [], job, changes, output));
   }
 
+  // A path whose folder is refused has been reported above.
   const anchors = unique(
-    [...changes.writes, ...changes.edits].flatMap(({ path }) => attempt([], () => output.anchorOf(path)) ?? []),
+    [...changes.writes, ...changes.edits].flatMap(({ path }) => probe(() => output.anchorOf(path)) ?? []),
   );
   const isEmpty = (folder: string): boolean =>
     output.folder(folder)?.isDirectory() === true && readdirSync(output.absolute(folder)).length === 0;

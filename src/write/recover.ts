@@ -1,7 +1,7 @@
 // What is ours in an output now: its manifest, and the work of a run that was cut short.
 import { join } from "node:path";
 import { readIfPresent } from "../files/system.ts";
-import { attempt } from "../model/diagnostic.ts";
+import { probe } from "../model/diagnostic.ts";
 import { unique } from "../util/collections.ts";
 import type { Ground } from "./bounds.ts";
 import { JOURNAL, type Manifest, parseManifest } from "./manifest.ts";
@@ -17,9 +17,7 @@ function recover(manifest: Manifest, journal: Manifest, output: Output): Manifes
   }
   for (const [path, next] of journal.shared) {
     const file = output.absolute(path);
-    if (
-      attempt([], () => holdsExactly(readIfPresent(file), next.entries, manifest.shared.get(path)?.entries ?? [], file))
-    )
+    if (probe(() => holdsExactly(readIfPresent(file), next.entries, manifest.shared.get(path)?.entries ?? [], file)))
       manifest.shared.set(path, next);
   }
   return { ...manifest, keptFolders: unique([...manifest.keptFolders, ...journal.keptFolders]) };

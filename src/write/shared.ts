@@ -1,6 +1,6 @@
 // Decides the new text of one file that we share with its user.
 
-import { attempt, diagnostic, fail, SkillcError } from "../model/diagnostic.ts";
+import { diagnostic, fail, probe, SkillcError } from "../model/diagnostic.ts";
 import type { Entry } from "../model/plan.ts";
 import { sidesOf } from "../read/conflicts.ts";
 import { canonical, groupBy, uniqueBy } from "../util/collections.ts";
@@ -55,7 +55,7 @@ function withoutConflicts(text: string, before: SharedFile | undefined, editor: 
   if (sides.length === 1) return text;
   const { entries = [], undo = {} } = before ?? {};
   const usersOwn = (side: string): string | undefined =>
-    attempt([], () => {
+    probe(() => {
       const document = documentOf(side, editor);
       return editor
         .replace(document, distinctIn(document, entries, editor, file), [], { ...undo }, file)
@@ -63,7 +63,7 @@ function withoutConflicts(text: string, before: SharedFile | undefined, editor: 
     });
   // Markers in the user's own prose are none of our business, as long as the block is whole.
   const isBlockWhole =
-    editor === (blockEditor as Editor) && attempt([], () => !/^(<{7}|={7}|>{7})/m.test(blockOf(text, file)));
+    editor === (blockEditor as Editor) && probe(() => !/^(<{7}|={7}|>{7})/m.test(blockOf(text, file)));
   const [ours, theirs] = sides.map(usersOwn);
   if (ours !== undefined && ours === theirs) return sides[0];
   return isBlockWhole

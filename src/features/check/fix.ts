@@ -1,7 +1,7 @@
 // The safe repairs. They change no byte that they need not.
 import { readFileSync } from "node:fs";
 import type { Node } from "../../files/tree.ts";
-import { attempt, type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
+import { type Diagnostic, diagnostic, probe } from "../../model/diagnostic.ts";
 import { parseFrontmatter } from "../../read/frontmatter.ts";
 import { cleanText, decode } from "../../util/text.ts";
 import { replaceText } from "../../write/atomic.ts";
@@ -33,7 +33,7 @@ export function repaired(raw: string, file: string): string {
     );
   }
   const result = rows.join("");
-  const after = attempt([], () => parseFrontmatter(cleanText(result), file));
+  const after = probe(() => parseFrontmatter(cleanText(result), file));
   return JSON.stringify([after?.data, after?.body]) === JSON.stringify([before.data, before.body]) ? result : text;
 }
 

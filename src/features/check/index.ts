@@ -1,7 +1,7 @@
 import type { Node } from "../../files/tree.ts";
 import type { TargetOptions } from "../../model/adapter.ts";
 import type { Env } from "../../model/client.ts";
-import { attempt, type Diagnostic, fail, type Outcome, settle, withoutRepeats } from "../../model/diagnostic.ts";
+import { type Diagnostic, fail, type Outcome, probe, settle, withoutRepeats } from "../../model/diagnostic.ts";
 import type { Risk } from "../../model/tools.ts";
 import { type Loaded, load, planFor } from "../../pipeline.ts";
 import { chooseTargets } from "../../registry.ts";
@@ -56,7 +56,7 @@ function withExcerpts(diagnostics: Diagnostic[], { tree }: Loaded): Diagnostic[]
     if (!rows.has(node.path))
       rows.set(
         node.path,
-        attempt([], () => tree.text(node).split("\n")),
+        probe(() => tree.text(node).split("\n")),
       );
     const row = rows.get(node.path)?.[line - 1];
     return row && row !== "---" ? { ...found, excerpt: shorten(withoutSecrets(row.slice(0, 1000)), 160) } : found;

@@ -2,7 +2,7 @@
 import { dirname, join } from "node:path";
 import type { Adapter } from "../../adapter.ts";
 import { namesIn, readIfPresent, realPathOf } from "../../files/system.ts";
-import { attempt, type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
+import { attemptOptional, type Diagnostic, diagnostic, probe, withoutRepeats } from "../../model/diagnostic.ts";
 import type { Plan } from "../../model/plan.ts";
 import { parseFrontmatter } from "../../read/frontmatter.ts";
 import { groupBy } from "../../util/collections.ts";
@@ -22,15 +22,15 @@ interface Present {
 }
 
 /** The skills and commands of one folder. */
-function presentIn(folder: string): Present[] {
+function presentIn(folder: string, warnings: Diagnostic[]): Present[] {
   return namesIn(folder).flatMap((entry) => {
     if (/\.(md|toml)$/.test(entry))
       return folder.endsWith("commands") ? { name: entry.replace(/\.\w+$/, ""), file: join(folder, entry) } : [];
     const file = join(folder, entry, "SKILL.md");
-    const text = attempt([], () => readIfPresent(file));
-    const given =
-      text === undefined ? undefined : (attempt([], () => parseFrontmatter(cleanText(text), file).data.name) ?? entry);
-    return given === undefined ? [] : { name: String(given), file };
+    const text = attemptOptional(warnings, "This skill was not checked for a name clash.", () => readIfPresent(file));
+    if (text === undefined) return [];
+    // A skill whose header gives no name is known by its folder.
+    return { name: String(probe(() => parseFrontmatter(cleanText(text), file).data.name) ?? entry), file };
   });
 }
 
@@ -60,7 +60,8 @@ export function findClashes(
   );
   const byName = groupBy(incoming, ({ name }) => name);
 
-  return [...groupBy(incoming, ({ arrival }) => arrival.adapter)].flatMap(([adapter, own]) => {
+  const warnings: Diagnostic[] = [];
+  const clashes = [...groupBy(incoming, ({ arrival }) => arrival.adapter)].flatMap(([adapter, own]) => {
     const near = adapter.folders.searched(scope.rootOf(adapter), scope.base).map(realPathOf);
     const far = adapter.folders
       .searched(adapter.folders.user(scope.user), scope.user.home)
@@ -68,7 +69,7 @@ export function findClashes(
       .filter((folder) => !near.includes(folder));
     const index = (folders: string[]): Map<string, Present[]> =>
       groupBy(
-        folders.flatMap(presentIn).filter(({ file }) => !replaced.has(realPathOf(file))),
+        folders.flatMap((folder) => presentIn(folder, warnings)).filter(({ file }) => !replaced.has(realPathOf(file))),
         ({ name }) => name,
       );
     const [inScope, outside] = [index(near), index(far)];
@@ -97,4 +98,5 @@ export function findClashes(
       });
     });
   });
+  return [...withoutRepeats(warnings), ...clashes];
 }

@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { askGit } from "../../files/git.ts";
 import { readIfPresent } from "../../files/system.ts";
 import type { Env } from "../../model/client.ts";
-import { attempt, type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
+import { attempt, attemptOptional, type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
 import { sidesOf } from "../../read/conflicts.ts";
 import { canonical, defined, unique } from "../../util/collections.ts";
 import { cleanText } from "../../util/text.ts";
@@ -80,6 +80,9 @@ export function readMergedLock(file: string, env: Env, diagnostics: Diagnostic[]
         )
       : readLock(file);
   const earlier = [ours, theirs, ...["HEAD", "MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"].map(textAt)];
-  const packages = earlier.flatMap((found) => [...(attempt([], () => lockOf(found)) ?? [])]);
+  const consequence = "It is the lock file of a merged commit, so a package that only it names is not uninstalled.";
+  const packages = unique(earlier).flatMap((found) => [
+    ...(attemptOptional(diagnostics, consequence, () => lockOf(found)) ?? []),
+  ]);
   return { lock, dropped: new Map(packages.filter(([name]) => !lock.has(name))) };
 }

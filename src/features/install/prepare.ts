@@ -6,7 +6,7 @@ import type { Adapter } from "../../adapter.ts";
 import { realPathOf, statIfPresent } from "../../files/system.ts";
 import type { Exclusion } from "../../files/tree.ts";
 import { isOnPath } from "../../launch/process.ts";
-import { attempt, diagnostic, fail } from "../../model/diagnostic.ts";
+import { diagnostic, fail, probe } from "../../model/diagnostic.ts";
 import type { Pin, Selection, Source } from "../../model/package.ts";
 import { type Loaded, load, planFor } from "../../pipeline.ts";
 import { ADAPTERS, adapterFor, clientOf } from "../../registry.ts";
@@ -115,7 +115,7 @@ function addTo(previous: Locked | undefined, request: Request): Request {
 
 /** A skill that was chosen earlier and has since left the source is let go, as long as something chosen remains. */
 function withoutVanished(request: Request, previous: Locked | undefined, { source, diagnostics }: Loaded): Request {
-  const gone = previous?.skills?.filter((name) => !attempt([], () => select(source, { skills: [name] }))) ?? [];
+  const gone = previous?.skills?.filter((name) => !probe(() => select(source, { skills: [name] }))) ?? [];
   const skills = request.skills?.filter((name) => !gone.includes(name));
   if (gone.length === 0 || !(skills?.length || request.tags?.length)) return request;
   diagnostics.push(

@@ -2,7 +2,7 @@
 // pull, as it is when git ignores the client folders.
 
 import { readIfPresent } from "../../files/system.ts";
-import { attempt, fail } from "../../model/diagnostic.ts";
+import { fail, probe } from "../../model/diagnostic.ts";
 import type { Entry, Plan } from "../../model/plan.ts";
 import { sidesOf } from "../../read/conflicts.ts";
 import { parseJson } from "../../read/json.ts";
@@ -56,7 +56,7 @@ function candidatesIn(text: string, file: string, { kind, at = [], length }: Fin
   if (kind === "text") return [...text.matchAll(/\n\n/g)].map(({ index }) => text.slice(index + 2, index + 2 + length));
   // A file that does not parse is reported by the writer.
   const value = valueAt(
-    attempt([], () => (file.endsWith(".toml") ? parseToml(text, file) : parseJson(text, file))),
+    probe(() => (file.endsWith(".toml") ? parseToml(text, file) : parseJson(text, file))),
     at,
   );
   return kind === "item" && Array.isArray(value) ? value : value === undefined ? [] : [value];
@@ -87,7 +87,7 @@ export function adoptReceipt(
     const owned = manifest.files.get(path);
     if (owned && (owned.hash === hash || owned.isMerged || packageOf(owned.owner) !== name)) continue;
     // A path that is out of bounds is reported by the writer, if it is needed.
-    const stats = attempt([], () => output.file(path));
+    const stats = probe(() => output.file(path));
     if (stats && ((claimsAll && !owned) || hasHash(output.absolute(path), stats, [hash])))
       manifest.files.set(path, { hash, owner: owned?.owner ?? owner });
   }
