@@ -211,3 +211,19 @@ test("a skill that cannot be read for the clash check gives a warning, and the i
     [{ code: "not-utf8", severity: "warning", message: expect.stringContaining("not checked for a name clash") }],
   ]);
 });
+
+test.each([
+  ["bad syntax", "{"],
+  ["a wrong shape", '{"format":2,"packages":[]}'],
+])("a lock file with %s has its own hint, and following it works", async (_, text) => {
+  const here = project({});
+  const options = { ...here, source: folder({ "a.md": skill("a") }), targets };
+  await install(options);
+  const installed = everything(here.cwd);
+  put(here.cwd, { "skillc.lock": text });
+  expect((await install(options)).diagnostics).toMatchObject([
+    { code: "invalid-manifest", hint: expect.stringMatching(/^Restore skillc\.lock .* delete it/) },
+  ]);
+  rmSync(join(here.cwd, "skillc.lock"));
+  expect([await errors(install(options)), everything(here.cwd)]).toEqual([[], installed]);
+});

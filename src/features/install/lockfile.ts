@@ -9,13 +9,14 @@ import { parseWith } from "../../model/forms.ts";
 import type { Pin, ProviderSettings } from "../../model/package.ts";
 import type { Entry } from "../../model/plan.ts";
 import { RESOLVE_HINT, sidesOf } from "../../read/conflicts.ts";
-import { parseJson } from "../../read/json.ts";
+import { parseStoredJson } from "../../read/stored-json.ts";
 import { byText } from "../../util/collections.ts";
 import { cleanText } from "../../util/text.ts";
 import { discardDraft, replaceText } from "../../write/atomic.ts";
 import type { Undo } from "../../write/manifest.ts";
 
 export const LOCK_FILE = "skillc.lock";
+export const DAMAGED_LOCK_HINT = `Restore ${LOCK_FILE} from version control. Or delete it, and install each package again from its source.`;
 /** Format 1 has no `outputs`. */
 const FORMAT = 2;
 
@@ -84,12 +85,12 @@ const schema = z.object({
 });
 
 export function parseLock(text: string, file: string): Map<string, Locked> {
-  const data = parseJson(text, file, "invalid-manifest");
+  const data = parseStoredJson(text, file, DAMAGED_LOCK_HINT);
   requireKnownFormat(data, FORMAT, "The lock file", file);
   const parsed = parseWith(schema, data);
   return "value" in parsed
     ? new Map(Object.entries(parsed.value.packages))
-    : fail("invalid-manifest", parsed.problem, { file, hint: "Restore it from version control." });
+    : fail("invalid-manifest", parsed.problem, { file, hint: DAMAGED_LOCK_HINT });
 }
 
 export function readLock(file: string): Map<string, Locked> {

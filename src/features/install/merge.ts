@@ -80,9 +80,13 @@ export function readMergedLock(file: string, env: Env, diagnostics: Diagnostic[]
         )
       : readLock(file);
   const earlier = [ours, theirs, ...["HEAD", "MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD"].map(textAt)];
+  const warnings: Diagnostic[] = [];
   const consequence = "It is the lock file of a merged commit, so a package that only it names is not uninstalled.";
   const packages = unique(earlier).flatMap((found) => [
-    ...(attemptOptional(diagnostics, consequence, () => lockOf(found)) ?? []),
+    ...(attemptOptional(warnings, consequence, () => lockOf(found)) ?? []),
   ]);
+  diagnostics.push(
+    ...warnings.map((warning) => ({ ...warning, hint: "Remove such a package with `skillc uninstall`." })),
+  );
   return { lock, dropped: new Map(packages.filter(([name]) => !lock.has(name))) };
 }

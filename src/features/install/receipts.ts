@@ -14,7 +14,7 @@ import { emptyManifest, isInside, type Manifest } from "../../write/manifest.ts"
 import { hasHash, type Output } from "../../write/output.ts";
 import { ownersIn } from "../../write/recover.ts";
 import { parseToml } from "../../write/toml.ts";
-import type { Fingerprint, Receipt } from "./lockfile.ts";
+import { DAMAGED_LOCK_HINT, type Fingerprint, type Receipt } from "./lockfile.ts";
 import { ownerIn, packageOf } from "./scope.ts";
 
 function fingerprintOf(entry: Entry): Fingerprint {
@@ -81,7 +81,9 @@ export function adoptReceipt(
     ...Object.keys(receipt.shared).filter((path) => !beside.includes(path)),
   ].find((path) => !isInside(path));
   if (outside !== undefined)
-    fail("invalid-manifest", `The lock file names ${outside} for ${name}, which is outside the client's folder.`);
+    fail("invalid-manifest", `The lock file names ${outside} for ${name}, which is outside the client's folder.`, {
+      hint: DAMAGED_LOCK_HINT,
+    });
 
   for (const [path, hash] of Object.entries(receipt.files)) {
     const owned = manifest.files.get(path);

@@ -7,7 +7,7 @@ import { requireKnownFormat } from "../../model/format-version.ts";
 import type { Source } from "../../model/package.ts";
 import { MANIFEST_FILE } from "../../model/plan.ts";
 import { type Loaded, load } from "../../pipeline.ts";
-import { parseJson } from "../../read/json.ts";
+import { parseStoredJson } from "../../read/stored-json.ts";
 import { unique, valueAt } from "../../util/collections.ts";
 import { isWithinOnDisk } from "../../util/paths.ts";
 import { userOf } from "../../util/user.ts";
@@ -77,7 +77,11 @@ async function writeTree(
 
 function guardVersion(out: string, version: string, { contentHash }: Tree): void {
   const file = join(out, INDEX_FILE);
-  const index = parseJson(readIfPresent(file) ?? "{}", file, "invalid-manifest");
+  const index = parseStoredJson(
+    readIfPresent(file) ?? "{}",
+    file,
+    "Restore the index, or delete it and publish again.",
+  );
   requireKnownFormat(index, INDEX_FORMAT, "The published index", file);
   if (valueAt(index, ["version"]) === version && valueAt(index, ["contentHash"]) !== contentHash)
     refuseTaken(version, out, "If that folder was never released, delete it.");

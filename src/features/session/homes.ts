@@ -4,7 +4,7 @@ import fs from "fs-extra";
 import { hashFile, namesIn, readIfPresent, realPathOf, statIfPresent } from "../../files/system.ts";
 import type { SessionSetup, User } from "../../model/client.ts";
 import { requireKnownFormat } from "../../model/format-version.ts";
-import { parseJson } from "../../read/json.ts";
+import { parseStoredJson } from "../../read/stored-json.ts";
 import { stateFolder } from "../../util/user.ts";
 import { replaceText } from "../../write/atomic.ts";
 import { withLocks } from "../../write/lock.ts";
@@ -82,7 +82,8 @@ export function fillHome(home: string, { seeds, copies, links, kept }: SessionSe
 export function readRecord(home: string): HomeRecord | undefined {
   const file = join(home, RECORD);
   const text = readIfPresent(file);
-  const record = text === undefined ? undefined : (parseJson(text, file, "invalid-manifest") as HomeRecord);
+  const hint = "Once no client uses this session home, delete its folder.";
+  const record = text === undefined ? undefined : (parseStoredJson(text, file, hint) as HomeRecord);
   requireKnownFormat(record, FORMAT, "The record of this session home", file);
   return record;
 }
