@@ -1,4 +1,4 @@
-import { chmodSync } from "node:fs";
+import { chmodSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { defineConfig, type Plugin } from "rolldown";
 import { licenceNotices, scripts, templates } from "./plugins.ts";
@@ -10,13 +10,18 @@ const withoutJsYaml: Plugin = {
   load: (id) => (id === "\0js-yaml" ? "exports.safeLoad = exports.safeDump = () => {};" : null),
 };
 
-/** Bundled packages keep their licence texts. */
-const notices: Plugin = {
-  name: "notices",
-  generateBundle() {
-    this.emitFile({ type: "asset", fileName: "THIRD-PARTY-LICENSES.md", source: licenceNotices(this.getModuleIds()) });
-  },
-};
+/** The library and the command line share one licence notice. Each adds its modules, and writes the notice for all so far. */
+function noticeWriter(file: string): Plugin {
+  const moduleIds: string[] = [];
+  return {
+    name: "notices",
+    buildEnd() {
+      for (const id of this.getModuleIds())
+        moduleIds.push(id, ...(this.getModuleInfo(id)?.meta.embeddedModuleIds ?? []));
+    },
+    writeBundle: () => writeFileSync(file, licenceNotices(moduleIds)),
+  };
+}
 
 const shared = {
   platform: "node",
@@ -27,13 +32,13 @@ const shared = {
   },
   checks: { eval: false, ineffectiveDynamicImport: false },
 } as const;
-const plugins = [templates, scripts, withoutJsYaml];
+const plugins = [templates, scripts, withoutJsYaml, noticeWriter("lib/THIRD-PARTY-LICENSES.md")];
 
 export default defineConfig([
   {
     ...shared,
     input: "src/index.ts",
-    plugins: [...plugins, notices],
+    plugins,
     output: { dir: "lib", cleanDir: true, comments: false },
   },
   {
