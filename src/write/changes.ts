@@ -4,7 +4,7 @@ import { readIfPresent, statIfPresent } from "../files/system.ts";
 import { attempt, type Diagnostic, diagnostic, fail, probe } from "../model/diagnostic.ts";
 import { type Entry, inOrder, type Plan, type PlannedFile } from "../model/plan.ts";
 import { byText, canonical, groupBy, unique } from "../util/collections.ts";
-import { borrowBytes } from "../util/content.ts";
+import { joined } from "../util/content.ts";
 import { sha256 } from "../util/hash.ts";
 import { nameOf, parentOf } from "../util/paths.ts";
 import { requireWritable } from "./atomic.ts";
@@ -54,7 +54,7 @@ export interface Changes {
 }
 
 export function hashOf(file: PlannedFile): string {
-  return "copy" in file ? file.copy.hash : sha256(borrowBytes(file.content));
+  return "copy" in file ? file.copy.hash : sha256(joined(file.content));
 }
 
 export function isExecutable(file: PlannedFile): boolean {

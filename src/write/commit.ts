@@ -5,7 +5,7 @@ import { hashFile, realPathOf, statIfPresent } from "../files/system.ts";
 import { fail } from "../model/diagnostic.ts";
 import { MANIFEST_FILE, type PlannedFile, WORK_FOLDER } from "../model/plan.ts";
 import { unique } from "../util/collections.ts";
-import { borrowBytes } from "../util/content.ts";
+import { joined } from "../util/content.ts";
 import { child, lineage, parentOf } from "../util/paths.ts";
 import { DRAFT, discardDraft, removeIfEmpty, rename, replaceText, writeFresh } from "./atomic.ts";
 import type { Changes } from "./changes.ts";
@@ -18,7 +18,7 @@ const STAGE = `${WORK_FOLDER}/stage`;
 
 function stageFile(file: PlannedFile, to: string, isPrivate = false): void {
   if ("content" in file) {
-    fs.writeFileSync(to, borrowBytes(file.content), isPrivate && file.isSensitive ? { mode: PRIVATE } : undefined);
+    fs.writeFileSync(to, joined(file.content), isPrivate && file.isSensitive ? { mode: PRIVATE } : undefined);
     return;
   }
   const { bytes, from, executable, hash } = file.copy;

@@ -6,7 +6,7 @@ import { deflateSync, Zip, ZipDeflate, type ZipInputFile } from "fflate";
 import { eachChunk, hashFile } from "../../files/system.ts";
 import type { Plan, PlannedFile } from "../../model/plan.ts";
 import { byText, groupBy, uniqueBy } from "../../util/collections.ts";
-import { borrowBytes } from "../../util/content.ts";
+import { joined } from "../../util/content.ts";
 import { below, nameOf, parentOf } from "../../util/paths.ts";
 import { hashOf, isExecutable } from "../../write/changes.ts";
 import type { Variant } from "./catalogue.ts";
@@ -35,7 +35,8 @@ function add(zip: Zip, file: PlannedFile, { deflated }: Workshop): void {
     return;
   }
   const hash = hashOf(file);
-  const bytes = "content" in file ? borrowBytes(file.content) : (file.copy.bytes ?? readFileSync(file.copy.from));
+  const bytes =
+    "content" in file ? Buffer.from(joined(file.content)) : (file.copy.bytes ?? readFileSync(file.copy.from));
   const packed = deflated.get(hash) ?? deflateSync(bytes);
   deflated.set(hash, packed);
   const entry: ZipInputFile = { ...header, filename: file.path, size: bytes.length, crc: crc32(bytes), compression: 8 };
