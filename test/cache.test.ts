@@ -109,3 +109,20 @@ test("a new skillc does not use the old one's cache, and a damaged cache is none
   );
   expect((await start(process.execPath, [join(lib, "skillc.cjs"), "build"], { cwd, env: { HOME } })).status).toBe(0);
 });
+
+test("a new cache entry prunes those over 30 days old, and a rebuild prunes nothing", async () => {
+  const [cwd, XDG_CACHE_HOME] = [folder(SOURCE), folder()];
+  const options = { targets: ["codex"], env: { XDG_CACHE_HOME, HOME: folder() } };
+  const entries = join(XDG_CACHE_HOME, "skillc/builds");
+  const planted = () => fs.readdirSync(entries).filter((name) => name.startsWith("aged"));
+  await run(cwd, options);
+  for (const days of [29, 31]) {
+    const time = new Date(Date.now() - days * 24 * 60 * 60 * 1000);
+    utimesSync(join(put(entries, { [`aged-${days}`]: "" }), `aged-${days}`), time, time);
+  }
+  put(cwd, { "skills/a/r.txt": "two" });
+  await run(cwd, options);
+  expect(planted()).toEqual(["aged-29", "aged-31"]);
+  await run(cwd, { ...options, out: folder() });
+  expect(planted()).toEqual(["aged-29"]);
+});

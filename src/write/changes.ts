@@ -12,7 +12,7 @@ import type { Ground } from "./bounds.ts";
 import { emptyManifest, JOURNAL, type Manifest, printRecords } from "./manifest.ts";
 import { isSameFile, type WriterMemory } from "./memory.ts";
 import { hasHash, Output } from "./output.ts";
-import { isStoredAs, type Records, readRecords, stampOf } from "./records.ts";
+import { isStoredAs, manifestStamp, type Records, readRecords } from "./records.ts";
 import { currentManifest, ownersIn } from "./recover.ts";
 import { editShared, slotOf } from "./shared.ts";
 
@@ -196,7 +196,9 @@ export function decideChanges(job: Job): Changes {
   const output = new Output(job);
   const remembered = job.memory?.get(root);
   const last =
-    remembered && remembered.stamp === stampOf(root) && !statIfPresent(`${root}/${JOURNAL}`) ? remembered : undefined;
+    remembered && remembered.stamp === manifestStamp(root) && !statIfPresent(`${root}/${JOURNAL}`)
+      ? remembered
+      : undefined;
   const records = last ? { stamp: last.stamp, stored: last.stored } : readRecords(root);
   const before = last?.manifest ?? currentManifest(job, records, output);
   const after = emptyManifest();

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { namesIn, readIfPresent, statIfPresent } from "../files/system.ts";
 import { MANIFEST_FILE, MANIFEST_NAME, WORK_FOLDER } from "../model/plan.ts";
 import { sidesOf } from "../read/conflicts.ts";
+import { stampOf } from "../util/stamp.ts";
 import { JOURNAL, joinManifests, type Manifest, parseManifest } from "./manifest.ts";
 
 export interface Records {
@@ -20,15 +21,14 @@ function manifestNames(root: string): string[] {
 }
 
 /** Changes with every commit, even one that ends in the same text. */
-export function stampOf(root: string): string {
+export function manifestStamp(root: string): string {
   return manifestNames(root)
-    .map((name) => statIfPresent(join(root, name)))
-    .map((stats) => `${stats?.ino} ${stats?.size} ${stats?.ctimeMs}`)
+    .map((name) => stampOf(statIfPresent(join(root, name))))
     .join();
 }
 
 export function readRecords(root: string): Records {
-  const stamp = stampOf(root);
+  const stamp = manifestStamp(root);
   const isReal = (path: string): boolean =>
     lstatSync(join(root, path), { throwIfNoEntry: false })?.isSymbolicLink() === false;
   // Git may have changed their line ends. A link is no record of ours.

@@ -10,7 +10,7 @@ import { type Changes, decideChanges, isUpToDate, type Job } from "./changes.ts"
 import { clearStage, commit, type Progress, stage } from "./commit.ts";
 import { withLocks } from "./lock.ts";
 import { JOURNAL, type Manifest } from "./manifest.ts";
-import { isStoredAs, stampOf } from "./records.ts";
+import { isStoredAs, manifestStamp } from "./records.ts";
 
 export interface WriteOptions {
   /** Only say what would change. */
@@ -66,7 +66,7 @@ function remember({ root, plan, memory }: Job, { diagnostics, after, stored }: C
   if (diagnostics.length > 0) memory?.delete(root);
   else
     memory?.set(root, {
-      stamp: stampOf(root),
+      stamp: manifestStamp(root),
       stored,
       manifest: after,
       files: new Map(plan.files.map((file) => [file.path, file])),
@@ -98,7 +98,8 @@ function isFinal(changes: Changes): boolean {
   const { root, records, isSkipped } = changes;
   // A writer removes its work folder after it has stored the manifest. Checked in this order, one of the two shows it.
   return (
-    isSkipped || (isUpToDate(changes) && !statIfPresent(join(root, WORK_FOLDER)) && stampOf(root) === records.stamp)
+    isSkipped ||
+    (isUpToDate(changes) && !statIfPresent(join(root, WORK_FOLDER)) && manifestStamp(root) === records.stamp)
   );
 }
 
@@ -117,7 +118,7 @@ export async function write(jobs: Job[], options: WriteOptions = {}): Promise<Wr
         diagnostics.length === 0 &&
         records.journal === undefined &&
         !statIfPresent(join(root, JOURNAL)) &&
-        stampOf(root) === records.stamp;
+        manifestStamp(root) === records.stamp;
       all = all.map((changes, index) =>
         !open.includes(changes.root) || isCurrent(changes) ? changes : decideChanges(jobs[index] as Job),
       );

@@ -1,6 +1,7 @@
 // An unchanged rebuild needs only to see that nothing has changed. The cache holds no output, and may be deleted.
 import {
   type Dirent,
+  existsSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -17,6 +18,7 @@ import type { Location } from "../../files/locate.ts";
 import { hashFile, realPathOf, statIfPresent } from "../../files/system.ts";
 import { sha256 } from "../../util/hash.ts";
 import { isWithinOnDisk } from "../../util/paths.ts";
+import { stampOf } from "../../util/stamp.ts";
 import { cacheFolder, userOf } from "../../util/user.ts";
 import type { Left } from "../../write/writer.ts";
 import type { BuildOptions, BuildResult } from "./types.ts";
@@ -34,10 +36,6 @@ interface Stored {
   proofs: Proof[];
 }
 
-function stampOf(stats: Stats | undefined): string {
-  return stats ? `${stats.ino} ${stats.size} ${stats.ctimeMs} ${stats.mtimeMs}` : "";
-}
-
 /** A second write within one tick of the disk's clock would leave the stamp as it is. Some disks tick every two seconds. */
 function isSettled(stats: Stats | undefined, knownAt: number): boolean {
   return !stats || Math.max(stats.ctimeMs, stats.mtimeMs) < knownAt - (stats.ctimeMs % 1000 === 0 ? 2000 : 20);
@@ -45,6 +43,11 @@ function isSettled(stats: Stats | undefined, knownAt: number): boolean {
 
 function fileDigest({ mode }: Stats, hash: string): string {
   return `${mode} ${hash}`;
+}
+
+function removeOlderThan(time: number, folder: string): void {
+  for (const file of readdirSync(folder).map((name) => join(folder, name)))
+    if ((statIfPresent(file)?.mtimeMs ?? time) < time) rmSync(file, { force: true });
 }
 
 export class BuildCache {
@@ -141,13 +144,12 @@ export class BuildCache {
     const folder = dirname(this.file);
     try {
       const stored: Stored = { result: { ...result, targets }, proofs: this.proofsOf(result, files, outputs) };
+      const isNewEntry = !existsSync(this.file);
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       writeFileSync(`${this.file}.${process.pid}`, JSON.stringify(stored));
       renameSync(`${this.file}.${process.pid}`, this.file);
-      // Old entries are cleared now and then.
-      if (this.start % 50 !== 0) return;
-      for (const name of readdirSync(folder))
-        if (statSync(join(folder, name)).mtimeMs < this.start - KEPT_MS) rmSync(join(folder, name));
+      // Only a new entry makes the cache grow, so a rebuild need not pay for pruning.
+      if (isNewEntry) removeOlderThan(this.start - KEPT_MS, folder);
     } catch {}
   }
 }
