@@ -51,6 +51,7 @@ test.each([
   ['---\nname: bad\ndescription: "never closed\n---\nx', "invalid-header", 3, /quote/],
   ["---\nname: bad\n  description: indented\n---\nx", "invalid-header", 2, /cannot be read/],
   ["---\nname: bad\n\nNo end", "invalid-header", 1, /no closing/],
+  ["---yaml", "invalid-header", 1, /no closing/],
   ["---\nname: one\nname: two\n---\nx", "invalid-header", 3, /unique/],
   [Buffer.from("---\nname: bad\ndescription: café\n---\n", "latin1"), "not-utf8", 3, /UTF-8/],
   [Buffer.from("\uFEFF---\nname: bad\n---\n", "utf16le"), "not-utf8", 1, /UTF-8/],
@@ -106,6 +107,25 @@ test("a licence comment before the header does not hide it", () => {
     lines: { enabled: 3 },
     body: "<!-- MIT -->\n\nBody",
   });
+});
+
+test.each([
+  ["--- yaml \na: b\n---\nBody", { a: "b" }, "Body"],
+  ["---  \na: b\n-----\nBody", { a: "b" }, "Body"],
+  ["---\n---\nBody", {}, "Body"],
+  ["---\na: b\n---", { a: "b" }, ""],
+  ["----\na: b\n---", {}, "----\na: b\n---"],
+  ["--- two words\nBody", {}, "--- two words\nBody"],
+])("the delimiters of %j", (text, data, body) => {
+  const parsed = parseFrontmatter(text, "f");
+  expect([parsed.data, parsed.body]).toEqual([data, body]);
+});
+
+test("the closing line is found at any offset", () => {
+  for (let length = 1000; length < 1030; length++) {
+    const a = "x".repeat(length);
+    expect(parseFrontmatter(`---\na: ${a}\n----\nBody`, "f")).toMatchObject({ data: { a }, body: "Body" });
+  }
 });
 
 test("a description's length is counted in characters", async () => {
