@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import fs from "fs-extra";
 import { readIfPresent, realPathOf, statIfPresent } from "../../src/files/system.ts";
 import { listOf, readSettings, type Settings, tableOf } from "../../src/launch/user-files.ts";
-import type { HookTrust, TrustPlace } from "../../src/model/adapter.ts";
+import type { HookTrust, TrustFolders } from "../../src/model/adapter.ts";
 import type { Plan } from "../../src/model/plan.ts";
 import { sidesOf } from "../../src/read/conflicts.ts";
 import { parseJson } from "../../src/read/json.ts";
@@ -55,15 +55,15 @@ function hashesOf({ entries }: Pick<Plan, "entries">): string[] {
 }
 
 /** Codex names the file by the path that it was started with, which may or may not lead through a link. */
-function hookFilesOf({ root }: TrustPlace): string[] {
+function hookFilesOf({ root }: TrustFolders): string[] {
   return unique([root, realPathOf(root)].map((folder) => join(folder, HOOKS_FILE)));
 }
 
-function configOf({ home }: TrustPlace): string {
+function configOf({ home }: TrustFolders): string {
   return join(home, "config.toml");
 }
 
-function snapshotOf(place: TrustPlace): Snapshot {
+function snapshotOf(place: TrustFolders): Snapshot {
   const config = configOf(place);
   const state = tableOf(valueAt(parseToml(readIfPresent(config) ?? "", config), ["hooks", "state"]));
   const files = hookFilesOf(place);
@@ -79,7 +79,7 @@ function snapshotOf(place: TrustPlace): Snapshot {
 }
 
 /** The records for the hooks as they are now. A hook that its user turned off stays off. */
-function nextRecords(place: TrustPlace, before: Snapshot, hooks: Settings, granted: string[]): Settings {
+function nextRecords(place: TrustFolders, before: Snapshot, hooks: Settings, granted: string[]): Settings {
   const records = { ...before.records };
   for (const file of hookFilesOf(place)) {
     const earlier = placesOf(before.hooks);
@@ -107,13 +107,13 @@ function editedConfig(config: string, from: Settings, to: Settings): string {
 }
 
 /** Fails before anything is written, if the records could not be changed afterwards. */
-function requireEditable(place: TrustPlace, { records }: Snapshot): void {
+function requireEditable(place: TrustFolders, { records }: Snapshot): void {
   const config = configOf(place);
   editedConfig(config, records, { [`${hookFilesOf(place)[0]}:trial`]: { enabled: false } });
   requireWritable(config);
 }
 
-function updateRecords(place: TrustPlace, before: Snapshot, granted: string[]): void {
+function updateRecords(place: TrustFolders, before: Snapshot, granted: string[]): void {
   const now = snapshotOf(place);
   const records = nextRecords(place, before, now.hooks, granted);
   if (canonical(records) === canonical(now.records)) return;

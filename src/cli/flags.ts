@@ -28,7 +28,7 @@ export class Flags {
   /** The same, where a value may also be a comma list. */
   list(name: string): string[] {
     return this.all(name)
-      .flatMap((value) => value.split(",").map((one) => one.trim()))
+      .flatMap((value) => value.split(",").map((item) => item.trim()))
       .filter(Boolean);
   }
 

@@ -8,11 +8,11 @@ function summarize({ skills, agents, hooks, servers }: ListResult): string {
   const isCollection = new Set([...skills, ...agents, ...hooks, ...servers].map((item) => item.package)).size > 1;
   const name = (item: { package: string }, id: string): string => harmless(isCollection ? `${item.package}/${id}` : id);
   const rows = [
-    ...[...skills, ...agents].map((one) => [
-      name(one, one.id),
-      one.kind,
-      one.providers.join(",") || "none",
-      harmless(shorten(oneLine(one.description), 60)),
+    ...[...skills, ...agents].map((skill) => [
+      name(skill, skill.id),
+      skill.kind,
+      skill.providers.join(",") || "none",
+      harmless(shorten(oneLine(skill.description), 60)),
     ]),
     ...hooks.map((hook) => [name(hook, hook.event), "hook", "", harmless(hook.matcher ?? "")]),
     ...servers.map((server) => [name(server, server.name), "server"]),

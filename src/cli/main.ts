@@ -17,7 +17,7 @@ function marked(word: string): string {
 /** cac does not add up a flag's short and long forms, and lets a switch of two words swallow the next word. */
 function spelledOut(word: string): string {
   const flag = COMMANDS.flatMap(({ options }) => options).find(
-    ([one]) => one === word || one.startsWith(`${word}, `),
+    ([spelling]) => spelling === word || spelling.startsWith(`${word}, `),
   )?.[0];
   if (flag === undefined) return marked(word);
   return flag === word ? word.replace(/^--\w+-\w+$/, "$&=true") : (flag.split(" ")[1] as string);

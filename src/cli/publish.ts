@@ -11,15 +11,18 @@ function summarize(
 ): string {
   if (!ok) return flags.has("check") ? "" : "Nothing was published.";
   const branch = flags.text("branch");
-  const places = [path && shown(path), branch && `the branch ${branch}${commit ? ` (${commit.slice(0, 8)})` : ""}`]
+  const destinations = [
+    path && shown(path),
+    branch && `the branch ${branch}${commit ? ` (${commit.slice(0, 8)})` : ""}`,
+  ]
     .filter(Boolean)
     .join(" and ");
   const isDry = flags.has("dry-run");
   const changed = `${count(written.length, "file")} written, ${removed.length} removed`;
   const headline =
     written.length + removed.length === 0
-      ? `Version ${version} in ${places} is up to date.`
-      : `${isDry ? "Would publish" : "Published"} version ${version} to ${places}: ${changed}.`;
+      ? `Version ${version} in ${destinations} is up to date.`
+      : `${isDry ? "Would publish" : "Published"} version ${version} to ${destinations}: ${changed}.`;
   return [
     ...(isDry ? listChanges(written, removed, flags.has("verbose")) : []),
     headline + (pushed ? " Pushed." : ""),

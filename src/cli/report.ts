@@ -17,7 +17,7 @@ export interface Style {
 }
 
 /** How many of one code are shown. Every error in a source is, as each needs its own fix. */
-function allowance({ severity, code }: Diagnostic, asResult = false): number {
+function displayLimit({ severity, code }: Diagnostic, asResult = false): number {
   return severity !== "error" && code !== "needs-consent"
     ? asResult
       ? 10
@@ -40,15 +40,15 @@ export function printDiagnostics({ diagnostics, root = "." }: Result, { all, asR
   const [colors, write] = asResult ? [paint, print] : [paintError, printError];
   const order: Severity[] = ["info", "warning", "error"];
   // What was trusted in the user's name is always shown.
-  const shownOnes = diagnostics.filter(({ severity, code }) => all || severity !== "info" || code === "hooks-trusted");
+  const relevant = diagnostics.filter(({ severity, code }) => all || severity !== "info" || code === "hooks-trusted");
   for (const severity of order) {
     for (const [code, group] of groupBy(
-      shownOnes.filter((found) => found.severity === severity),
+      relevant.filter((found) => found.severity === severity),
       (found) => found.code,
     )) {
       const distinct = [...groupBy(group, ({ file, line, message }) => `${file}:${line}:${message}`).values()];
       // What a hook loses is never folded away.
-      const visible = distinct.filter(([{ hook }], index) => all || hook || index < allowance(group[0], asResult));
+      const visible = distinct.filter(([{ hook }], index) => all || hook || index < displayLimit(group[0], asResult));
       for (const [index, same] of visible.entries()) {
         write(describe(same, root, colors));
         const { hint } = same[0];

@@ -26,7 +26,7 @@ function summarize({ clients, diagnostics }: VerifyResult): string {
     group[0].finding.id,
     ...clients.map(
       ({ target, status }) =>
-        group.filter((one) => one.target === target).map(({ finding }) => cell(finding))[0] ??
+        group.filter((row) => row.target === target).map(({ finding }) => cell(finding))[0] ??
         paint.dim(status === "skipped" ? "skipped" : "not built"),
     ),
   ]);

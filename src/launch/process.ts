@@ -40,19 +40,20 @@ export function isOnPath(command: string, env: Env): boolean {
 }
 
 /** The process and all below it. A client starts its shell commands in groups of their own. */
-function familyOf(pid: number): number[] {
+function processTreeOf(pid: number): number[] {
   const rows = (spawnSync("ps", ["-A", "-o", "pid=,ppid="], { encoding: "utf8" }).stdout ?? "")
     .trim()
     .split("\n")
     .map((row) => row.trim().split(/\s+/).map(Number));
-  const family = [pid];
-  for (const parent of family) family.push(...rows.flatMap(([id, above]) => (above === parent && id ? id : [])));
-  return family;
+  const processTree = [pid];
+  for (const parent of processTree)
+    processTree.push(...rows.flatMap(([id, above]) => (above === parent && id ? id : [])));
+  return processTree;
 }
 
 /** Signals each process, and the group that it may lead. */
 function signalAll(pids: number[], signal: NodeJS.Signals): void {
-  for (const pid of pids.flatMap((one) => (process.platform === "win32" ? one : [-one, one]))) {
+  for (const pid of pids.flatMap((id) => (process.platform === "win32" ? id : [-id, id]))) {
     try {
       if (process.platform === "win32") spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
       else process.kill(pid, signal);
@@ -72,13 +73,13 @@ export function runProcess(
     const child = spawn(command, args, { env, cwd, shell, detached: process.platform !== "win32" });
     const output = { stdout: "", stderr: "" };
     const timers: NodeJS.Timeout[] = [];
-    let family = child.pid === undefined ? [] : [child.pid];
+    let processTree = child.pid === undefined ? [] : [child.pid];
     let stopped: Finished["stopped"];
     const stop = (reason: Finished["stopped"]): void => {
       stopped ??= reason;
-      family = family.flatMap(familyOf);
-      signalAll(family, "SIGTERM");
-      timers.push(setTimeout(signalAll, GRACE_MS, family, "SIGKILL"));
+      processTree = processTree.flatMap(processTreeOf);
+      signalAll(processTree, "SIGTERM");
+      timers.push(setTimeout(signalAll, GRACE_MS, processTree, "SIGKILL"));
     };
     const abort = (): void => stop("aborted");
     const release = (): void => {
@@ -99,7 +100,7 @@ export function runProcess(
       reject(error);
     });
     child.on("exit", () => {
-      if (process.platform !== "win32") signalAll(family, "SIGKILL");
+      if (process.platform !== "win32") signalAll(processTree, "SIGKILL");
       // A process that left the group may still hold the pipes.
       timers.push(setTimeout(() => [child.stdout, child.stderr].map((stream) => stream?.destroy()), GRACE_MS));
     });

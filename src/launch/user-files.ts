@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { namesIn, readIfPresent } from "../files/system.ts";
-import type { Carried, SessionSetup } from "../model/client.ts";
+import type { CarriedPath, SessionSetup } from "../model/client.ts";
 import { fail } from "../model/diagnostic.ts";
 import { parseJson } from "../read/json.ts";
 import { isRecord } from "../util/collections.ts";
@@ -30,7 +30,7 @@ export function skillFilesIn(folder: string, depth = 6): string[] {
   });
 }
 
-export function carry(from: string, to: string, names: string[]): Carried[] {
+export function carry(from: string, to: string, names: string[]): CarriedPath[] {
   return names.map((name) => ({ from: join(from, name), to: join(to, name) }));
 }
 
@@ -48,5 +48,5 @@ export function keep(
   to: string,
   names: string[],
 ): SessionSetup["kept"] {
-  return carry(from, to, names).map((one) => ({ ...one, kind }));
+  return carry(from, to, names).map((carried) => ({ ...carried, kind }));
 }

@@ -55,7 +55,7 @@ export interface ClientFolders {
 }
 
 /** An output's hooks, and the client's folder that records the trust in them. Both are absolute. */
-export interface TrustPlace {
+export interface TrustFolders {
   root: string;
   home: string;
   /** Fails for a file in `home` that must not be written. */
@@ -64,14 +64,14 @@ export interface TrustPlace {
 
 export interface HookTrust {
   /** Why the client will not load these hooks, even once they are trusted. */
-  obstacle(place: TrustPlace): string | undefined;
+  obstacle(folders: TrustFolders): string | undefined;
   /** Whether the plan has a hook that is not trusted yet. */
-  isNeeded(place: TrustPlace, plan: Pick<Plan, "entries">): boolean;
+  isNeeded(folders: TrustFolders, plan: Pick<Plan, "entries">): boolean;
   /**
    * Runs `write`, which may add, move or remove hooks. Every hook that stays keeps its trust, and those of `granted`
    * gain it.
    */
-  keep<T>(place: TrustPlace, granted: Pick<Plan, "entries">, write: () => Promise<T>): Promise<T>;
+  keep<T>(folders: TrustFolders, granted: Pick<Plan, "entries">, write: () => Promise<T>): Promise<T>;
 }
 
 /** How to use a built output. */

@@ -58,7 +58,7 @@ export interface User {
 }
 
 /** A file or a folder of the user's, and its path in a session's home. */
-export interface Carried {
+export interface CarriedPath {
   from: string;
   to: string;
 }
@@ -68,11 +68,11 @@ export interface SessionSetup extends Launch {
   /** Written first. The plan's entries are then added to them. */
   seeds: Record<string, string>;
   /** Copied if they exist, so that the session cannot change them. */
-  copies: Carried[];
+  copies: CarriedPath[];
   /** Linked, for the client to read. */
-  links: Carried[];
+  links: CarriedPath[];
   /** Linked, so that what the session writes outlasts it. If the client replaces a link, the file is copied back. */
-  kept: (Carried & { kind: "file" | "log" | "folder" })[];
+  kept: (CarriedPath & { kind: "file" | "log" | "folder" })[];
   /** Absolute paths, for an SDK that takes plugins. */
   plugins?: string[];
   diagnostics: Diagnostic[];

@@ -34,20 +34,20 @@ export function parseSpec(text: string, cwd: string): Spec {
   if (/^https?:\/\//.test(text) && ARCHIVE.test(text.split("?")[0] as string))
     return { kind: "archive", location: text };
 
-  const [, place = "", ref, folder] = /^(?:git\+)?([^#]*)(?:#([^:]*)(?::(.*))?)?$/s.exec(text) ?? [];
+  const [, address = "", ref, folder] = /^(?:git\+)?([^#]*)(?:#([^:]*)(?::(.*))?)?$/s.exec(text) ?? [];
   const chosen = { ref: ref || undefined, folder: folder || undefined };
-  const page = /^(https:\/\/github\.com\/[^/]+\/[^/]+)\/(?:tree|blob)\/([^/]+)\/?(.*)$/.exec(place);
+  const page = /^(https:\/\/github\.com\/[^/]+\/[^/]+)\/(?:tree|blob)\/([^/]+)\/?(.*)$/.exec(address);
   if (page) return { kind: "git", url: `${page[1]}.git`, ref: page[2], folder: page[3] || undefined };
-  if (URL_FORM.test(place)) return { kind: "git", url: place, ...chosen };
-  if (ref !== undefined && place && (isHere(place) || place.startsWith(".") || isAbsolute(place)))
-    return { kind: "git", url: resolve(cwd, place), ...chosen };
+  if (URL_FORM.test(address)) return { kind: "git", url: address, ...chosen };
+  if (ref !== undefined && address && (isHere(address) || address.startsWith(".") || isAbsolute(address)))
+    return { kind: "git", url: resolve(cwd, address), ...chosen };
   const [, owner, repo, path, at] =
-    /^(?:github:|github\.com\/)?([A-Za-z\d][\w-]*)\/([\w.-]+)(?:\/([^@]+))?(?:@(.+))?$/.exec(place) ?? [];
+    /^(?:github:|github\.com\/)?([A-Za-z\d][\w-]*)\/([\w.-]+)(?:\/([^@]+))?(?:@(.+))?$/.exec(address) ?? [];
   // A path into a folder that is here is a slip of the keyboard, not a repository.
   if (
     !owner ||
     !repo ||
-    (isHere(owner) && !place.startsWith("github")) ||
+    (isHere(owner) && !address.startsWith("github")) ||
     /\.(md|json)$/i.test(repo) ||
     ARCHIVE.test(repo)
   )

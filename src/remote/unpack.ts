@@ -13,7 +13,7 @@ import { LIMITS } from "../model/limits.ts";
 import { isWithinOnDisk } from "../util/paths.ts";
 import { count } from "../util/wording.ts";
 
-class Unpacking {
+class Extractor {
   private readonly folder: string;
   private readonly links: [path: string, target: string][] = [];
   private entries = 0;
@@ -61,25 +61,25 @@ class Unpacking {
   }
 }
 
-function untar(file: string, unpacking: Unpacking): void {
+function untar(file: string, extractor: Extractor): void {
   list({
     file,
     sync: true,
     strict: true,
     maxReadSize: 64 * 1024,
     onReadEntry(entry) {
-      const path = unpacking.admit(entry.path, entry.size);
-      if (entry.type === "SymbolicLink") unpacking.link(path, entry.linkpath ?? "");
+      const path = extractor.admit(entry.path, entry.size);
+      if (entry.type === "SymbolicLink") extractor.link(path, entry.linkpath ?? "");
       if (entry.type === "Link")
-        unpacking.link(path, posix.relative(posix.dirname(`/${entry.path}`), `/${entry.linkpath}`));
+        extractor.link(path, posix.relative(posix.dirname(`/${entry.path}`), `/${entry.linkpath}`));
       if (!entry.type.endsWith("File")) return;
-      const descriptor = unpacking.open(path, entry.mode ?? 0);
+      const descriptor = extractor.open(path, entry.mode ?? 0);
       entry.on("data", (bytes) => fs.writeFileSync(descriptor, bytes)).on("end", () => fs.closeSync(descriptor));
     },
   });
 }
 
-async function unzip(file: string, unpacking: Unpacking): Promise<void> {
+async function unzip(file: string, extractor: Extractor): Promise<void> {
   const zip = await promisify<string, yauzl.Options, yauzl.ZipFile>(yauzl.open)(file, {
     lazyEntries: true,
     autoClose: false,
@@ -95,7 +95,7 @@ async function unzip(file: string, unpacking: Unpacking): Promise<void> {
             // Many tools write UTF-8 names without saying so.
             entries.push([
               entry,
-              unpacking.admit(
+              extractor.admit(
                 (entry as yauzl.Entry & { fileNameRaw: Buffer }).fileNameRaw.toString(),
                 entry.uncompressedSize,
               ),
@@ -110,8 +110,8 @@ async function unzip(file: string, unpacking: Unpacking): Promise<void> {
     for (const [entry, path] of entries.filter(([{ fileName }]) => !fileName.endsWith("/"))) {
       const mode = entry.externalFileAttributes >>> 16;
       const stream = await promisify<yauzl.Entry, Readable>(zip.openReadStream.bind(zip))(entry);
-      if ((mode & 0o170000) === 0o120000 && entry.uncompressedSize < 4096) unpacking.link(path, await text(stream));
-      else await pipeline(stream, fs.createWriteStream("", { fd: unpacking.open(path, mode) }));
+      if ((mode & 0o170000) === 0o120000 && entry.uncompressedSize < 4096) extractor.link(path, await text(stream));
+      else await pipeline(stream, fs.createWriteStream("", { fd: extractor.open(path, mode) }));
     }
   } finally {
     zip.close();
@@ -120,13 +120,13 @@ async function unzip(file: string, unpacking: Unpacking): Promise<void> {
 
 export async function unpack(file: string, isZip: boolean, folder: string): Promise<void> {
   fs.ensureDirSync(folder);
-  const unpacking = new Unpacking(folder);
+  const extractor = new Extractor(folder);
   try {
-    if (isZip) await unzip(file, unpacking);
-    else untar(file, unpacking);
+    if (isZip) await unzip(file, extractor);
+    else untar(file, extractor);
   } catch (error) {
     if (error instanceof SkillcError || "syscall" in (error as Error)) throw error;
     fail("invalid-archive", `The archive cannot be unpacked: ${(error as Error).message}.`);
   }
-  unpacking.finish();
+  extractor.finish();
 }

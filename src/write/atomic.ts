@@ -6,15 +6,16 @@ import { fail } from "../model/diagnostic.ts";
 export const DRAFT = ".skillc-new";
 const BACKUP = ".skillc-old";
 
-const RENAME_PATIENCE_MS = 5000;
+const RENAME_TIMEOUT_MS = 5000;
+
+function sleepSync(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}
 
 /** Windows refuses a rename while another program, such as a client or a virus scanner, has either file open. */
 export function rename(from: string, to: string): void {
-  for (
-    const deadline = Date.now() + RENAME_PATIENCE_MS;
-    ;
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50)
-  ) {
+  const deadline = Date.now() + RENAME_TIMEOUT_MS;
+  while (true) {
     try {
       fs.renameSync(from, to);
       return;
@@ -22,6 +23,7 @@ export function rename(from: string, to: string): void {
       const isHeld =
         process.platform === "win32" && /^(EPERM|EACCES|EBUSY)$/.test((error as NodeJS.ErrnoException).code ?? "");
       if (!isHeld || Date.now() > deadline) throw error;
+      sleepSync(50);
     }
   }
 }
@@ -80,22 +82,22 @@ function overwrite(descriptor: number, bytes: Buffer): void {
 function replaceInPlace(path: string, text: string | Uint8Array): void {
   const old = fs.readFileSync(path);
   const descriptor = fs.openSync(path, "r+");
-  let isWhole = true;
+  let isIntact = true;
   try {
     // A disk that copies on write can run out in the middle of an overwrite. The backup then stays.
     if (isWritable(dirname(path))) writeFresh(path + BACKUP, old, 0o600);
     try {
       overwrite(descriptor, Buffer.from(text));
     } catch (error) {
-      isWhole = false;
+      isIntact = false;
       fs.ftruncateSync(descriptor, old.length);
       if (!fs.readFileSync(path).equals(old)) overwrite(descriptor, old);
-      isWhole = true;
+      isIntact = true;
       throw error;
     }
   } finally {
     fs.closeSync(descriptor);
-    if (isWhole) fs.rmSync(path + BACKUP, { force: true });
+    if (isIntact) fs.rmSync(path + BACKUP, { force: true });
   }
 }
 

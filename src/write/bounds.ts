@@ -20,7 +20,7 @@ export interface Bounds {
   isNamed?: boolean;
 }
 
-export interface Ground {
+export interface OutputRoot {
   /** Absolute. */
   root: string;
   /** Says whether a real path belongs to the source. */

@@ -8,15 +8,15 @@ import { joined } from "../util/content.ts";
 import { sha256 } from "../util/hash.ts";
 import { nameOf, parentOf } from "../util/paths.ts";
 import { requireWritable } from "./atomic.ts";
-import type { Ground } from "./bounds.ts";
+import type { OutputRoot } from "./bounds.ts";
+import { isSameFile, type WriteCache } from "./cache.ts";
 import { emptyManifest, JOURNAL, type Manifest, printRecords } from "./manifest.ts";
-import { isSameFile, type WriterMemory } from "./memory.ts";
 import { hasHash, Output } from "./output.ts";
 import { isStoredAs, manifestStamp, type Records, readRecords } from "./records.ts";
 import { currentManifest, ownersIn } from "./recover.ts";
 import { editShared, slotOf } from "./shared.ts";
 
-export interface Job extends Ground {
+export interface Job extends OutputRoot {
   plan: Pick<Plan, "files" | "entries">;
   /** Says whose earlier output stays although the plan lacks it. */
   keeps?: (owner: string) => boolean;
@@ -29,7 +29,7 @@ export interface Job extends Ground {
   adopt?: (manifest: Manifest, output: Output) => void;
   /** New files that may hold a token are for their user's eyes alone. */
   isPrivate?: boolean;
-  memory?: WriterMemory;
+  cache?: WriteCache;
 }
 
 export interface Changes {
@@ -80,7 +80,7 @@ export function withoutCollisions(files: PlannedFile[], diagnostics: Diagnostic[
   return [
     ...groupBy(files, ({ path }) => (/^[ -~]*$/.test(path) ? path : path.normalize()).toLowerCase()).values(),
   ].map(([first, ...others]) => {
-    for (const other of others.filter((one) => one.path !== first.path || hashOf(one) !== hashOf(first))) {
+    for (const other of others.filter((file) => file.path !== first.path || hashOf(file) !== hashOf(first))) {
       const message =
         first.path === other.path
           ? `${first.owner} and ${other.owner} both give ${first.path}.`
@@ -130,15 +130,15 @@ function decideFile(
   changes.hashes.set(path, hash);
   // On a case-blind disk, a file that was renamed by case alone is found under its new name too.
   const stats = !owned && removed.has(path.toLowerCase()) ? undefined : output.file(path);
-  const isGoing = (other: string): boolean => removed.has(other.toLowerCase());
+  const isRemoved = (other: string): boolean => removed.has(other.toLowerCase());
   if (!stats) {
-    const anchor = output.anchorOf(path);
-    if (anchor !== undefined && !output.folder(anchor)?.isDirectory() && !isGoing(anchor)) {
-      fail("not-ours", "A file is where a folder has to be.", { file: output.absolute(anchor), hint: "Move it away." });
+    const parent = output.nearestExistingParent(path);
+    if (parent !== undefined && !output.folder(parent)?.isDirectory() && !isRemoved(parent)) {
+      fail("not-ours", "A file is where a folder has to be.", { file: output.absolute(parent), hint: "Move it away." });
     }
   } else if (stats.isDirectory()) {
     const inside = output.filesIn(path);
-    if (inside.length === 0 || !inside.every(isGoing))
+    if (inside.length === 0 || !inside.every(isRemoved))
       fail("not-ours", "A folder is where a file has to be.", { file: output.absolute(path), hint: "Move it away." });
   } else {
     const file = output.absolute(path);
@@ -171,9 +171,9 @@ function decideShared(path: string, planned: Entry[], job: Job, changes: Changes
     ...planned,
   ];
   for (const [first, ...others] of groupBy(wanted, slotOf).values()) {
-    const rival = others.find((other) => canonical(other.value) !== canonical(first.value));
-    if (rival && rival.kind !== "text")
-      fail("path-collision", `${first.owner} and ${rival.owner} both set ${rival.at.join(".")}.`, { file });
+    const conflicting = others.find((other) => canonical(other.value) !== canonical(first.value));
+    if (conflicting && conflicting.kind !== "text")
+      fail("path-collision", `${first.owner} and ${conflicting.owner} both set ${conflicting.at.join(".")}.`, { file });
   }
   // Another package's file is none of this run's business, even if it was edited.
   if (planned.length === 0 && wanted.length === before?.entries.length) return;
@@ -194,11 +194,9 @@ function decideShared(path: string, planned: Entry[], job: Job, changes: Changes
 export function decideChanges(job: Job): Changes {
   const { root, plan } = job;
   const output = new Output(job);
-  const remembered = job.memory?.get(root);
+  const cached = job.cache?.get(root);
   const last =
-    remembered && remembered.stamp === manifestStamp(root) && !statIfPresent(`${root}/${JOURNAL}`)
-      ? remembered
-      : undefined;
+    cached && cached.stamp === manifestStamp(root) && !statIfPresent(`${root}/${JOURNAL}`) ? cached : undefined;
   const records = last ? { stamp: last.stamp, stored: last.stored } : readRecords(root);
   const before = last?.manifest ?? currentManifest(job, records, output);
   const after = emptyManifest();
@@ -241,15 +239,18 @@ export function decideChanges(job: Job): Changes {
   }
 
   // A path whose folder is refused has been reported above.
-  const anchors = unique(
-    [...changes.writes, ...changes.edits].flatMap(({ path }) => probe(() => output.anchorOf(path)) ?? []),
+  const parents = unique(
+    [...changes.writes, ...changes.edits].flatMap(({ path }) => probe(() => output.nearestExistingParent(path)) ?? []),
   );
   const isEmpty = (folder: string): boolean =>
     output.folder(folder)?.isDirectory() === true && readdirSync(output.absolute(folder)).length === 0;
-  after.keptFolders = unique([...before.keptFolders, ...(records.journal ? [] : anchors.filter(isEmpty))]).sort();
+  after.keptFolders = unique([...before.keptFolders, ...(records.journal ? [] : parents.filter(isEmpty))]).sort();
   changes.stored = printRecords(after, job.packageOf);
   // Half an install could be a subagent without the hook that limits it.
-  const touched = [...changes.writes.map(({ path }) => output.anchorOf(path) ?? ""), ...changes.removals.map(parentOf)];
+  const touched = [
+    ...changes.writes.map(({ path }) => output.nearestExistingParent(path) ?? ""),
+    ...changes.removals.map(parentOf),
+  ];
   for (const folder of isUpToDate(changes) ? [] : unique(["", ...touched]))
     attempt(changes.diagnostics, () => requireWritable(output.absolute(folder)));
   return changes;

@@ -22,11 +22,12 @@ function nodeAt(text: string, path: string[], file: string): JsonNode | undefine
   let node: JsonNode | undefined = treeOf(text, file);
   for (const [depth, key] of path.entries()) {
     if (node && node.type !== "object") wrongShape(path.slice(0, depth), "object", file);
-    const [property, twin]: JsonNode[] = node?.children?.filter(({ children }) => children?.[0]?.value === key) ?? [];
-    if (twin)
+    const [property, duplicate]: JsonNode[] =
+      node?.children?.filter(({ children }) => children?.[0]?.value === key) ?? [];
+    if (duplicate)
       fail("invalid-shared-file", `The key ${path.slice(0, depth + 1).join(".")} is there twice.`, {
         file,
-        line: lineAt(text, twin.offset),
+        line: lineAt(text, duplicate.offset),
         hint: "Keep one. If a merge made this, restore the file from either branch, and run `skillc install`.",
       });
     node = property?.children?.[1];
@@ -39,7 +40,7 @@ function signatureOf(value: unknown): string {
   if (typeof value !== "object" || value === null) return String(value);
   return Object.values(value)
     .map(signatureOf)
-    .reduce((longest, one) => (one.length > longest.length ? one : longest), "");
+    .reduce((longest, text) => (text.length > longest.length ? text : longest), "");
 }
 
 function holdsSignature(value: unknown, ours: unknown): boolean {

@@ -7,9 +7,9 @@ import { isWithinOnDisk } from "../util/paths.ts";
 import { removeIfEmpty } from "./atomic.ts";
 import { isAlive, machineId } from "./processes.ts";
 
-const PATIENCE_MS = 120_000;
+const TIMEOUT_MS = 120_000;
 /** A process on another machine cannot be asked whether it lives. Its lock is honoured this long. */
-const FOREIGN_MS = 60_000;
+const REMOTE_LOCK_TTL_MS = 60_000;
 
 function pause(): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, 10 + Math.random() * 50));
@@ -30,7 +30,7 @@ function tryLock(folder: string, mine: string, machine: string): boolean {
     const isHeld =
       host === machine
         ? isAlive(Number(pid))
-        : Date.now() - (statIfPresent(join(folder, name))?.mtimeMs ?? 0) < FOREIGN_MS;
+        : Date.now() - (statIfPresent(join(folder, name))?.mtimeMs ?? 0) < REMOTE_LOCK_TTL_MS;
     if (!isHeld) fs.rmSync(join(folder, name), { force: true });
     return isHeld;
   });
@@ -48,7 +48,7 @@ export async function withLocks<T>(roots: string[], work: () => T | Promise<T>):
   const created = fs.mkdirSync(root, { recursive: true });
   // A repository may hold a link of this name.
   if (fs.lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() === false) fs.rmSync(folder, { force: true });
-  for (const deadline = Date.now() + PATIENCE_MS; !tryLock(folder, mine, machine); await pause()) {
+  for (const deadline = Date.now() + TIMEOUT_MS; !tryLock(folder, mine, machine); await pause()) {
     if (Date.now() > deadline)
       fail("busy", "Another skillc process has held this folder for two minutes.", { file: folder });
   }

@@ -6,7 +6,7 @@ import { fail } from "../model/diagnostic.ts";
 import { LIMITS } from "../model/limits.ts";
 import { hashWithoutCrlf, sha256 } from "../util/hash.ts";
 import { isWithinOnDisk, parentOf } from "../util/paths.ts";
-import { type Ground, isTracked, linksOnTheWay, requireInBounds } from "./bounds.ts";
+import { isTracked, linksOnTheWay, type OutputRoot, requireInBounds } from "./bounds.ts";
 
 /** Which of the hashes a file has. Git may have given a committed output other line ends, and that is no edit. */
 export function hasHash(path: string, stats: Stats, hashes: (string | undefined)[]): string | undefined {
@@ -20,36 +20,36 @@ export function hasHash(path: string, stats: Stats, hashes: (string | undefined)
 
 /** The output's folders and files, each folder looked at once. */
 export class Output {
-  private readonly job: Ground;
+  private readonly outputRoot: OutputRoot;
   private readonly folders = new Map<string, Stats | undefined>();
 
-  constructor(job: Ground) {
-    this.job = job;
+  constructor(outputRoot: OutputRoot) {
+    this.outputRoot = outputRoot;
   }
 
   absolute(path: string): string {
-    return join(this.job.root, path);
+    return join(this.outputRoot.root, path);
   }
 
   /** Refuses a path that a link leads into the source, or out of bounds. */
   guard(path: string): void {
     const file = this.absolute(path);
     const real = realPathOf(file);
-    if (!isWithinOnDisk(realPathOf(this.job.root), real) && this.job.isSource?.(real)) {
+    if (!isWithinOnDisk(realPathOf(this.outputRoot.root), real) && this.outputRoot.isSource?.(real)) {
       fail("output-on-source", `A link leads this output into the source, to ${real}.`, { file });
     }
-    requireInBounds(file, this.job.bounds);
+    requireInBounds(file, this.outputRoot.bounds);
   }
 
   /** A committed link and a committed manifest could name any file of the project, so --force stops at such a link. */
   mayForce(path: string): boolean {
-    const { bounds } = this.job;
+    const { bounds } = this.outputRoot;
     return !bounds || !linksOnTheWay(this.absolute(parentOf(path)), bounds).some((link) => isTracked(link, bounds.env));
   }
 
   folder(path: string): Stats | undefined {
     if (!this.folders.has(path)) {
-      let stats = path === "" ? statIfPresent(this.job.root) : this.file(path);
+      let stats = path === "" ? statIfPresent(this.outputRoot.root) : this.file(path);
       if (stats?.isSymbolicLink()) {
         this.guard(path);
         stats = statIfPresent(this.absolute(path)) ?? stats;
@@ -66,9 +66,9 @@ export class Output {
   }
 
   /** The nearest path above this one that exists. */
-  anchorOf(path: string): string | undefined {
+  nearestExistingParent(path: string): string | undefined {
     const parent = parentOf(path);
-    return this.folder(parent) ? parent : parent === "" ? undefined : this.anchorOf(parent);
+    return this.folder(parent) ? parent : parent === "" ? undefined : this.nearestExistingParent(parent);
   }
 
   /** The files below a folder, if it is one. */

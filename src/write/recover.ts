@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { readIfPresent } from "../files/system.ts";
 import { probe } from "../model/diagnostic.ts";
 import { unique } from "../util/collections.ts";
-import type { Ground } from "./bounds.ts";
+import type { OutputRoot } from "./bounds.ts";
 import { JOURNAL, type Manifest, parseManifest } from "./manifest.ts";
 import { hasHash, Output } from "./output.ts";
 import { readRecords, storedManifest } from "./records.ts";
@@ -24,11 +24,11 @@ function recover(manifest: Manifest, journal: Manifest, output: Output): Manifes
 }
 
 export function currentManifest(
-  ground: Ground,
-  records = readRecords(ground.root),
-  output = new Output(ground),
+  outputRoot: OutputRoot,
+  records = readRecords(outputRoot.root),
+  output = new Output(outputRoot),
 ): Manifest {
-  const { root, beside = [] } = ground;
+  const { root, beside = [] } = outputRoot;
   const stored = storedManifest(root, records, beside);
   return records.journal === undefined
     ? stored

@@ -43,9 +43,9 @@ export function holdsExactly(text: string | undefined, entries: Entry[], others:
 /** One entry for each slot. After a merge a slot may have two, and the one that the file holds counts. */
 function distinctIn(document: string, entries: Entry[], editor: Editor, file: string): Entry[] {
   return [...groupBy(entries, slotOf).values()].map(
-    (rivals) =>
-      (rivals.length > 1 && rivals.find((entry) => editor.state(document, entry, entries, file) === "same")) ||
-      rivals[0],
+    (candidates) =>
+      (candidates.length > 1 && candidates.find((entry) => editor.state(document, entry, entries, file) === "same")) ||
+      candidates[0],
   );
 }
 
@@ -96,7 +96,7 @@ export function editShared(
   const states = new Map(ours.map((entry) => [slotOf(entry), editor.state(document, entry, ours, file)]));
   // A client may trust a hook by its place in a list, so an install moves nothing that stays. A build gives one fixed order.
   const isWanted = (entry: Entry): boolean =>
-    wanted.some((one) => slotOf(one) === slotOf(entry) && canonical(one.value) === canonical(entry.value));
+    wanted.some((other) => slotOf(other) === slotOf(entry) && canonical(other.value) === canonical(entry.value));
   const stays = (entry: Entry): boolean =>
     keeps !== undefined &&
     isWanted(entry) &&

@@ -23,7 +23,7 @@ export interface WriteOptions {
 }
 
 /** What a write did or would do. Paths are relative to `root`. */
-export interface Written {
+export interface WriteSummary {
   root: string;
   written: string[];
   removed: string[];
@@ -31,7 +31,7 @@ export interface Written {
 }
 
 /** A file of the output, as the writer left it. */
-export interface Left {
+export interface OutputFile {
   path: string;
   /** Undefined for a path that has to be absent. */
   hash?: string;
@@ -40,21 +40,25 @@ export interface Left {
 }
 
 export interface WriteResult {
-  left(): Left[];
-  outputs: Written[];
+  outputFiles(): OutputFile[];
+  outputs: WriteSummary[];
   manifests: Manifest[];
   diagnostics: Diagnostic[];
 }
 
-function leftBy({ root, hashes, writes, edits, stored }: Changes, readAt: number, writtenAt: number): Left[] {
+function outputFilesOf(
+  { root, hashes, writes, edits, stored }: Changes,
+  readAt: number,
+  writtenAt: number,
+): OutputFile[] {
   const manifestText = stored.get(MANIFEST_FILE);
   const written = new Set([...writes, ...edits].map(({ path }) => path));
-  const all: [string, string | undefined][] = [
+  const decisions: [string, string | undefined][] = [
     ...hashes,
     [MANIFEST_FILE, manifestText && sha256(manifestText)],
     [WORK_FOLDER, undefined],
   ];
-  return all.map(([path, hash]) => ({
+  return decisions.map(([path, hash]) => ({
     path: `${root}/${path}`,
     hash,
     knownAt: written.has(path) || path === MANIFEST_FILE ? writtenAt : readAt,
@@ -62,10 +66,10 @@ function leftBy({ root, hashes, writes, edits, stored }: Changes, readAt: number
 }
 
 /** After a clean write, a watcher knows what is there. */
-function remember({ root, plan, memory }: Job, { diagnostics, after, stored }: Changes): void {
-  if (diagnostics.length > 0) memory?.delete(root);
+function updateCache({ root, plan, cache }: Job, { diagnostics, after, stored }: Changes): void {
+  if (diagnostics.length > 0) cache?.delete(root);
   else
-    memory?.set(root, {
+    cache?.set(root, {
       stamp: manifestStamp(root),
       stored,
       manifest: after,
@@ -73,7 +77,7 @@ function remember({ root, plan, memory }: Job, { diagnostics, after, stored }: C
     });
 }
 
-function summarize({ root, writes, edits, removals, unchanged, records, stored, isSkipped }: Changes): Written {
+function summarize({ root, writes, edits, removals, unchanged, records, stored, isSkipped }: Changes): WriteSummary {
   const written = [...writes, ...edits.filter(({ text }) => text !== undefined)].map(({ path }) => path);
   const removed = [...removals, ...edits.filter(({ text }) => text === undefined).map(({ path }) => path)];
   const isOnlyRecord = written.length + removed.length === 0 && !isSkipped && !isStoredAs(records, stored);
@@ -106,52 +110,52 @@ function isFinal(changes: Changes): boolean {
 export async function write(jobs: Job[], options: WriteOptions = {}): Promise<WriteResult> {
   const readAt = Date.now();
   let writtenAt = readAt;
-  let all = jobs.map((job) => decideWithoutLock(job));
+  let decisions = jobs.map((job) => decideWithoutLock(job));
   const isRefused = (): boolean =>
-    options.allOrNothing === true && all.some(({ diagnostics }) => diagnostics.length > 0);
-  const open = all.filter((changes) => !isFinal(changes)).map(({ root }) => root);
+    options.allOrNothing === true && decisions.some(({ diagnostics }) => diagnostics.length > 0);
+  const rootsToLock = decisions.filter((changes) => !isFinal(changes)).map(({ root }) => root);
   const isReadOnly = ({ diagnostics }: Changes): boolean => diagnostics.some(({ code }) => code === "read-only");
-  if (!options.dryRun && open.length > 0 && !all.some(isReadOnly)) {
-    await withLocks(open, () => {
+  if (!options.dryRun && rootsToLock.length > 0 && !decisions.some(isReadOnly)) {
+    await withLocks(rootsToLock, () => {
       // Another process may have written while we waited.
       const isCurrent = ({ root, records, diagnostics }: Changes): boolean =>
         diagnostics.length === 0 &&
         records.journal === undefined &&
         !statIfPresent(join(root, JOURNAL)) &&
         manifestStamp(root) === records.stamp;
-      all = all.map((changes, index) =>
-        !open.includes(changes.root) || isCurrent(changes) ? changes : decideChanges(jobs[index] as Job),
+      decisions = decisions.map((changes, index) =>
+        !rootsToLock.includes(changes.root) || isCurrent(changes) ? changes : decideChanges(jobs[index] as Job),
       );
-      const due = isRefused() ? [] : all.filter((changes) => !changes.isSkipped && !isUpToDate(changes));
+      const pending = isRefused() ? [] : decisions.filter((changes) => !changes.isSkipped && !isUpToDate(changes));
       try {
-        for (const changes of due) stage(changes, options.progress);
+        for (const changes of pending) stage(changes, options.progress);
         writtenAt = Date.now();
-        if (due.length > 0) options.beforeCommit?.(all.map(({ after }) => after));
-        for (const changes of due) commit(changes);
+        if (pending.length > 0) options.beforeCommit?.(decisions.map(({ after }) => after));
+        for (const changes of pending) commit(changes);
       } finally {
-        for (const root of open) clearStage(root);
+        for (const root of rootsToLock) clearStage(root);
       }
     });
-    for (const { root, stored, after } of all)
-      if (open.includes(root) && stored.size === 0 && !after.keptFolders.includes("")) removeIfEmpty(root);
+    for (const { root, stored, after } of decisions)
+      if (rootsToLock.includes(root) && stored.size === 0 && !after.keptFolders.includes("")) removeIfEmpty(root);
   }
-  for (const [index, job] of jobs.entries()) remember(job, all[index] as Changes);
-  const outputs = all
+  for (const [index, job] of jobs.entries()) updateCache(job, decisions[index] as Changes);
+  const outputs = decisions
     .map(summarize)
-    .map((output) => (isRefused() || all.some(isReadOnly) ? { ...output, written: [], removed: [] } : output));
+    .map((output) => (isRefused() || decisions.some(isReadOnly) ? { ...output, written: [], removed: [] } : output));
   return {
-    left: () => all.flatMap((changes) => leftBy(changes, readAt, writtenAt)),
+    outputFiles: () => decisions.flatMap((changes) => outputFilesOf(changes, readAt, writtenAt)),
     outputs,
-    manifests: all.map(({ after }) => after),
+    manifests: decisions.map(({ after }) => after),
     diagnostics: uniqueBy(
-      all.flatMap(({ diagnostics }) => diagnostics),
+      decisions.flatMap(({ diagnostics }) => diagnostics),
       (found) => `${found.file} ${found.message}`,
     ),
   };
 }
 
 /** For --check: each file that a write would change, as an error. */
-export function drift({ root, written, removed }: Omit<Written, "unchanged">): Diagnostic[] {
+export function drift({ root, written, removed }: Omit<WriteSummary, "unchanged">): Diagnostic[] {
   return [
     ...written.map((path) =>
       diagnostic("out-of-date", "This file is missing, or differs from what the source gives.", {

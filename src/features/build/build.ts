@@ -12,8 +12,8 @@ import { variantFor } from "../../resolve/target.ts";
 import { unique } from "../../util/collections.ts";
 import { isWithinOnDisk } from "../../util/paths.ts";
 import { boundsOf, requireInBounds } from "../../write/bounds.ts";
-import type { WriterMemory } from "../../write/memory.ts";
-import { drift, type Left, type WriteResult, type Written, write } from "../../write/writer.ts";
+import type { WriteCache } from "../../write/cache.ts";
+import { drift, type OutputFile, type WriteResult, type WriteSummary, write } from "../../write/writer.ts";
 import { isBroken } from "../shared/exposure.ts";
 import { excludeOutputs, guardOutput } from "../shared/overlap.ts";
 import { applySeverities } from "../shared/severities.ts";
@@ -26,7 +26,7 @@ function countsOf(source: Source, target: string, { exposed, diagnostics }: Plan
   const reported = (...codes: string[]): number =>
     unique(diagnostics.filter(({ code }) => codes.includes(code)).map(({ file, skill }) => `${file} ${skill}`)).length;
   const filtered = source.packages
-    .flatMap((one) => [...one.skills, ...one.agents])
+    .flatMap((pkg) => [...pkg.skills, ...pkg.agents])
     .filter((skill) => !variantFor(skill, target)).length;
   return {
     skills: built("skill"),
@@ -41,13 +41,13 @@ function countsOf(source: Source, target: string, { exposed, diagnostics }: Plan
 interface Run {
   source: Source;
   options: BuildOptions;
-  memory?: WriterMemory;
+  cache?: WriteCache;
   diagnostics: Diagnostic[];
-  left: Left[];
+  outputFiles: OutputFile[];
 }
 
 async function buildTarget(
-  { source, options, memory, diagnostics, left }: Run,
+  { source, options, cache, diagnostics, outputFiles }: Run,
   adapter: Adapter,
   root: string,
 ): Promise<TargetSummary> {
@@ -58,7 +58,7 @@ async function buildTarget(
     bounds,
     root,
     plan,
-    memory,
+    cache,
     force: options.force,
     keeps: (owner: string) => isBroken(source, owner),
     isSource: (path: string) => isWithinOnDisk(source.root, path),
@@ -70,11 +70,11 @@ async function buildTarget(
   const result = await (trust
     ? trust.keep({ root, home: root, guard: (file) => requireInBounds(file, bounds) }, { entries: [] }, writeJob)
     : writeJob());
-  const output = result.outputs[0] as Written;
+  const output = result.outputs[0] as WriteSummary;
   for (const found of plan.diagnostics) diagnostics.push(found);
   for (const found of [...result.diagnostics, ...(options.check ? drift(output) : [])])
     diagnostics.push({ ...found, target });
-  if (!memory) for (const file of result.left()) left.push(file);
+  if (!cache) for (const file of result.outputFiles()) outputFiles.push(file);
   const usage = (await adapter.target()).usage(root, source.isCollection);
   const { written, removed, unchanged } = output;
   return {
@@ -94,8 +94,8 @@ export async function buildFrom(
   location: Location,
   options: BuildOptions,
   files: Files,
-  memory?: WriterMemory,
-): Promise<{ result: BuildResult; left: Left[] }> {
+  cache?: WriteCache,
+): Promise<{ result: BuildResult; outputFiles: OutputFile[] }> {
   const out = outputFolder(options);
   // Beside the source's own folders, one that is named for a target may be the author's.
   const outputs = realPathOf(out) === location.root ? [] : ADAPTERS.map(({ id }) => join(out, id));
@@ -106,7 +106,7 @@ export async function buildFrom(
   const adapters = chooseTargets(options, source.config);
   for (const { id } of adapters) guardOutput(source, join(out, id));
 
-  const run: Run = { source, options, memory, diagnostics, left: [] };
+  const run: Run = { source, options, cache, diagnostics, outputFiles: [] };
   const targets: TargetSummary[] = [];
   for (const adapter of adapters) {
     try {
@@ -117,6 +117,6 @@ export async function buildFrom(
   }
   return {
     result: { ...applySeverities(source, diagnostics, options.strict), root: source.root, targets },
-    left: run.left,
+    outputFiles: run.outputFiles,
   };
 }

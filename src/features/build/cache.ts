@@ -20,24 +20,24 @@ import { sha256 } from "../../util/hash.ts";
 import { isWithinOnDisk } from "../../util/paths.ts";
 import { stampOf } from "../../util/stamp.ts";
 import { cacheFolder, userOf } from "../../util/user.ts";
-import type { Left } from "../../write/writer.ts";
+import type { OutputFile } from "../../write/writer.ts";
 import type { BuildOptions, BuildResult } from "./types.ts";
 
-const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
+const MAX_AGE_MS = 30 * 24 * 60 * 60 * 1000;
 
 /**
  * A path, its stamp, and a digest of its content. An equal stamp is proof enough: it holds the change time, which
  * every write and chmod moves and no program can restore. The stamp is null where it proves nothing.
  */
-type Proof = [path: string, stamp: string | null, digest?: string];
+type PathState = [path: string, stamp: string | null, digest?: string];
 
 interface Stored {
   result: BuildResult;
-  proofs: Proof[];
+  states: PathState[];
 }
 
 /** A second write within one tick of the disk's clock would leave the stamp as it is. Some disks tick every two seconds. */
-function isSettled(stats: Stats | undefined, knownAt: number): boolean {
+function hasReliableStamp(stats: Stats | undefined, knownAt: number): boolean {
   return !stats || Math.max(stats.ctimeMs, stats.mtimeMs) < knownAt - (stats.ctimeMs % 1000 === 0 ? 2000 : 20);
 }
 
@@ -91,9 +91,9 @@ export class BuildCache {
   /** The last result, if no input and no output has changed since. */
   lookUp(): BuildResult | undefined {
     try {
-      const { result, proofs }: Stored = JSON.parse(readFileSync(this.file, "utf8"));
+      const { result, states }: Stored = JSON.parse(readFileSync(this.file, "utf8"));
       const roots = this.rootsOf(result);
-      const holds = ([path, stamp, digest]: Proof): boolean => {
+      const isUnchanged = ([path, stamp, digest]: PathState): boolean => {
         const stats = statIfPresent(path);
         if (stampOf(stats) === stamp) return true;
         if (!stats || digest === undefined) return false;
@@ -104,18 +104,18 @@ export class BuildCache {
             : this.folderDigest(path, readdirSync(path, { withFileTypes: true }), roots))
         );
       };
-      return proofs.every(holds) ? result : undefined;
+      return states.every(isUnchanged) ? result : undefined;
     } catch {
       return undefined;
     }
   }
 
-  private proofsOf(result: BuildResult, files: DiskFiles, outputs: Left[]): Proof[] {
+  private statesOf(result: BuildResult, files: DiskFiles, outputs: OutputFile[]): PathState[] {
     const roots = this.rootsOf(result);
-    const proofs: Proof[] = [];
+    const states: PathState[] = [];
     for (const [path, { stats, dirents }] of files.paths) {
-      const stamp = isSettled(stats, this.start) ? stampOf(stats) : null;
-      proofs.push(dirents ? [path, stamp, this.folderDigest(path, dirents, roots)] : [path, stamp]);
+      const stamp = hasReliableStamp(stats, this.start) ? stampOf(stats) : null;
+      states.push(dirents ? [path, stamp, this.folderDigest(path, dirents, roots)] : [path, stamp]);
     }
     // A skill that is later put into a folder that this build made must be noticed too.
     for (
@@ -123,33 +123,35 @@ export class BuildCache {
       result.root && isWithinOnDisk(result.root, folder) && !files.paths.has(folder);
       folder = dirname(folder)
     )
-      proofs.push([folder, null, ""]);
+      states.push([folder, null, ""]);
     for (const { path, hash, knownAt } of outputs) {
       const stats = hash === undefined ? undefined : statSync(path);
-      proofs.push(
-        stats && hash && !isSettled(stats, knownAt) ? [path, null, fileDigest(stats, hash)] : [path, stampOf(stats)],
+      states.push(
+        stats && hash && !hasReliableStamp(stats, knownAt)
+          ? [path, null, fileDigest(stats, hash)]
+          : [path, stampOf(stats)],
       );
     }
-    return proofs;
+    return states;
   }
 
   /** A cache that cannot be written costs only time. */
-  store(result: BuildResult, files: DiskFiles, outputs: Left[]): void {
-    const targets = result.targets.map((one) => ({
-      ...one,
+  store(result: BuildResult, files: DiskFiles, outputs: OutputFile[]): void {
+    const targets = result.targets.map((summary) => ({
+      ...summary,
       written: 0,
       removed: 0,
-      unchanged: one.unchanged + one.written,
+      unchanged: summary.unchanged + summary.written,
     }));
     const folder = dirname(this.file);
     try {
-      const stored: Stored = { result: { ...result, targets }, proofs: this.proofsOf(result, files, outputs) };
+      const stored: Stored = { result: { ...result, targets }, states: this.statesOf(result, files, outputs) };
       const isNewEntry = !existsSync(this.file);
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       writeFileSync(`${this.file}.${process.pid}`, JSON.stringify(stored));
       renameSync(`${this.file}.${process.pid}`, this.file);
       // Only a new entry makes the cache grow, so a rebuild need not pay for pruning.
-      if (isNewEntry) removeOlderThan(this.start - KEPT_MS, folder);
+      if (isNewEntry) removeOlderThan(this.start - MAX_AGE_MS, folder);
     } catch {}
   }
 }

@@ -16,8 +16,8 @@ export function build(options: BuildOptions = {}): Promise<BuildResult> {
     const { buildFrom } = await import("./build.ts");
     let done = 0;
     const files = new DiskFiles({ onFolder: () => options.onProgress?.({ done: ++done }) });
-    const { result, left } = await buildFrom(location, options, files);
-    if (!options.check && !result.diagnostics.some(isError)) cache.store(result, files, left);
+    const { result, outputFiles } = await buildFrom(location, options, files);
+    if (!options.check && !result.diagnostics.some(isError)) cache.store(result, files, outputFiles);
     return result;
   });
 }

@@ -5,7 +5,7 @@ import { realPathOf, statIfPresent } from "../../files/system.ts";
 import { fail, settle } from "../../model/diagnostic.ts";
 import { WORK_FOLDER } from "../../model/plan.ts";
 import { isWithinOnDisk } from "../../util/paths.ts";
-import { WriterMemory } from "../../write/memory.ts";
+import { WriteCache } from "../../write/cache.ts";
 import { findSource } from "../shared/find.ts";
 import { buildFrom } from "./build.ts";
 import { type BuildOptions, type BuildResult, outputFolder } from "./types.ts";
@@ -20,10 +20,10 @@ export interface Watcher extends AsyncDisposable {
 }
 
 /** An editor's save is several events. */
-const QUIET_MS = 15;
+const DEBOUNCE_MS = 15;
 const POLL_MS = 500;
 /** The pause after a poll is at least this many times as long as the poll took. */
-const POLL_SHARE = 50;
+const POLL_PAUSE_FACTOR = 50;
 
 /** Builds, and builds again whenever the source changes. It resolves after the first build. */
 export async function watch(options: WatchOptions): Promise<Watcher> {
@@ -32,29 +32,31 @@ export async function watch(options: WatchOptions): Promise<Watcher> {
   const out = realPathOf(outputFolder(options));
   const watchers = new Map<string, FSWatcher>();
   const changed = new Set<string>();
-  const written = new WriterMemory();
+  const writeCache = new WriteCache();
   let outputs: string[] = [];
   let timer: NodeJS.Timeout | undefined;
   let running = Promise.resolve();
   let isClosed = false;
 
-  const notice = (path: string): void => {
+  const onChange = (path: string): void => {
     if (isClosed || path.endsWith(WORK_FOLDER)) return;
     changed.add(path);
     clearTimeout(timer);
     timer = setTimeout(() => {
       running = running.then(rebuild);
-    }, QUIET_MS);
+    }, DEBOUNCE_MS);
   };
   // Exactly the folders that are read are watched, each from before it is read.
-  const follow = (folder: string): void => {
+  const startWatching = (folder: string): void => {
     if (isClosed || watchers.has(folder)) return;
     watchers.set(
       folder,
-      watchFolder(folder, (_, name) => notice(name ? join(folder, name) : folder)).on("error", () => notice(folder)),
+      watchFolder(folder, (_, name) => onChange(name ? join(folder, name) : folder)).on("error", () =>
+        onChange(folder),
+      ),
     );
   };
-  const files = new DiskFiles({ onFolder: follow, keepsResults: true });
+  const files = new DiskFiles({ onFolder: startWatching, keepsResults: true });
 
   async function rebuild(): Promise<void> {
     const paths = [...changed].filter((path) => !outputs.includes(path) && isWithinOnDisk(location.root, path));
@@ -67,7 +69,7 @@ export async function watch(options: WatchOptions): Promise<Watcher> {
     }
     const result = await settle<BuildResult>(
       { targets: [] },
-      async () => (await buildFrom(location, options, files, written)).result,
+      async () => (await buildFrom(location, options, files, writeCache)).result,
     );
     outputs = [out, ...result.targets.map(({ target }) => join(out, target))];
     options.onBuild(result);
@@ -81,9 +83,12 @@ export async function watch(options: WatchOptions): Promise<Watcher> {
   const poll = (): void => {
     if (isClosed) return;
     const start = performance.now();
-    if (identity !== identityOfRoot() || written.forgetDamaged()) notice(location.root);
+    if (identity !== identityOfRoot() || writeCache.evictIncomplete()) onChange(location.root);
     identity = identityOfRoot();
-    poller = setTimeout(() => void running.then(poll), Math.max(POLL_MS, (performance.now() - start) * POLL_SHARE));
+    poller = setTimeout(
+      () => void running.then(poll),
+      Math.max(POLL_MS, (performance.now() - start) * POLL_PAUSE_FACTOR),
+    );
   };
 
   running = rebuild();

@@ -11,8 +11,8 @@ import { estimateTokens } from "../../util/tokens.ts";
 import { count, shorten } from "../../util/wording.ts";
 import { atField, atTexts, type Rule, textOf } from "./subject.ts";
 
-const MOST_LINES = 500;
-const MOST_TOKENS = 5000;
+const MAX_LINES = 500;
+const MAX_TOKENS = 5000;
 /** A link to a relative path. Code in backticks is matched first, so that it is passed over. */
 const LINK = /(?<!`)(`{1,9})[^`\n]+\1|\]\(<?(?![a-z][\w+.-]*:|[#/~$<{])([^()\s<>#?]+)[^()\n]*\)/gi;
 const SCRIPT = /(?<![\w./-])(?:\.\/)?(scripts\/[\w./-]+\.(?:[cm]?[jt]s|sh|py|rb|ps1))\b/g;
@@ -25,7 +25,7 @@ const length: Rule = (subject) => {
     .join("");
   const [lines, tokens] = [lineAt(body, body.length), estimateTokens(body)];
   const message = `The body has ${count(lines, "line")} and about ${count(tokens, "token")}, all loaded on each use.`;
-  return lines > MOST_LINES || tokens > MOST_TOKENS ? [atField(subject, "", "long-body", message)] : [];
+  return lines > MAX_LINES || tokens > MAX_TOKENS ? [atField(subject, "", "long-body", message)] : [];
 };
 
 const deadLinks: Rule = (subject) => {
@@ -47,14 +47,16 @@ const deadLinks: Rule = (subject) => {
 };
 
 const missingScripts: Rule = (subject) => {
-  const { skill, text, tree, home } = subject;
+  const { skill, text, tree, packageFolder } = subject;
   const named = segmentsOf(skill).flatMap((segment) => {
     if ((segment.kind !== "skillDir" && segment.kind !== "packageDir") || !/\.\w+$/.test(segment.path)) return [];
-    const path = linkTarget(segment.kind === "skillDir" ? (skill.folder ?? "") : home, segment.path);
+    const path = linkTarget(segment.kind === "skillDir" ? (skill.folder ?? "") : packageFolder, segment.path);
     // Where the package has no such folder at all, a path in a code block is a lesson about plugins.
-    const isLesson =
-      segment.kind === "packageDir" && (parentOf(path) === home || !tree.find(parentOf(path))) && segment.inCode;
-    return isLesson ? [] : { written: segment.path, path };
+    const isIllustration =
+      segment.kind === "packageDir" &&
+      (parentOf(path) === packageFolder || !tree.find(parentOf(path))) &&
+      segment.inCode;
+    return isIllustration ? [] : { written: segment.path, path };
   });
   // A bare scripts/ is the user's project, unless the skill has that folder itself.
   const hasScripts = skill.resources.some(({ path }) => path.startsWith("scripts/"));

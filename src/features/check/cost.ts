@@ -51,8 +51,8 @@ export function costOf(target: string, plan: Plan, listing: Listing): { cost: Ta
 
   const { size, unit, taken, measure, note } = listing.budget;
   const used = exposures
-    .filter((one) => one.listing === "description")
-    .reduce((sum, one) => sum + measure(listing.entry(one)), taken);
+    .filter((exposure) => exposure.listing === "description")
+    .reduce((sum, exposure) => sum + measure(listing.entry(exposure)), taken);
   const message = `The listing takes about ${count(used, unit)} of ${count(size, unit)} ${note}, so descriptions will be cut.`;
   return {
     cost: { ...cost, listing: { used, budget: size, unit, isOver: used > size } },

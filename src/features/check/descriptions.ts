@@ -4,28 +4,28 @@ import { type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
 import type { Skill } from "../../model/package.ts";
 import { byText } from "../../util/collections.ts";
 
-const FILLER = new Set(
+const STOP_WORDS = new Set(
   `a an and any are as at be by can do does for from help helper helpful helps in is it its of on or skill skills stuff task tasks that the thing things this to tool tools use used useful user using various when whenever with you your general needed asks
   一个 这个 技能 工具 助手 帮助 使用 用于 用户 各种 处理 事情 任务 有用 通用`.split(/\s+/),
 );
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu;
-const FEWEST_TERMS = 3;
+const MIN_TERMS = 3;
 /** The share of terms that two descriptions have in common, at which they compete. */
-const ALIKE = 0.7;
+const MIN_SIMILARITY = 0.7;
 /** Bounds the work where thousands of descriptions share a small vocabulary. */
-const MOST_RIVALS = 40;
+const MAX_CANDIDATES = 40;
 
 /** Words without their endings, and pairs of characters for scripts that have no spaces. */
 function termsOf(description: string): Set<string> {
   const text = description.toLowerCase();
   const words = (text.replace(UNSPACED, " ").match(/[\p{L}\p{N}]+/gu) ?? [])
-    .filter((word) => !FILLER.has(word))
+    .filter((word) => !STOP_WORDS.has(word))
     .map((word) => word.replace(/(?<=...)(ing|ed|es|e|s)$/, ""));
   const runs = (text.match(UNSPACED) ?? []).flatMap((run) =>
     run
-      .replace(/(?=(..))/g, (_, pair) => (FILLER.has(pair) ? " " : ""))
+      .replace(/(?=(..))/g, (_, pair) => (STOP_WORDS.has(pair) ? " " : ""))
       .split(" ")
-      .map((part) => (FILLER.has(part.slice(0, 2)) ? part.slice(2) : part)),
+      .map((part) => (STOP_WORDS.has(part.slice(0, 2)) ? part.slice(2) : part)),
   );
   return new Set([
     ...words,
@@ -35,13 +35,13 @@ function termsOf(description: string): Set<string> {
   ]);
 }
 
-function likeness(a: Set<string>, b: Set<string>): number {
+function jaccardSimilarity(a: Set<string>, b: Set<string>): number {
   let shared = 0;
   for (const term of a) if (b.has(term)) shared++;
   return shared / (a.size + b.size - shared);
 }
 
-function meet(a: Skill, b: Skill): boolean {
+function shareProvider(a: Skill, b: Skill): boolean {
   return !a.providers || !b.providers || a.providers.some((provider) => b.providers?.includes(provider));
 }
 
@@ -55,29 +55,29 @@ export function checkDescriptions(skills: Skill[]): Diagnostic[] {
 
   // Two sets this alike must share one of their rarest terms. So only those are indexed, and no pair beyond them is compared.
   const byRareTerm = new Map<string, typeof described>();
-  return described.flatMap((one) => {
-    const { skill, terms } = one;
+  return described.flatMap((current) => {
+    const { skill, terms } = current;
     const place = { file: skill.file, line: skill.lines.description, skill: skill.id };
-    if (terms.size < FEWEST_TERMS)
+    if (terms.size < MIN_TERMS)
       return diagnostic(
         "vague-description",
         "The description says too little for a model to choose this skill.",
         place,
       );
     const ranked = [...terms].sort((a, b) => (frequency.get(a) ?? 0) - (frequency.get(b) ?? 0) || byText(a, b));
-    const rarest = ranked.slice(0, terms.size - Math.ceil(ALIKE * terms.size) + 1);
-    const rival = rarest
+    const rarest = ranked.slice(0, terms.size - Math.ceil(MIN_SIMILARITY * terms.size) + 1);
+    const similar = rarest
       .flatMap((term) => byRareTerm.get(term) ?? [])
-      .slice(0, MOST_RIVALS)
-      .find((other) => likeness(terms, other.terms) >= ALIKE && meet(skill, other.skill));
+      .slice(0, MAX_CANDIDATES)
+      .find((other) => jaccardSimilarity(terms, other.terms) >= MIN_SIMILARITY && shareProvider(skill, other.skill));
     for (const term of rarest) {
       const holders = byRareTerm.get(term) ?? [];
-      if (holders.length < MOST_RIVALS) byRareTerm.set(term, [...holders, one]);
+      if (holders.length < MAX_CANDIDATES) byRareTerm.set(term, [...holders, current]);
     }
-    return rival
+    return similar
       ? diagnostic(
           "similar-descriptions",
-          `The description is much like that of ${rival.skill.file}, so the two compete.`,
+          `The description is much like that of ${similar.skill.file}, so the two compete.`,
           place,
         )
       : [];

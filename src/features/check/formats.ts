@@ -24,10 +24,10 @@ export function githubFormat(diagnostics: Diagnostic[], root: string, cwd: strin
   const property = (text: string): string => data(text).replace(/[:,]/g, encodeURIComponent);
   return merged(diagnostics, root, cwd)
     .map(({ severity, code, file, line, text }) => {
-      const place = [file && `file=${property(file)}`, line && `line=${line}`, `title=${code}`]
+      const properties = [file && `file=${property(file)}`, line && `line=${line}`, `title=${code}`]
         .filter(Boolean)
         .join(",");
-      return `::${severity === "info" ? "notice" : severity} ${place}::${data(text)}`;
+      return `::${severity === "info" ? "notice" : severity} ${properties}::${data(text)}`;
     })
     .join("\n");
 }

@@ -35,15 +35,15 @@ export interface CheckResult extends Outcome {
 
 function lint(loaded: Loaded, env: Env): Diagnostic[] {
   const { source, tree } = loaded;
-  const found = source.packages.flatMap((one) =>
-    [...one.skills, ...one.agents]
+  const found = source.packages.flatMap((pkg) =>
+    [...pkg.skills, ...pkg.agents]
       .filter(({ enabled }) => enabled)
       .flatMap((skill) => {
-        const subject = { skill, text: tree.text(tree.find(skill.file) as Node), home: one.folder, tree };
+        const subject = { skill, text: tree.text(tree.find(skill.file) as Node), packageFolder: pkg.folder, tree };
         return [...HEADER_RULES, ...BODY_RULES].flatMap((rule) => rule(subject));
       }),
   );
-  const descriptions = checkDescriptions(source.packages.flatMap((one) => one.skills).filter(({ enabled }) => enabled));
+  const descriptions = checkDescriptions(source.packages.flatMap((pkg) => pkg.skills).filter(({ enabled }) => enabled));
   return [...found, ...checkFiles(loaded, env), ...documentsOf(loaded).flatMap(checkStart), ...descriptions];
 }
 
@@ -87,13 +87,13 @@ export function check(options: CheckOptions = {}): Promise<CheckResult> {
       costs.push(cost);
     }
     const tools = source.packages
-      .flatMap((one) => one.skills)
+      .flatMap((pkg) => pkg.skills)
       .filter(({ allowedTools }) => allowedTools?.length)
       .map((skill) => ({ id: skill.id, package: skill.package, ...toolsByRisk(skill) }));
-    const judged = applySeverities(source, withoutRepeats(diagnostics), options.strict);
+    const reported = applySeverities(source, withoutRepeats(diagnostics), options.strict);
     return {
-      ok: judged.ok,
-      diagnostics: withExcerpts(judged.diagnostics, loaded),
+      ok: reported.ok,
+      diagnostics: withExcerpts(reported.diagnostics, loaded),
       root: source.root,
       costs,
       tools,

@@ -14,7 +14,7 @@ export interface Subject {
   /** The text of its file. */
   text: string;
   /** The folder of its package. */
-  home: string;
+  packageFolder: string;
   tree: SourceTree;
 }
 
@@ -32,7 +32,7 @@ export function atField(
 }
 
 /** A rule names this many places in one file, and counts the rest. To find each would take the square of the file's size. */
-const MOST_FINDINGS = 100;
+const MAX_FINDINGS = 100;
 
 /** Findings at offsets in the file, or at the first places that hold some texts. */
 export function atTexts(
@@ -41,7 +41,7 @@ export function atTexts(
   findings: [where: number | string, message: string][],
 ): Diagnostic[] {
   const place = { file: skill.file, skill: skill.id };
-  const named = findings.slice(0, MOST_FINDINGS).map(([where, message]) => {
+  const named = findings.slice(0, MAX_FINDINGS).map(([where, message]) => {
     const offset = typeof where === "number" ? where : text.indexOf(where);
     return diagnostic(code, message, { ...place, line: offset < 0 ? undefined : lineAt(text, offset) });
   });

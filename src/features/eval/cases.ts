@@ -25,7 +25,7 @@ const CHECK = {
   script: z.optional(text),
 };
 
-const check = record(CHECK).check(z.refine((one) => Object.keys(one).length > 0, "is empty"));
+const check = record(CHECK).check(z.refine((fields) => Object.keys(fields).length > 0, "is empty"));
 
 const CASE = {
   name: z.optional(text),
@@ -72,12 +72,12 @@ export interface Case {
 }
 
 export function readCases({ source, tree }: Loaded, diagnostics: Diagnostic[]): Case[] {
-  const homes = unique([
+  const parents = unique([
     "",
-    ...source.packages.flatMap((one) => [one.folder, ...one.skills.flatMap(({ folder }) => folder ?? [])]),
+    ...source.packages.flatMap((pkg) => [pkg.folder, ...pkg.skills.flatMap(({ folder }) => folder ?? [])]),
   ]);
-  const nodes = homes
-    .flatMap((home) => tree.find(child(home, "evals")) ?? [])
+  const nodes = parents
+    .flatMap((parent) => tree.find(child(parent, "evals")) ?? [])
     .flatMap((folder) => (folder.isFolder ? tree.list(folder) : []));
   return nodes
     .filter(({ name, isFolder }) => !isFolder && /\.ya?ml$/i.test(name))

@@ -3,7 +3,7 @@ import { type ProcessOptions, runProcess } from "../../launch/process.ts";
 import { isRecord } from "../../util/collections.ts";
 import { shorten } from "../../util/wording.ts";
 import type { Check } from "./cases.ts";
-import type { Judged } from "./types.ts";
+import type { CheckOutcome } from "./types.ts";
 
 const TYPES = ["string", "number", "boolean", "object", "array", "null", "any"];
 
@@ -12,17 +12,17 @@ function typeOf(value: unknown): string {
 }
 
 /** Where a value departs from a shape. A type's name stands for any value of it, and a list's one item for each. */
-function departure(value: unknown, shape: unknown, path: string): string | undefined {
+function shapeMismatch(value: unknown, shape: unknown, path: string): string | undefined {
   const type = typeof shape === "string" && TYPES.includes(shape) ? shape : typeOf(shape);
   if (value === undefined) return `${path} is missing`;
   if (type !== "any" && typeOf(value) !== type) return `${path} is of the type ${typeOf(value)}, not ${type}`;
   if (Array.isArray(shape))
     return shape.length === 0
       ? undefined
-      : (value as unknown[]).map((item, index) => departure(item, shape[0], `${path}[${index}]`)).find(Boolean);
+      : (value as unknown[]).map((item, index) => shapeMismatch(item, shape[0], `${path}[${index}]`)).find(Boolean);
   if (isRecord(shape))
     return Object.entries(shape)
-      .map(([key, inner]) => departure((value as Record<string, unknown>)[key], inner, `${path}.${key}`))
+      .map(([key, inner]) => shapeMismatch((value as Record<string, unknown>)[key], inner, `${path}.${key}`))
       .find(Boolean);
   return type === shape || value === shape ? undefined : `${path} is not ${JSON.stringify(shape)}`;
 }
@@ -30,7 +30,7 @@ function departure(value: unknown, shape: unknown, path: string): string | undef
 function jsonProblem(answer: string, shape: unknown): string | undefined {
   try {
     // Models often put JSON into a code block.
-    return departure(
+    return shapeMismatch(
       JSON.parse(/^```\w*\n([\s\S]*?)^```/m.exec(answer)?.[1] ?? answer),
       shape === true ? "any" : shape,
       "$",
@@ -45,23 +45,23 @@ export async function judge(
   { contains, notContains, regex, json, script }: Check,
   answer: string,
   forScript: ProcessOptions,
-): Promise<Judged[]> {
-  const judged: Judged[] = [];
-  if (contains !== undefined) judged.push({ label: `contains "${contains}"`, passed: answer.includes(contains) });
+): Promise<CheckOutcome[]> {
+  const outcomes: CheckOutcome[] = [];
+  if (contains !== undefined) outcomes.push({ label: `contains "${contains}"`, passed: answer.includes(contains) });
   if (notContains !== undefined)
-    judged.push({ label: `lacks "${notContains}"`, passed: !answer.includes(notContains) });
-  if (regex !== undefined) judged.push({ label: `matches /${regex}/`, passed: new RegExp(regex, "m").test(answer) });
+    outcomes.push({ label: `lacks "${notContains}"`, passed: !answer.includes(notContains) });
+  if (regex !== undefined) outcomes.push({ label: `matches /${regex}/`, passed: new RegExp(regex, "m").test(answer) });
   if (json !== undefined) {
     const detail = jsonProblem(answer, json);
-    judged.push({ label: "has the JSON shape", passed: detail === undefined, detail });
+    outcomes.push({ label: "has the JSON shape", passed: detail === undefined, detail });
   }
   if (script !== undefined) {
     const { status, stdout, stderr } = await runProcess(script, [], { ...forScript, input: answer, shell: true });
-    judged.push({
+    outcomes.push({
       label: `script ${script}`,
       passed: status === 0,
       detail: status === 0 ? undefined : shorten(`status ${status} ${stderr || stdout}`.trim(), 300),
     });
   }
-  return judged;
+  return outcomes;
 }

@@ -105,9 +105,9 @@ export function evaluate(options: EvalOptions = {}): Promise<EvalResult> {
     const plans = await installedPlans(loaded, options, diagnostics);
     // Calls cost money, so none is made for a source with errors.
     if (diagnostics.some(isError)) throw new SkillcError(diagnostics);
-    const pairs = cases.map((one) => ({
-      one,
-      adapters: [...plans].flatMap(([adapter, plan]) => (suits(one, skills, adapter, plan) ? adapter : [])),
+    const pairs = cases.map((evalCase) => ({
+      evalCase,
+      adapters: [...plans].flatMap(([adapter, plan]) => (suits(evalCase, skills, adapter, plan) ? adapter : [])),
     }));
     const runs = Math.floor(options.runs ?? 1);
     const planned = pairs.reduce((sum, { adapters }) => sum + adapters.length * runs, 0);
@@ -129,9 +129,9 @@ export function evaluate(options: EvalOptions = {}): Promise<EvalResult> {
     const done: Trial[] = [];
     options.onProgress?.(0, planned);
     const results = await allEnded(
-      pairs.map(async ({ one, adapters }): Promise<CaseResult> => {
+      pairs.map(async ({ evalCase, adapters }): Promise<CaseResult> => {
         const trial = async (adapter: Adapter): Promise<Trial> => {
-          const result = await runTrial(one, skills, source, adapter, userOf(options), options);
+          const result = await runTrial(evalCase, skills, source, adapter, userOf(options), options);
           done.push(result);
           options.onProgress?.(done.length, planned);
           return result;
@@ -141,9 +141,9 @@ export function evaluate(options: EvalOptions = {}): Promise<EvalResult> {
           await allEnded(Array.from({ length: runs }, () => limit(() => trial(adapter)))),
         ]);
         return {
-          name: one.name,
-          file: one.file,
-          prompt: one.prompt,
+          name: evalCase.name,
+          file: evalCase.file,
+          prompt: evalCase.prompt,
           runs: Object.fromEntries(await allEnded(byTarget)),
         };
       }),

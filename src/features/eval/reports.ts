@@ -17,8 +17,9 @@ export function reasonsOf({ error, checks }: Trial): string[] {
 export function cellOf(trials: Trial[] | undefined): { status: Trial["status"] | "absent"; text: string } {
   if (!trials) return { status: "absent", text: "not for it" };
   const status =
-    (["error", "failed", "unobservable"] as const).find((one) => trials.some((trial) => trial.status === one)) ??
-    "passed";
+    (["error", "failed", "unobservable"] as const).find((candidate) =>
+      trials.some((trial) => trial.status === candidate),
+    ) ?? "passed";
   const passed = trials.filter((trial) => trial.status === "passed").length;
   return { status, text: status === "unobservable" ? "not observable" : `${status} ${passed}/${trials.length}` };
 }
@@ -42,12 +43,12 @@ export function junitReport({ targets, cases }: EvalResult): string {
 }
 
 export function htmlReport(result: EvalResult): string {
-  const cases = result.cases.map((one) => ({
-    ...one,
+  const cases = result.cases.map((evalCase) => ({
+    ...evalCase,
     cells: result.targets.map((target) => ({
       target,
-      ...cellOf(one.runs[target]),
-      trials: one.runs[target]?.map((trial) => ({
+      ...cellOf(evalCase.runs[target]),
+      trials: evalCase.runs[target]?.map((trial) => ({
         ...trial,
         checks: trial.checks.map((check) => ({
           ...check,

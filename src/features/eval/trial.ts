@@ -12,7 +12,7 @@ import type { AskOptions } from "../exec/types.ts";
 import { findExposure } from "../shared/exposure.ts";
 import type { Case } from "./cases.ts";
 import { judge } from "./checks.ts";
-import type { Judged, Trial } from "./types.ts";
+import type { CheckOutcome, Trial } from "./types.ts";
 
 function judgeTrigger(
   exposure: Exposure,
@@ -20,7 +20,7 @@ function judgeTrigger(
   prompt: string,
   calls: ToolCall[],
   client: Client,
-): Judged {
+): CheckOutcome {
   const label = `${exposure.skill.id} ${mustTrigger ? "triggers" : "does not trigger"}`;
   const isTriggered = calls.some((call) => client.loads(call, exposure));
   if (!isTriggered && exposure.listing === "text")
@@ -35,7 +35,7 @@ function judgeTrigger(
 }
 
 export function runTrial(
-  one: Case,
+  evalCase: Case,
   skills: Map<string, Skill>,
   source: Source,
   adapter: Adapter,
@@ -44,28 +44,28 @@ export function runTrial(
 ): Promise<Trial> {
   return withScratch(async (workspace) => {
     const client = await clientOf(adapter);
-    for (const [path, content] of Object.entries(one.files)) fs.outputFileSync(join(workspace, path), content);
+    for (const [path, content] of Object.entries(evalCase.files)) fs.outputFileSync(join(workspace, path), content);
     const inWorkspace = { ...user, cwd: workspace, env: { ...user.env, ...client.scratchEnv } };
     const { answer, error, toolCalls, usage, seconds, plan } = await ask(
       source,
       adapter,
       inWorkspace,
-      () => one.prompt,
+      () => evalCase.prompt,
       options,
     );
     if (error !== undefined) return { status: "error", answer, error, checks: [], toolCalls, usage, seconds };
 
-    const checks = [...one.expected].flatMap(([name, mustTrigger]) => {
+    const checks = [...evalCase.expected].flatMap(([name, mustTrigger]) => {
       const exposure = findExposure(plan, skills.get(name) as Skill);
-      return exposure ? judgeTrigger(exposure, mustTrigger, one.prompt, toolCalls, client) : [];
+      return exposure ? judgeTrigger(exposure, mustTrigger, evalCase.prompt, toolCalls, client) : [];
     });
     const forScript = {
-      cwd: dirname(join(source.root, one.file)),
+      cwd: dirname(join(source.root, evalCase.file)),
       env: { ...user.env, SKILLC_WORKSPACE: workspace },
       signal: options.signal,
       timeoutMs: timeoutMsOf(options),
     };
-    for (const check of one.checks) checks.push(...(await judge(check, answer, forScript)));
+    for (const check of evalCase.checks) checks.push(...(await judge(check, answer, forScript)));
     const status = checks.some(({ passed }) => passed === false)
       ? "failed"
       : checks.some(({ passed }) => passed === null)

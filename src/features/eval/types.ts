@@ -1,6 +1,6 @@
 import type { TokenUsage, ToolCall } from "../../model/client.ts";
 
-export interface Judged {
+export interface CheckOutcome {
   label: string;
   /** Null where it cannot be observed. */
   passed: boolean | null;
@@ -12,7 +12,7 @@ export interface Trial {
   status: "passed" | "failed" | "error" | "unobservable";
   answer: string;
   error?: string;
-  checks: Judged[];
+  checks: CheckOutcome[];
   toolCalls: ToolCall[];
   usage?: TokenUsage;
   seconds: number;

@@ -15,7 +15,7 @@ export function timeoutMsOf({ timeout }: AskOptions): number {
   return (timeout ?? 600) * 1000;
 }
 
-export interface Asked extends Transcript {
+export interface AskResult extends Transcript {
   plan: Plan;
   diagnostics: Diagnostic[];
   seconds: number;
@@ -28,7 +28,7 @@ export async function ask(
   user: User,
   prompt: (plan: Plan) => string,
   options: AskOptions,
-): Promise<Asked> {
+): Promise<AskResult> {
   const start = performance.now();
   const { client, plan, env, args, diagnostics, dispose } = await openSession(source, adapter, user, {
     providers: options.providers,

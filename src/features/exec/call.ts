@@ -3,7 +3,7 @@ import type { User } from "../../model/client.ts";
 import type { Skill, Source } from "../../model/package.ts";
 import { exposureOf } from "../shared/exposure.ts";
 import { isGuardOnly } from "../shared/select.ts";
-import { type Asked, ask } from "./ask.ts";
+import { type AskResult, ask } from "./ask.ts";
 import type { AskOptions } from "./types.ts";
 
 /**
@@ -18,7 +18,7 @@ export function callSkill(
   adapter: Adapter,
   user: User,
   options: AskOptions,
-): Promise<Asked> {
+): Promise<AskResult> {
   const needsSubagent = ready.context === "fork" || Boolean(ready.disallowedTools);
   const typeable: Skill = {
     ...ready,

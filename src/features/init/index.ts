@@ -32,9 +32,9 @@ function scalar(text: string): string {
   return printYaml({ key: text }).slice("key: ".length).trimEnd();
 }
 
-function skillFiles(home: string, id: string, isSample: boolean): Record<string, string> {
+function skillFiles(packageFolder: string, id: string, isSample: boolean): Record<string, string> {
   const context = { id, quotedId: scalar(id), words: id.replaceAll("-", " "), isSample };
-  return { [child(home, `skills/${id}/SKILL.md`)]: skill(context), [`evals/${id}.yaml`]: cases(context) };
+  return { [child(packageFolder, `skills/${id}/SKILL.md`)]: skill(context), [`evals/${id}.yaml`]: cases(context) };
 }
 
 /** What the folder already holds. A new skill has to go where those are, or it would hide them. */
@@ -54,7 +54,7 @@ export function init(options: InitOptions = {}): Promise<InitResult> {
     const root = resolve(options.cwd ?? ".");
     const present = namesIn(root);
     const source = await existingSource(root);
-    const skills = source?.packages.flatMap((one) => one.skills) ?? [];
+    const skills = source?.packages.flatMap((pkg) => pkg.skills) ?? [];
     const id =
       options.skill === undefined
         ? undefined
@@ -64,17 +64,21 @@ export function init(options: InitOptions = {}): Promise<InitResult> {
       fail("not-ours", `There is already a skill ${id}.`, { hint: "Choose another name." });
 
     // A plugin's manifest already names the package, and a config would outrank it.
-    const home = source?.packages[0]?.folder ?? "";
+    const packageFolder = source?.packages[0]?.folder ?? "";
     if (id && source?.isCollection)
       fail("invalid-option", "There are several packages here. Name the folder of one with --dir.");
     const hasConfig =
-      home !== "" ||
+      packageFolder !== "" ||
       source?.packages[0]?.origin === "manifest" ||
       present.some((name) => /^(skillc\.ya?ml|\.\w+-plugin)$/.test(name));
     const isRepository = hasConfig || source !== undefined;
     const files = {
       ...(!hasConfig && !(id && isRepository) && { [CONFIG_FILE]: config({ name: scalar(idOf(basename(root))) }) }),
-      ...(id ? skillFiles(home, id, false) : isRepository ? {} : skillFiles(home, "explain-error", true)),
+      ...(id
+        ? skillFiles(packageFolder, id, false)
+        : isRepository
+          ? {}
+          : skillFiles(packageFolder, "explain-error", true)),
       ...(!(id && isRepository) && {
         ".github/workflows/skills.yml": workflow({}),
         ".gitignore": "dist/\nnode_modules/\n",

@@ -10,7 +10,7 @@ import type { Job } from "../../write/changes.ts";
 import { type Manifest, splitManifest } from "../../write/manifest.ts";
 import { Output } from "../../write/output.ts";
 import { currentManifest } from "../../write/recover.ts";
-import { type Written, write } from "../../write/writer.ts";
+import { type WriteSummary, write } from "../../write/writer.ts";
 import { type ConsentOptions, grantsOf, requireConsent } from "../shared/consent.ts";
 import { isSourceOf } from "../shared/overlap.ts";
 import { applySeverities } from "../shared/severities.ts";
@@ -38,16 +38,18 @@ function jobsFor({ prepared, removed, lock }: Change, scope: Scope, force: boole
   const names = new Set([...prepared.map(({ name }) => name), ...removed]);
   const guards = prepared.map(({ loaded }) => isSourceOf(loaded.source));
   return ADAPTERS.map((adapter): Job => {
-    const arrivals = prepared.flatMap((one) => one.arrivals).filter((arrival) => arrival.adapter === adapter);
-    const files = arrivals.flatMap(({ name, plan }) =>
+    const targetPlans = prepared
+      .flatMap((pkg) => pkg.targetPlans)
+      .filter((targetPlan) => targetPlan.adapter === adapter);
+    const files = targetPlans.flatMap(({ name, plan }) =>
       plan.files.map((file) => ({ ...file, owner: ownerIn(name, file.owner) })),
     );
-    const entries = arrivals.flatMap(({ name, plan }) =>
+    const entries = targetPlans.flatMap(({ name, plan }) =>
       plan.entries.map((entry) => ({ ...entry, owner: ownerIn(name, entry.owner) })),
     );
     const keeps = (owner: string): boolean => !names.has(packageOf(owner));
     return {
-      ...scope.groundOf(adapter),
+      ...scope.outputRootOf(adapter),
       packageOf: scope.isGlobal ? undefined : packageOf,
       isPrivate: scope.isGlobal,
       adopt(manifest, output): void {
@@ -65,11 +67,11 @@ function jobsFor({ prepared, removed, lock }: Change, scope: Scope, force: boole
   });
 }
 
-function diagnosticsOf({ loaded, arrivals }: Prepared): Diagnostic[] {
+function diagnosticsOf({ loaded, targetPlans }: Prepared): Diagnostic[] {
   const { source } = loaded;
   const { diagnostics } = applySeverities(source, [
     ...loaded.diagnostics,
-    ...arrivals.flatMap(({ plan }) => plan.diagnostics),
+    ...targetPlans.flatMap(({ plan }) => plan.diagnostics),
   ]);
   return diagnostics.map((found) => (found.file ? { ...found, file: resolve(source.root, found.file) } : found));
 }
@@ -95,7 +97,7 @@ export async function apply(
   options: ScopeOptions & ConsentOptions,
 ): Promise<InstallResult> {
   const { prepared, removed, isFrozen } = change;
-  const arrivals = prepared.flatMap((one) => one.arrivals);
+  const targetPlans = prepared.flatMap((pkg) => pkg.targetPlans);
   const jobs = jobsFor(change, scope, options.force);
   const ownedBy = (adapter: Adapter): Manifest => {
     const job = jobs[ADAPTERS.indexOf(adapter)] as Job;
@@ -105,7 +107,7 @@ export async function apply(
   };
   const diagnostics = [
     ...prepared.flatMap(diagnosticsOf),
-    ...findClashes(arrivals, ADAPTERS, scope, options.force ?? false, ownedBy),
+    ...findClashes(targetPlans, ADAPTERS, scope, options.force ?? false, ownedBy),
   ];
   if (!outcome(diagnostics).ok) return { ...outcome(diagnostics), ...NOTHING };
   if (!isFrozen) requireWritable(scope.lockFile);
@@ -143,7 +145,7 @@ export async function apply(
   diagnostics.push(...(await hooksOffFor(prepared, scope)));
   diagnostics.push(...trustDiagnostics(requests, isAccepted, options.dryRun));
 
-  const pathsOf = (key: keyof Pick<Written, "written" | "removed">): string[] =>
+  const pathsOf = (key: keyof Pick<WriteSummary, "written" | "removed">): string[] =>
     outputs.flatMap((output) =>
       output[key].map((path) =>
         scope.isGlobal ? join(output.root, path) : toSlashes(relative(scope.base, join(output.root, path))),
@@ -162,6 +164,6 @@ export async function apply(
     ],
     written: pathsOf("written"),
     removed: pathsOf("removed"),
-    advice: unique(arrivals.flatMap(({ plan }) => plan.advice)),
+    advice: unique(targetPlans.flatMap(({ plan }) => plan.advice)),
   };
 }

@@ -10,19 +10,19 @@ import { cleanText } from "../../util/text.ts";
 import type { Manifest } from "../../write/manifest.ts";
 import { packageOf, type Scope } from "./scope.ts";
 
-export interface Arrival {
+export interface TargetPlan {
   name: string;
   adapter: Adapter;
   plan: Plan;
 }
 
-interface Present {
+interface ExistingSkill {
   name: string;
   file: string;
 }
 
 /** The skills and commands of one folder. */
-function presentIn(folder: string, warnings: Diagnostic[]): Present[] {
+function skillsIn(folder: string, warnings: Diagnostic[]): ExistingSkill[] {
   return namesIn(folder).flatMap((entry) => {
     if (/\.(md|toml)$/.test(entry))
       return folder.endsWith("commands") ? { name: entry.replace(/\.\w+$/, ""), file: join(folder, entry) } : [];
@@ -36,13 +36,13 @@ function presentIn(folder: string, warnings: Diagnostic[]): Present[] {
 
 /** Clashes inside the scope are errors. One with the user's own skills only warns, as a project has other users too. */
 export function findClashes(
-  arrivals: Arrival[],
+  targetPlans: TargetPlan[],
   adapters: readonly Adapter[],
   scope: Scope,
   force: boolean,
   ownedBy: (adapter: Adapter) => Manifest,
 ): Diagnostic[] {
-  const names = new Set(arrivals.map(({ name }) => name));
+  const names = new Set(targetPlans.map(({ name }) => name));
   const replaced = new Set(
     adapters
       .flatMap((adapter) =>
@@ -53,46 +53,51 @@ export function findClashes(
       .filter((file) => /SKILL\.md$|[\\/]commands[\\/]/.test(file))
       .map(realPathOf),
   );
-  const incoming = arrivals.flatMap((arrival) =>
-    arrival.plan.exposed
+  const incoming = targetPlans.flatMap((targetPlan) =>
+    targetPlan.plan.exposed
       .filter(({ skill }) => skill.kind !== "agent")
-      .map(({ name, path, skill }) => ({ name, arrival, skill, file: join(scope.rootOf(arrival.adapter), path) })),
+      .map(({ name, path, skill }) => ({
+        name,
+        targetPlan,
+        skill,
+        file: join(scope.rootOf(targetPlan.adapter), path),
+      })),
   );
   const byName = groupBy(incoming, ({ name }) => name);
 
   const warnings: Diagnostic[] = [];
-  const clashes = [...groupBy(incoming, ({ arrival }) => arrival.adapter)].flatMap(([adapter, own]) => {
-    const near = adapter.folders.searched(scope.rootOf(adapter), scope.base).map(realPathOf);
-    const far = adapter.folders
+  const clashes = [...groupBy(incoming, ({ targetPlan }) => targetPlan.adapter)].flatMap(([adapter, own]) => {
+    const scopeFolders = adapter.folders.searched(scope.rootOf(adapter), scope.base).map(realPathOf);
+    const userFolders = adapter.folders
       .searched(adapter.folders.user(scope.user), scope.user.home)
       .map(realPathOf)
-      .filter((folder) => !near.includes(folder));
-    const index = (folders: string[]): Map<string, Present[]> =>
+      .filter((folder) => !scopeFolders.includes(folder));
+    const index = (folders: string[]): Map<string, ExistingSkill[]> =>
       groupBy(
-        folders.flatMap((folder) => presentIn(folder, warnings)).filter(({ file }) => !replaced.has(realPathOf(file))),
+        folders.flatMap((folder) => skillsIn(folder, warnings)).filter(({ file }) => !replaced.has(realPathOf(file))),
         ({ name }) => name,
       );
-    const [inScope, outside] = [index(near), index(far)];
-    return own.flatMap((one) => {
-      const twin = byName
-        .get(one.name)
+    const [inScope, outside] = [index(scopeFolders), index(userFolders)];
+    return own.flatMap((incomingSkill) => {
+      const duplicate = byName
+        .get(incomingSkill.name)
         ?.find(
           (other) =>
-            other !== one &&
-            (other.arrival.adapter === adapter || near.includes(realPathOf(dirname(dirname(other.file))))),
+            other !== incomingSkill &&
+            (other.targetPlan.adapter === adapter || scopeFolders.includes(realPathOf(dirname(dirname(other.file))))),
         );
-      const rival = twin ?? inScope.get(one.name)?.[0] ?? outside.get(one.name)?.[0];
-      if (!rival) return [];
-      const isFatal = twin !== undefined || (inScope.has(one.name) && !force);
-      const message = `${adapter.title} ${twin ? "would also find" : "already finds"} a skill named ${one.name} here, so it would clash with that of ${one.arrival.name}.`;
+      const conflicting = duplicate ?? inScope.get(incomingSkill.name)?.[0] ?? outside.get(incomingSkill.name)?.[0];
+      if (!conflicting) return [];
+      const isFatal = duplicate !== undefined || (inScope.has(incomingSkill.name) && !force);
+      const message = `${adapter.title} ${duplicate ? "would also find" : "already finds"} a skill named ${incomingSkill.name} here, so it would clash with that of ${incomingSkill.targetPlan.name}.`;
       return diagnostic("name-taken", message, {
-        ...(twin && twin.arrival.adapter !== adapter
+        ...(duplicate && duplicate.targetPlan.adapter !== adapter
           ? {
               hint: "A link makes two clients share this folder, and each needs its own variant. Install for one of them.",
             }
           : {}),
-        file: rival.file,
-        skill: one.skill.id,
+        file: conflicting.file,
+        skill: incomingSkill.skill.id,
         target: adapter.id,
         severity: isFatal ? "error" : "warning",
       });

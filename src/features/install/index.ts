@@ -66,7 +66,7 @@ function requireFrozen({ name, locked }: Prepared, pinned: Locked): void {
 /** The targets of a package in a lock file of format 1 whose manifest is missing. */
 function unrecordedTargets(name: string, { targets, outputs }: Locked, scope: Scope): Adapter[] {
   const isRecorded = (adapter: Adapter): boolean =>
-    ownersIn(currentManifest(scope.groundOf(adapter)))
+    ownersIn(currentManifest(scope.outputRootOf(adapter)))
       .map(packageOf)
       .includes(name);
   return outputs
@@ -85,7 +85,7 @@ async function withReceipts(
 ): Promise<Locked> {
   const unrecorded = unrecordedTargets(name, locked, scope);
   const again = unrecorded.length > 0 ? await compile() : undefined;
-  const exact = (again?.arrivals ?? []).filter(
+  const exact = (again?.targetPlans ?? []).filter(
     ({ adapter }) => unrecorded.includes(adapter) && again?.locked.targets[adapter.id] === locked.targets[adapter.id],
   );
   return exact.length > 0
@@ -106,7 +106,7 @@ function unlockedPackages(lock: Map<string, Locked>, scope: Scope): Diagnostic[]
 }
 
 function installedNames(scope: Scope): string[] {
-  return unique(ADAPTERS.flatMap((adapter) => ownersIn(currentManifest(scope.groundOf(adapter)))).map(packageOf));
+  return unique(ADAPTERS.flatMap((adapter) => ownersIn(currentManifest(scope.outputRootOf(adapter)))).map(packageOf));
 }
 
 async function installAll(
@@ -118,11 +118,11 @@ async function installAll(
 ): Promise<InstallResult> {
   const prepared: Prepared[] = [];
   for (const request of requests) prepared.push(await prepare(request, lock, scope, options.force ?? false));
-  if (options.frozen) for (const one of prepared) requireFrozen(one, lock.get(one.name) as Locked);
+  if (options.frozen) for (const pkg of prepared) requireFrozen(pkg, lock.get(pkg.name) as Locked);
   const known = new Map([...lock, ...dropped]);
-  for (const one of prepared) {
-    const locked = lock.get(one.name);
-    if (locked) known.set(one.name, await withReceipts(one.name, locked, scope, () => one));
+  for (const pkg of prepared) {
+    const locked = lock.get(pkg.name);
+    if (locked) known.set(pkg.name, await withReceipts(pkg.name, locked, scope, () => pkg));
   }
   return apply({ prepared, removed: [...dropped.keys()], lock: known, isFrozen: options.frozen }, scope, options);
 }
@@ -229,7 +229,7 @@ export interface InstalledResult extends Outcome {
 export function listInstalled(options: Omit<ScopeOptions, "dryRun" | "force"> = {}): Promise<InstalledResult> {
   return settle<InstalledResult>({ packages: [] }, async () => {
     const scope = scopeOf(options);
-    const owners = ADAPTERS.flatMap((adapter) => [...currentManifest(scope.groundOf(adapter)).files.values()]).map(
+    const owners = ADAPTERS.flatMap((adapter) => [...currentManifest(scope.outputRootOf(adapter)).files.values()]).map(
       ({ owner }) => packageOf(owner),
     );
     const packages = [...readLock(scope.lockFile)].map(([name, { source, commit, version, integrity, targets }]) => ({

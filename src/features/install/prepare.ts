@@ -20,7 +20,7 @@ import { hashOfFiles } from "../../write/changes.ts";
 import { findSource } from "../shared/find.ts";
 import { guardOutput } from "../shared/overlap.ts";
 import { select } from "../shared/select.ts";
-import type { Arrival } from "./clashes.ts";
+import type { TargetPlan } from "./clashes.ts";
 import type { Locked } from "./lockfile.ts";
 import type { Scope } from "./scope.ts";
 
@@ -34,7 +34,7 @@ export interface Request extends Pick<Locked, "source" | "skills" | "tags" | "pr
 export interface Prepared {
   name: string;
   loaded: Loaded;
-  arrivals: Arrival[];
+  targetPlans: TargetPlan[];
   locked: Locked;
 }
 
@@ -80,12 +80,12 @@ async function foundClients({ user, rootOf }: Scope): Promise<Adapter[]> {
 
 /** Of all that the chosen skills are made from, whichever system checked it out. */
 function contentHashOf({ packages }: Source, { tree }: Loaded): string {
-  const lines = packages.flatMap((one) => {
-    const skills = allVariants(one);
-    const documents = unique([...skills, ...one.hooks, ...one.servers].map(({ file }) => file)).flatMap(
+  const lines = packages.flatMap((pkg) => {
+    const skills = allVariants(pkg);
+    const documents = unique([...skills, ...pkg.hooks, ...pkg.servers].map(({ file }) => file)).flatMap(
       (path) => tree.find(path) ?? [],
     );
-    const resources = [...one.files, ...skills.flatMap((skill) => [...skill.resources, ...skill.reached])];
+    const resources = [...pkg.files, ...skills.flatMap((skill) => [...skill.resources, ...skill.reached])];
     return [
       ...documents.map((node) => `${node.path} ${sha256(tree.text(node))}`),
       ...resources.map(({ path, hash, textHash = hash }) => `${path} ${textHash}`),
@@ -95,10 +95,10 @@ function contentHashOf({ packages }: Source, { tree }: Loaded): string {
 }
 
 /** An empty selection means every skill. */
-export function selectionOfBoth(one: Selection, other: Selection): Selection {
-  const isSelected = [one, other].every(({ skills, tags }) => skills?.length || tags?.length);
+export function selectionOfBoth(first: Selection, second: Selection): Selection {
+  const isSelected = [first, second].every(({ skills, tags }) => skills?.length || tags?.length);
   const both = (key: "skills" | "tags"): string[] =>
-    isSelected ? unique([...(one[key] ?? []), ...(other[key] ?? [])]) : [];
+    isSelected ? unique([...(first[key] ?? []), ...(second[key] ?? [])]) : [];
   return { skills: both("skills"), tags: both("tags") };
 }
 
@@ -177,11 +177,11 @@ export async function prepare(
   const adapters = chosen?.length ? unique(chosen.map(adapterFor)) : await foundClients(scope);
 
   const isProjectsOwn = !source.isNamed && /^\.\/(skills|commands|agents|plugin|\.\w+)?$/.test(named);
-  const arrivals: Arrival[] = [];
+  const targetPlans: TargetPlan[] = [];
   for (const adapter of adapters.toSorted((a, b) => byText(a.id, b.id))) {
     const root = scope.rootOf(adapter);
     guardOutput(source, root);
-    arrivals.push({
+    targetPlans.push({
       name,
       adapter,
       plan: await planFor(
@@ -195,7 +195,7 @@ export async function prepare(
   }
   const some = <T extends object>(value: T | undefined): T | undefined =>
     Object.keys(value ?? {}).length > 0 ? value : undefined;
-  const outputs = arrivals.map(({ adapter, plan }) => [
+  const outputs = targetPlans.map(({ adapter, plan }) => [
     adapter.id,
     `sha256-${sha256(hashOfFiles(plan.files, false) + JSON.stringify(plan.entries))}`,
   ]);
@@ -214,5 +214,5 @@ export async function prepare(
     tags: some(request.tags),
     providers: some(request.providers),
   };
-  return { name, loaded: { ...whole, source }, arrivals, locked: defined(locked) };
+  return { name, loaded: { ...whole, source }, targetPlans, locked: defined(locked) };
 }

@@ -3,7 +3,7 @@ import type { Adapter } from "../../adapter.ts";
 import { statIfPresent } from "../../files/system.ts";
 import type { User } from "../../model/client.ts";
 import { stateFolder, userOf } from "../../util/user.ts";
-import { type Bounds, type Ground, requireInBounds } from "../../write/bounds.ts";
+import { type Bounds, type OutputRoot, requireInBounds } from "../../write/bounds.ts";
 import { withLocks } from "../../write/lock.ts";
 import { LOCK_FILE } from "./lockfile.ts";
 import type { ScopeOptions } from "./types.ts";
@@ -20,7 +20,7 @@ export interface Scope {
   base: string;
   lockFile: string;
   rootOf(adapter: Adapter): string;
-  groundOf(adapter: Adapter): Ground;
+  outputRootOf(adapter: Adapter): OutputRoot;
 }
 
 /** The nearest folder with a lock file, within the repository. A lock file in the home folder, or another user's, is not this project's. */
@@ -48,7 +48,7 @@ export function scopeOf(options: ScopeOptions): Scope {
     bounds,
     lockFile: join(isGlobal ? stateFolder(user) : base, LOCK_FILE),
     rootOf,
-    groundOf: (adapter) => ({ root: rootOf(adapter), bounds, beside: adapter.folders.beside }),
+    outputRootOf: (adapter) => ({ root: rootOf(adapter), bounds, beside: adapter.folders.beside }),
   };
 }
 

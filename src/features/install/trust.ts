@@ -2,7 +2,7 @@
 
 import type { Adapter } from "../../adapter.ts";
 import { toolLimitOf } from "../../emit/restrictions.ts";
-import type { HookTrust, TrustPlace } from "../../model/adapter.ts";
+import type { HookTrust, TrustFolders } from "../../model/adapter.ts";
 import { attempt, type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
 import type { Plan } from "../../model/plan.ts";
 import { ADAPTERS } from "../../registry.ts";
@@ -15,7 +15,7 @@ import type { Scope } from "./scope.ts";
 export interface TrustRequest {
   adapter: Adapter;
   trust: HookTrust;
-  place: TrustPlace;
+  folders: TrustFolders;
   /** The hooks that the user is asked to trust. */
   plan: Pick<Plan, "entries">;
   /** One line for each. Empty if all are trusted already. */
@@ -28,10 +28,10 @@ export async function trustRequests(prepared: Prepared[], scope: Scope): Promise
   for (const adapter of ADAPTERS) {
     const trust = await adapter.hookTrust?.();
     if (!trust) continue;
-    const place = { root: scope.rootOf(adapter), home: adapter.folders.user(scope.user) };
-    const untrusted = prepared.flatMap(({ arrivals, loaded }) =>
-      arrivals
-        .filter((arrival) => arrival.adapter === adapter && trust.isNeeded(place, arrival.plan))
+    const folders = { root: scope.rootOf(adapter), home: adapter.folders.user(scope.user) };
+    const untrusted = prepared.flatMap(({ targetPlans, loaded }) =>
+      targetPlans
+        .filter((targetPlan) => targetPlan.adapter === adapter && trust.isNeeded(folders, targetPlan.plan))
         .map(({ plan }) => {
           const limited = plan.exposed.flatMap(({ skill, name }) =>
             skill.kind === "agent" && toolLimitOf(skill) ? name : [],
@@ -41,8 +41,8 @@ export async function trustRequests(prepared: Prepared[], scope: Scope): Promise
           return { plan, lines: limited.length > 0 || lines.length === 0 ? [...lines, limits] : lines };
         }),
     );
-    const plan = { entries: untrusted.flatMap((one) => one.plan.entries) };
-    requests.push({ adapter, trust, place, plan, lines: untrusted.flatMap(({ lines }) => lines) });
+    const plan = { entries: untrusted.flatMap((hooks) => hooks.plan.entries) };
+    requests.push({ adapter, trust, folders, plan, lines: untrusted.flatMap(({ lines }) => lines) });
   }
   return requests;
 }
@@ -72,14 +72,16 @@ export function keepingTrust<T>(
 ): Promise<T> {
   if (!request) return write();
   const granted = isAccepted ? request.plan : { entries: [] };
-  return request.trust.keep(request.place, granted, () => keepingTrust(rest, isAccepted, write));
+  return request.trust.keep(request.folders, granted, () => keepingTrust(rest, isAccepted, write));
 }
 
 /** Reports what else keeps a client from running the hooks, such as a setting of the user's. */
 export async function hooksOffFor(prepared: Prepared[], { user, rootOf }: Scope): Promise<Diagnostic[]> {
   const withHooks = prepared.filter(({ loaded }) => loaded.source.packages.some((pkg) => allHooks(pkg).length > 0));
   const diagnostics: Diagnostic[] = [];
-  for (const adapter of unique(withHooks.flatMap(({ arrivals }) => arrivals.map((arrival) => arrival.adapter)))) {
+  for (const adapter of unique(
+    withHooks.flatMap(({ targetPlans }) => targetPlans.map((targetPlan) => targetPlan.adapter)),
+  )) {
     const [client, trust] = await Promise.all([adapter.client?.(), adapter.hookTrust?.()]);
     const found: Diagnostic[] = [];
     attempt(found, () => {
@@ -88,7 +90,7 @@ export async function hooksOffFor(prepared: Prepared[], { user, rootOf }: Scope)
       if (problem) found.push(diagnostic("guard-off", problem, { file: off?.file, hint: undefined }));
     });
     // Settings that do not parse stop an install only if it has to write to them.
-    diagnostics.push(...found.map((one): Diagnostic => ({ ...one, severity: "warning", target: adapter.id })));
+    diagnostics.push(...found.map((warning): Diagnostic => ({ ...warning, severity: "warning", target: adapter.id })));
   }
   return diagnostics;
 }

@@ -46,10 +46,10 @@ export function list(options: ListOptions = {}): Promise<ListResult> {
     return {
       ...applySeverities(source, diagnostics),
       root: source.root,
-      skills: packages.flatMap((one) => one.skills.flatMap(describe)),
-      agents: packages.flatMap((one) => one.agents.flatMap(describe)),
-      hooks: packages.flatMap((one) => one.hooks.map(({ event, matcher }) => ({ package: one.name, event, matcher }))),
-      servers: packages.flatMap((one) => one.servers.map(({ name }) => ({ package: one.name, name }))),
+      skills: packages.flatMap((pkg) => pkg.skills.flatMap(describe)),
+      agents: packages.flatMap((pkg) => pkg.agents.flatMap(describe)),
+      hooks: packages.flatMap((pkg) => pkg.hooks.map(({ event, matcher }) => ({ package: pkg.name, event, matcher }))),
+      servers: packages.flatMap((pkg) => pkg.servers.map(({ name }) => ({ package: pkg.name, name }))),
     };
   });
 }

@@ -18,14 +18,14 @@ const UNIX = 3;
 /** Past this size, a file is compressed as a stream. */
 const SMALL = 256 * 1024;
 
-interface Workshop {
+interface ArchiveContext {
   /** An archive is written in here, so that a large one is never held in memory. */
   scratch: string;
   /** By hash. Most files are in every target's archive, and are compressed once. */
   deflated: Map<string, Uint8Array<ArrayBuffer>>;
 }
 
-function add(zip: Zip, file: PlannedFile, { deflated }: Workshop): void {
+function add(zip: Zip, file: PlannedFile, { deflated }: ArchiveContext): void {
   const header = { mtime: FIXED_TIME, os: UNIX, attrs: (isExecutable(file) ? 0o100755 : 0o100644) * 2 ** 16 };
   if ("copy" in file && !file.copy.bytes && file.copy.size > SMALL) {
     const entry = Object.assign(new ZipDeflate(file.path), header);
@@ -44,16 +44,16 @@ function add(zip: Zip, file: PlannedFile, { deflated }: Workshop): void {
   entry.ondata?.(null, packed, true);
 }
 
-function archive(path: string, files: PlannedFile[], workshop: Workshop): PlannedFile {
-  const from = join(workshop.scratch, path.replaceAll("/", "_"));
+function archive(path: string, files: PlannedFile[], context: ArchiveContext): PlannedFile {
+  const from = join(context.scratch, path.replaceAll("/", "_"));
   const descriptor = openSync(from, "w");
   try {
     const zip = new Zip((error, bytes) => {
       if (error) throw error;
       writeFileSync(descriptor, bytes);
     });
-    for (const file of uniqueBy(files, (one) => one.path).sort((a, b) => byText(a.path, b.path))) {
-      add(zip, file, workshop);
+    for (const file of uniqueBy(files, (planned) => planned.path).sort((a, b) => byText(a.path, b.path))) {
+      add(zip, file, context);
     }
     zip.end();
   } finally {
@@ -70,11 +70,11 @@ export function archiveFiles(
   licenses: PlannedFile[],
   scratch: string,
 ): PlannedFile[] {
-  const workshop: Workshop = { scratch, deflated: new Map() };
+  const context: ArchiveContext = { scratch, deflated: new Map() };
   const byOwner = groupBy(portable.files, ({ owner }) => owner);
   const archives = [
     ...variants.map(({ adapter, plan }) =>
-      archive(`archives/${stem}-${adapter.id}.zip`, [...plan.files, ...licenses], workshop),
+      archive(`archives/${stem}-${adapter.id}.zip`, [...plan.files, ...licenses], context),
     ),
     ...portable.exposed.map(({ skill, path }) => {
       const folder = parentOf(path);
@@ -84,7 +84,7 @@ export function archiveFiles(
       return archive(
         `archives/skills/${nameOf(folder)}.zip`,
         [...own, ...licenses].map((file) => ({ ...file, path: `${nameOf(folder)}/${file.path}` })),
-        workshop,
+        context,
       );
     }),
   ];

@@ -64,28 +64,28 @@ export async function catalogueFiles(
 ): Promise<PlannedFile[]> {
   const index = indexOf(source, variants, contentHash);
   const { name, repository } = source.metadata;
-  const place = repository ? { location: cloneUrl(repository), branch } : { location: "./" };
+  const origin = repository ? { location: cloneUrl(repository), branch } : { location: "./" };
   const clients = await Promise.all(
     variants.map(async ({ adapter, plan }) => ({
       title: adapter.title,
       commands: (await adapter.target())
-        .installCommands({ name, packages: plan.packages, ...place })
+        .installCommands({ name, packages: plan.packages, ...origin })
         .map((words) => commandLine({}, words, "posix")),
       folder: parentOf(parentOf(plan.exposed[0]?.path ?? "")),
       notes: plan.advice,
     })),
   );
-  const packages = index.packages.map((one) => ({
-    name: one.name,
-    description: one.description === index.description ? undefined : markdown(one.description),
-    rows: one.skills.map((skill) => ({
+  const packages = index.packages.map((pkg) => ({
+    name: pkg.name,
+    description: pkg.description === index.description ? undefined : markdown(pkg.description),
+    rows: pkg.skills.map((skill) => ({
       ...skill,
       clients: Object.keys(skill.targets).join(", "),
       description: markdown(shorten(skill.description, 300)),
     })),
     programs: [
-      one.hooks > 0 ? count(one.hooks, "hook") : [],
-      one.servers.length > 0 ? count(one.servers.length, "MCP server") : [],
+      pkg.hooks > 0 ? count(pkg.hooks, "hook") : [],
+      pkg.servers.length > 0 ? count(pkg.servers.length, "MCP server") : [],
     ]
       .flat()
       .join(" and "),

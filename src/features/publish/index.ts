@@ -14,7 +14,7 @@ import { userOf } from "../../util/user.ts";
 import { type Bounds, boundsOf } from "../../write/bounds.ts";
 import { isExecutable } from "../../write/changes.ts";
 import { withScratch } from "../../write/scratch.ts";
-import { drift, type Written, write } from "../../write/writer.ts";
+import { drift, type WriteSummary, write } from "../../write/writer.ts";
 import { findSource, type SourceOptions } from "../shared/find.ts";
 import { excludeOutputs, guardOutput } from "../shared/overlap.ts";
 import { applySeverities } from "../shared/severities.ts";
@@ -62,7 +62,7 @@ async function writeTree(
   tree: Tree,
   source: Source,
   options: { dryRun?: boolean; force?: boolean; bounds?: Bounds },
-): Promise<Written> {
+): Promise<WriteSummary> {
   const job = {
     root,
     plan: { files: tree.files, entries: [] },
@@ -72,7 +72,7 @@ async function writeTree(
   };
   const { outputs, diagnostics } = await write([job], { dryRun: options.dryRun, allOrNothing: true });
   if (diagnostics.length > 0) throw new SkillcError(diagnostics);
-  return outputs[0] as Written;
+  return outputs[0] as WriteSummary;
 }
 
 function guardVersion(out: string, version: string, { contentHash }: Tree): void {
@@ -136,9 +136,9 @@ export function publish(options: PublishOptions = {}): Promise<PublishResult> {
       const { root } = location;
       const git = { cwd: root, env };
       const compile = async (untracked: string[]): Promise<{ loaded: Loaded; source: Source; tree: Tree }> => {
-        const left = new Set(untracked);
+        const excluded = new Set(untracked);
         const loaded = await load(location, {
-          exclusions: [excludeOutputs(root, out ? [out] : []), (path) => left.has(path)],
+          exclusions: [excludeOutputs(root, out ? [out] : []), (path) => excluded.has(path)],
         });
         for (const file of untracked)
           loaded.diagnostics.push(
@@ -151,12 +151,12 @@ export function publish(options: PublishOptions = {}): Promise<PublishResult> {
       const untracked = branch && !location.pin ? untrackedSources(first.tree.unpacked, first.loaded, env) : [];
       const { loaded, source, tree } = untracked.length > 0 ? await compile(untracked) : first;
       const version = source.metadata.version as string;
-      const judged = applySeverities(
+      const reported = applySeverities(
         source,
         [...loaded.diagnostics, ...tree.diagnostics, ...findSecrets(tree.unpacked, loaded, env)],
         options.strict,
       );
-      if (!judged.ok) return { ...judged, root, version, ...nothing };
+      if (!reported.ok) return { ...reported, root, version, ...nothing };
 
       if (out) guardOutput(source, out);
       const bounds = out ? boundsOf(options, out) : undefined;
@@ -167,13 +167,13 @@ export function publish(options: PublishOptions = {}): Promise<PublishResult> {
       const inFolder = out
         ? await writeTree(out, tree, source, { force, bounds, dryRun: options.dryRun || check })
         : undefined;
-      const { written, removed } = onBranch ?? (inFolder as Written);
+      const { written, removed } = onBranch ?? (inFolder as WriteSummary);
       const stale = check
         ? [...(onBranch ? drift({ ...onBranch, root: `${branch}:` }) : []), ...(inFolder ? drift(inFolder) : [])]
         : [];
       return {
         ok: stale.length === 0,
-        diagnostics: [...judged.diagnostics, ...stale],
+        diagnostics: [...reported.diagnostics, ...stale],
         root,
         version,
         path: out,

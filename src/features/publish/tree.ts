@@ -40,15 +40,15 @@ export async function planTree(
   scratch: string,
 ): Promise<Tree> {
   const rootLicenses = readLicenses(tree, tree.root);
-  const packages = source.packages.map((one) => ({
-    ...one,
-    licenses: one.licenses.length > 0 ? one.licenses : rootLicenses,
+  const packages = source.packages.map((pkg) => ({
+    ...pkg,
+    licenses: pkg.licenses.length > 0 ? pkg.licenses : rootLicenses,
   }));
   const variants = await variantsOf({ ...source, packages }, options);
   // The root holds every package's text, so it also holds each licence that is not the repository's own.
   const others = packages.flatMap(({ name, licenses }) =>
     licenses
-      .filter(({ hash }) => !rootLicenses.some((one) => one.hash === hash))
+      .filter(({ hash }) => !rootLicenses.some((license) => license.hash === hash))
       .map((copy) => ({ path: `licenses/${name}/${copy.path}`, copy, owner: "" })),
   );
   const licenses = rootLicenses.map((copy) => ({ path: copy.path, copy, owner: "" }));

@@ -42,7 +42,7 @@ export function stamped(source: Source, version: string): Source {
   return {
     ...source,
     metadata: { ...source.metadata, version },
-    packages: source.packages.map((one) => ({ ...one, version })),
+    packages: source.packages.map((pkg) => ({ ...pkg, version })),
   };
 }
 

@@ -33,10 +33,10 @@ function neutralPrompt({ root, packages }: Source, skill: Skill, input: Input): 
   const forAll = mapSkillText(skill, (segment) =>
     segment.kind === "only" && !segment.providers.includes("all") ? [] : segment,
   );
-  const home = packages.find(({ name }) => name === skill.package)?.folder ?? "";
+  const packageFolder = packages.find(({ name }) => name === skill.package)?.folder ?? "";
   const folders = {
-    skillDir: { placeholder: join(root, skill.folder ?? home) },
-    packageDir: { placeholder: join(root, home) },
+    skillDir: { placeholder: join(root, skill.folder ?? packageFolder) },
+    packageDir: { placeholder: join(root, packageFolder) },
   };
   return printBody(fill(forAll, input), folders) + leftOver(forAll, input);
 }

@@ -89,7 +89,7 @@ export function readRecord(home: string): HomeRecord | undefined {
 }
 
 /** Names one more process that uses the home, so that it is not swept if its maker is killed. */
-export function addUser(home: string, pid: number): void {
+export function addProcess(home: string, pid: number): void {
   const record = readRecord(home);
   if (record) replaceText(join(home, RECORD), JSON.stringify({ ...record, pids: [...record.pids, pid] }));
 }

@@ -49,15 +49,15 @@ export async function createSession(options: SessionOptions): Promise<Session> {
       dispose,
       diagnostics: more,
     } = await openSession(source, adapter, userOf(options), options);
-    const judged = applySeverities(source, [...diagnostics, ...more]);
+    const reported = applySeverities(source, [...diagnostics, ...more]);
     return {
-      ...judged,
+      ...reported,
       root: source.root,
       path,
       command: client.command,
       env,
       args,
-      plugins: plugins.map((one) => ({ type: "local", path: one })),
+      plugins: plugins.map((plugin) => ({ type: "local", path: plugin })),
       dispose,
       [Symbol.asyncDispose]: dispose,
     };

@@ -31,13 +31,13 @@ export async function sweep(user: User, withDetached: boolean): Promise<PruneRes
   const diagnostics: Diagnostic[] = [];
   const result = { removed: [] as string[], kept: [] as string[] };
   for (const name of namesIn(folder)) {
-    const [, machine, maker] = name.split(".");
+    const [, machine, creatorPid] = name.split(".");
     // A host name changes with the network on a Mac. But it may also be another machine's, where the home folder is shared.
     const isElsewhere = machine !== machineId();
-    if (!/^\d+$/.test(maker ?? "") || (isElsewhere && !withDetached)) continue;
+    if (!/^\d+$/.test(creatorPid ?? "") || (isElsewhere && !withDetached)) continue;
     const home = join(folder, name);
     const isUnused = attempt(diagnostics, () => {
-      if (isAlive(Number(maker))) return false;
+      if (isAlive(Number(creatorPid))) return false;
       const record = readRecord(home);
       const shells = (readIfPresent(join(home, SHELLS))?.match(/\d+/g) ?? []).map(Number);
       return (

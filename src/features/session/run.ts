@@ -6,7 +6,7 @@ import { requireClients } from "../../launch/require.ts";
 import { type Outcome, settle } from "../../model/diagnostic.ts";
 import { adapterFor, clientOf } from "../../registry.ts";
 import { userOf } from "../../util/user.ts";
-import { addUser } from "./homes.ts";
+import { addProcess } from "./homes.ts";
 import { createSession, type Session, type SessionOptions } from "./index.ts";
 
 export interface RunOptions extends Omit<SessionOptions, "detached"> {
@@ -36,7 +36,7 @@ export function run(options: RunOptions): Promise<RunResult> {
       });
       const ended = once(child, "exit") as Promise<[number | null, NodeJS.Signals]>;
       if (child.pid !== undefined) {
-        addUser(session.path, child.pid);
+        addProcess(session.path, child.pid);
         options.onStart?.(child.pid);
       }
       const [status, signal] = await ended;

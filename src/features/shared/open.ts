@@ -42,19 +42,19 @@ export async function openSources(
   );
   const [first = { source: emptySource(userOf(options).cwd) }] = all;
   const packages = all.flatMap(({ source }) => source.packages);
-  for (const [name, group] of groupBy(packages, (one) => one.name)) {
+  for (const [name, group] of groupBy(packages, (pkg) => pkg.name)) {
     if (group.length > 1)
       fail("duplicate-id", `Two sources have a package named "${name}".`, {
         hint: "Set another `name` in the skillc.yaml of one.",
       });
   }
-  const diagnostics = all.flatMap((one) =>
-    one.diagnostics.map((found) =>
-      one === first || !found.file ? found : { ...found, file: resolve(one.source.root, found.file) },
+  const diagnostics = all.flatMap((loaded) =>
+    loaded.diagnostics.map((found) =>
+      loaded === first || !found.file ? found : { ...found, file: resolve(loaded.source.root, found.file) },
     ),
   );
   const source = select({ ...first.source, packages }, options);
-  const remote = all.flatMap((one) => (one.isRemote ? one.source.packages.map(({ name }) => name) : []));
+  const remote = all.flatMap((loaded) => (loaded.isRemote ? loaded.source.packages.map(({ name }) => name) : []));
   await requireConsent(grantsOf(source.packages.filter(({ name }) => remote.includes(name))), options);
   return { diagnostics, source };
 }

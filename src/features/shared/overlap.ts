@@ -39,9 +39,9 @@ function occupiedBy({ packages, broken }: Source): string[] {
   return [
     ...broken.filter(Boolean),
     ...skills.map((skill) => skill.folder || skill.file),
-    ...packages.flatMap((one) => [
-      ...COMPONENT_FOLDERS.map((name) => child(one.folder, name)),
-      ...[...one.servers, ...one.hooks, ...one.instructions].map(({ file }) => file),
+    ...packages.flatMap((pkg) => [
+      ...COMPONENT_FOLDERS.map((name) => child(pkg.folder, name)),
+      ...[...pkg.servers, ...pkg.hooks, ...pkg.instructions].map(({ file }) => file),
     ]),
   ];
 }
@@ -50,7 +50,7 @@ function occupiedBy({ packages, broken }: Source): string[] {
 export function isSourceOf(source: Source): (path: string) => boolean {
   return (path) => {
     const inside = insideOf(source.root, path);
-    return inside !== undefined && occupiedBy(source).some((one) => isWithin(one, inside));
+    return inside !== undefined && occupiedBy(source).some((sourcePath) => isWithin(sourcePath, inside));
   };
 }
 

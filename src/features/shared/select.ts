@@ -20,7 +20,7 @@ export function isGuardOnly({ skills, hooks }: Package): boolean {
 /** Keeps the chosen skills. A package that has one keeps its hooks, servers and subagents too. */
 export function select(source: Source, { skills = [], tags = [] }: Selection): Source {
   if (skills.length + tags.length === 0) return source;
-  const all = source.packages.flatMap((one) => one.skills).filter(({ enabled }) => enabled);
+  const all = source.packages.flatMap((pkg) => pkg.skills).filter(({ enabled }) => enabled);
   const matching = (wanted: string, noun: string, labelsOf: (skill: Skill) => string[]): Skill[] => {
     const found = all.filter((skill) => labelsOf(skill).includes(wanted));
     const hint =

@@ -8,14 +8,14 @@ export function applySeverities({ config, packages }: Source, diagnostics: Diagn
   const silencing = packages
     .flatMap(({ skills, agents }) => [...skills, ...agents])
     .filter(({ skillcIgnore }) => skillcIgnore);
-  const byPlace = groupBy(silencing, ({ folder, file }) => folder ?? file);
+  const byPath = groupBy(silencing, ({ folder, file }) => folder ?? file);
   const isSilenced = ({ code, file = "" }: Diagnostic): boolean =>
-    byPlace.size > 0 &&
-    lineage(file).some((place) => byPlace.get(place)?.some(({ skillcIgnore }) => skillcIgnore?.includes(code)));
-  const judged = diagnostics.flatMap((found): Diagnostic | [] => {
+    byPath.size > 0 &&
+    lineage(file).some((path) => byPath.get(path)?.some(({ skillcIgnore }) => skillcIgnore?.includes(code)));
+  const adjusted = diagnostics.flatMap((found): Diagnostic | [] => {
     if (isError(found)) return found;
     const severity = config.severity?.[found.code] ?? found.severity;
     return severity === "off" || isSilenced(found) ? [] : { ...found, severity };
   });
-  return outcome(judged, strict);
+  return outcome(adjusted, strict);
 }

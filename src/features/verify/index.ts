@@ -17,7 +17,7 @@ import type { SourceOptions } from "../shared/find.ts";
 import { openSource } from "../shared/open.ts";
 import { applySeverities } from "../shared/severities.ts";
 import { defuse } from "./defuse.ts";
-import { probe } from "./probe.ts";
+import { probeClient } from "./probe.ts";
 import type { Finding } from "./types.ts";
 
 export interface VerifyOptions extends SourceOptions, TargetOptions, Selection {
@@ -31,9 +31,9 @@ export interface VerifyResult extends Outcome {
   clients: { target: string; status: "passed" | "failed" | "skipped"; skills: Finding[] }[];
 }
 
-type Verified = VerifyResult["clients"][number] & { diagnostics: Diagnostic[] };
+type ClientResult = VerifyResult["clients"][number] & { diagnostics: Diagnostic[] };
 
-function judge(target: string, findings: Finding[], problems: string[]): Verified {
+function resultOf(target: string, findings: Finding[], problems: string[]): ClientResult {
   const diagnostics = problems.map((problem) => diagnostic("client-failed", problem, { target }));
   for (const { id, path, loaded, description, invocable, intact } of findings) {
     const place = { target, file: path, skill: id };
@@ -65,13 +65,13 @@ function judge(target: string, findings: Finding[], problems: string[]): Verifie
   };
 }
 
-async function verifyOne(
+async function verifyClient(
   source: Source,
   adapter: Adapter,
   options: VerifyOptions,
   limit: Limit,
   onChecked: (count: number) => void,
-): Promise<Verified> {
+): Promise<ClientResult> {
   const target = adapter.id;
   const { env } = userOf(options);
   const client = await clientOf(adapter);
@@ -86,9 +86,9 @@ async function verifyOne(
     fs.outputFileSync(join(cwd, ".env"), "");
     const user = { home, cwd, env: offlineLaunch(client, "http://127.0.0.1:9", home, env).env };
     const session = await openSession(source, adapter, user, { providers: options.providers });
-    const { findings, problems } = await probe({ session, user, limit, signal: options.signal, onChecked });
-    const judged = judge(target, findings, problems);
-    return { ...judged, diagnostics: [...session.diagnostics, ...judged.diagnostics] };
+    const { findings, problems } = await probeClient({ session, user, limit, signal: options.signal, onChecked });
+    const result = resultOf(target, findings, problems);
+    return { ...result, diagnostics: [...session.diagnostics, ...result.diagnostics] };
   });
 }
 
@@ -104,8 +104,8 @@ export function verify(options: VerifyOptions = {}): Promise<VerifyResult> {
       checked += more;
       options.onProgress?.(checked);
     };
-    const all = await allEnded(adapters.map((adapter) => verifyOne(source, adapter, options, limit, onChecked)));
-    const diagnostics = [...loaded.diagnostics, ...notes, ...all.flatMap((one) => one.diagnostics)];
+    const all = await allEnded(adapters.map((adapter) => verifyClient(source, adapter, options, limit, onChecked)));
+    const diagnostics = [...loaded.diagnostics, ...notes, ...all.flatMap((client) => client.diagnostics)];
     if (all.every(({ status, skills }) => status !== "failed" && skills.length === 0)) {
       diagnostics.push(
         diagnostic("not-checked", "Nothing could be checked.", {
@@ -117,7 +117,7 @@ export function verify(options: VerifyOptions = {}): Promise<VerifyResult> {
     return {
       ...applySeverities(source, diagnostics),
       root: source.root,
-      clients: all.map(({ diagnostics, ...one }) => one),
+      clients: all.map(({ diagnostics, ...client }) => client),
     };
   });
 }

@@ -11,7 +11,7 @@ import { oneLine } from "../../util/wording.ts";
 import type { OpenSession } from "../session/open.ts";
 import type { Finding } from "./types.ts";
 
-export interface Probing {
+export interface ProbeContext {
   session: OpenSession;
   user: User;
   limit: Limit;
@@ -25,7 +25,7 @@ const BATCH = 20;
 
 /** Runs one prompt, and returns the text of each request. */
 async function ask(
-  { session, user, limit, signal }: Probing,
+  { session, user, limit, signal }: ProbeContext,
   problems: string[],
   prompt: string,
   calls: ToolCall[] = [],
@@ -78,8 +78,8 @@ function judgeDescription({ listing, description }: Exposure, entry: string | un
 
 /** The text that has to arrive. In native text, what may be the client's own placeholder is passed over. */
 function piecesOf({ skill }: Exposure): string[] {
-  const texts = segmentsOf(skill).flatMap((one) =>
-    one.kind === "text" ? one.text : one.kind === "raw" ? one.text.split(/\S*[${]\S*/) : [],
+  const texts = segmentsOf(skill).flatMap((segment) =>
+    segment.kind === "text" ? segment.text : segment.kind === "raw" ? segment.text.split(/\S*[${]\S*/) : [],
   );
   return texts.map(oneLine).filter(Boolean);
 }
@@ -91,33 +91,33 @@ function judgeText(exposure: Exposure, sent: string): { arrived: boolean; intact
   return { intact, arrived: intact || pieces.some((piece) => sent.includes(piece.slice(0, 20))) };
 }
 
-export async function probe(probing: Probing): Promise<{ findings: Finding[]; problems: string[] }> {
-  const { client, plan } = probing.session;
+export async function probeClient(context: ProbeContext): Promise<{ findings: Finding[]; problems: string[] }> {
+  const { client, plan } = context.session;
   const exposures = plan.exposed.filter(({ skill }) => skill.kind !== "agent");
   const problems: string[] = [];
-  const [listing] = await ask(probing, problems, "Hello.");
+  const [listing] = await ask(context, problems, "Hello.");
   if (listing === undefined)
     return { findings: [], problems: problems.length > 0 ? problems : ["The client sent no request."] };
   const always = oneLine(listing);
 
   const calls = new Map<Exposure, ReturnType<typeof judgeText>>();
   const call = async (batch: Exposure[], prompt: string, toolCalls?: ToolCall[]): Promise<void> => {
-    let sent = oneLine((await ask(probing, problems, prompt, toolCalls)).join("\n"));
+    let sent = oneLine((await ask(context, problems, prompt, toolCalls)).join("\n"));
     for (const exposure of batch) {
       // Text that is in every request has to arrive once more.
       if (exposure.listing === "text") sent = piecesOf(exposure).reduce((rest, piece) => rest.replace(piece, ""), sent);
       calls.set(exposure, judgeText(exposure, sent));
     }
-    probing.onChecked(batch.length);
+    context.onChecked(batch.length);
   };
   const together = client.loadTogether(exposures, INPUT).loaded;
   const batches = Array.from({ length: Math.ceil(together.length / BATCH) }, (_, index) =>
     client.loadTogether(together.slice(index * BATCH, (index + 1) * BATCH), INPUT),
   );
-  const alone = exposures.filter((one) => one.typed && !together.includes(one));
+  const alone = exposures.filter((exposure) => exposure.typed && !together.includes(exposure));
   await allEnded([
     ...batches.map(({ loaded, prompt, calls }) => call(loaded, prompt, calls)),
-    ...alone.map((one) => call([one], `${one.typed} ${INPUT}`)),
+    ...alone.map((exposure) => call([exposure], `${exposure.typed} ${INPUT}`)),
   ]);
 
   const findings = exposures.map((exposure): Finding => {

@@ -3,7 +3,7 @@ import type { PlannedFile } from "../model/plan.ts";
 import { isSameContent } from "../util/content.ts";
 import type { Manifest } from "./manifest.ts";
 
-interface Last {
+interface CacheEntry {
   /** Of the manifest on disk. */
   stamp: string;
   stored: Map<string, string>;
@@ -12,16 +12,16 @@ interface Last {
 }
 
 /** Lets a watcher pass over the files that it wrote last time and would write the same way, without reading them. */
-export class WriterMemory extends Map<string, Last> {
+export class WriteCache extends Map<string, CacheEntry> {
   /** Forgets each output that has lost a file, and says whether there was one. */
-  forgetDamaged(): boolean {
-    const damaged = [...this].filter(([root, { manifest, stored }]) =>
+  evictIncomplete(): boolean {
+    const incomplete = [...this].filter(([root, { manifest, stored }]) =>
       [...stored.keys(), ...manifest.files.keys(), ...manifest.shared.keys()].some(
         (path) => !existsSync(`${root}/${path}`),
       ),
     );
-    for (const [root] of damaged) this.delete(root);
-    return damaged.length > 0;
+    for (const [root] of incomplete) this.delete(root);
+    return incomplete.length > 0;
   }
 }
 
