@@ -7,87 +7,87 @@ import { EXAMPLE, folder, read, snapshot } from "./support/files.ts";
 const GOOD = "Formats SQL queries and explains their plans.";
 const doc = (body = "Body.", header = "", description = GOOD) =>
   `---\ndescription: ${description}\n${header}${header && "\n"}---\n${body}\n`;
-const one = (...parts) => ({ "a/SKILL.md": doc(...parts) });
+const singleSkill = (...parts) => ({ "a/SKILL.md": doc(...parts) });
 const run = (files, options = {}) =>
   check({ source: folder(files), env: { PATH: folder({ sh: { text: "", mode: 0o755 } }) }, ...options });
 const TOKEN = `ghp_${"aB3x9Kq7Zt".repeat(4)}`;
 
 test.each([
-  ["mistyped-key", one("x", "alowed-tools: Read"), 3],
-  ["mistyped-key", one("x", "tools: Read"), 3],
-  ["mistyped-tool", one("x", "allowed-tools: read, Bsah(git *)"), 3],
-  ["blanket-bash", one("x", "allowed-tools: Read Bash(*)"), 3],
-  ["undeclared-variable", one("x\n{{user_imput}}"), 5],
-  ["undeclared-variable", one("{{a}} {{other}}", "variables: [a]"), 5],
-  ["unused-variable", one("x", "variables: [a]"), 3],
-  ["vague-description", one("x", "", "A helpful skill for various tasks"), 2],
-  ["vague-description", one("x", "", "一个有用的工具"), 2],
+  ["mistyped-key", singleSkill("x", "alowed-tools: Read"), 3],
+  ["mistyped-key", singleSkill("x", "tools: Read"), 3],
+  ["mistyped-tool", singleSkill("x", "allowed-tools: read, Bsah(git *)"), 3],
+  ["blanket-bash", singleSkill("x", "allowed-tools: Read Bash(*)"), 3],
+  ["undeclared-variable", singleSkill("x\n{{user_imput}}"), 5],
+  ["undeclared-variable", singleSkill("{{a}} {{other}}", "variables: [a]"), 5],
+  ["unused-variable", singleSkill("x", "variables: [a]"), 3],
+  ["vague-description", singleSkill("x", "", "A helpful skill for various tasks"), 2],
+  ["vague-description", singleSkill("x", "", "一个有用的工具"), 2],
   [
     "similar-descriptions",
-    { ...one(), "b/SKILL.md": doc("x", "", "Use to format a SQL query and explain the plan of queries.") },
+    { ...singleSkill(), "b/SKILL.md": doc("x", "", "Use to format a SQL query and explain the plan of queries.") },
     2,
   ],
   [
     "similar-descriptions",
     {
-      ...one("x", "", "审查代码变更，找出缺陷、风险和缺失的测试"),
+      ...singleSkill("x", "", "审查代码变更，找出缺陷、风险和缺失的测试"),
       "b/SKILL.md": doc("x", "", "审查代码变更并找出缺陷、风险和缺失的测试"),
     },
     2,
   ],
-  ["long-body", one("line\n".repeat(501)), 1],
-  ["long-body", one("word ".repeat(6000)), 1],
-  ["dead-link", one("x\n[a](references/gone.md#top)"), 5],
+  ["long-body", singleSkill("line\n".repeat(501)), 1],
+  ["long-body", singleSkill("word ".repeat(6000)), 1],
+  ["dead-link", singleSkill("x\n[a](references/gone.md#top)"), 5],
   [
     "unused-reference",
-    { ...one("See references/a.md"), "a/references/a.md": "", "a/references/lonely.md": "" },
+    { ...singleSkill("See references/a.md"), "a/references/a.md": "", "a/references/lonely.md": "" },
     undefined,
   ],
-  ["script-missing", one("Run {{skill_dir}}/scripts/go.sh"), 4],
-  ["script-missing", { ...one("Run `scripts/gone.sh`"), "a/scripts/here.sh": "" }, 4],
-  ["crlf-shebang", { ...one(), "a/go": "#!/bin/sh\r\n" }, 1],
-  ["interpreter-missing", { ...one(), "a/go": "#!/usr/bin/env -S deno run\n" }, 1],
-  ["interpreter-missing", { ...one(), "a/scripts/go.py": "" }, undefined],
-  ["example-runs", one("Like so:\n```md\nState: !`rm -r build`\n```"), 6],
-  ["secret", { ...one(), "a/notes.txt": `\ntoken = ${TOKEN}` }, 2],
-  ["invisible-character", one("Plain\u{E0049}\u{E0067}"), 4],
-  ["invisible-character", one("a\u202Eb"), 4],
+  ["script-missing", singleSkill("Run {{skill_dir}}/scripts/go.sh"), 4],
+  ["script-missing", { ...singleSkill("Run `scripts/gone.sh`"), "a/scripts/here.sh": "" }, 4],
+  ["crlf-shebang", { ...singleSkill(), "a/go": "#!/bin/sh\r\n" }, 1],
+  ["interpreter-missing", { ...singleSkill(), "a/go": "#!/usr/bin/env -S deno run\n" }, 1],
+  ["interpreter-missing", { ...singleSkill(), "a/scripts/go.py": "" }, undefined],
+  ["example-runs", singleSkill("Like so:\n```md\nState: !`rm -r build`\n```"), 6],
+  ["secret", { ...singleSkill(), "a/notes.txt": `\ntoken = ${TOKEN}` }, 2],
+  ["invisible-character", singleSkill("Plain\u{E0049}\u{E0067}"), 4],
+  ["invisible-character", singleSkill("a\u202Eb"), 4],
 ])("%s, case %#", async (code, files, line) => {
   const warnings = (await run(files)).diagnostics.filter(({ severity }) => severity !== "info");
   expect([codesOf({ diagnostics: warnings }), warnings[0].line]).toEqual([[code], line]);
 });
 
 test.each([
-  ["another template language", one("{{name}} ${{ secrets.X }} `{{user_imput}}`")],
+  ["another template language", singleSkill("{{name}} ${{ secrets.X }} `{{user_imput}}`")],
   [
     "links in code, and to the web",
-    one("`[a](gone.md)`\n```\n[a](gone.md)\n```\n[a](https://example.com/a.md) [b](#top) [c](URL)"),
+    singleSkill("`[a](gone.md)`\n```\n[a](gone.md)\n```\n[a](https://example.com/a.md) [b](#top) [c](URL)"),
   ],
   [
     "references that are reached in other ways",
     {
-      ...one("Read references/a.md, then one of `references/lang/`"),
+      ...singleSkill("Read references/a.md, then one of `references/lang/`"),
       "a/references/a.md": "b.md",
       "a/references/b.md": "",
       "a/references/lang/c.md": "",
     },
   ],
-  ["the project's own scripts", one("Run scripts/deploy.sh")],
+  ["the project's own scripts", singleSkill("Run scripts/deploy.sh")],
   [
     "a sample key, an emoji and a flag",
-    one("AKIAIOSFODNN7EXAMPLE 👩‍💻 🏴\u{E0067}\u{E0062}\u{E0073}\u{E0063}\u{E0074}\u{E007F}"),
+    singleSkill("AKIAIOSFODNN7EXAMPLE 👩‍💻 🏴\u{E0067}\u{E0062}\u{E0073}\u{E0063}\u{E0074}\u{E007F}"),
   ],
   [
     "alike descriptions for different clients",
-    { ...one("x", "compatibleProviders: codex"), "b/SKILL.md": doc("x", "compatibleProviders: claude") },
+    { ...singleSkill("x", "compatibleProviders: codex"), "b/SKILL.md": doc("x", "compatibleProviders: claude") },
   ],
-  ["a short Chinese description", one("x", "", "生成发布说明")],
+  ["a short Chinese description", singleSkill("x", "", "生成发布说明")],
 ])("no warning for %s", async (_, files) => {
   expect(codesOf(await run(files), "warning")).toEqual([]);
 });
 
 test("it writes nothing, shows source lines, sorts tools by risk, and never prints a secret", async () => {
-  const source = folder(one(`[x](gone.md) ${TOKEN}`, "allowed-tools: Read, Edit, Bash(git *)"));
+  const source = folder(singleSkill(`[x](gone.md) ${TOKEN}`, "allowed-tools: Read, Edit, Bash(git *)"));
   const before = snapshot(source);
   const { stdout } = await skillc(["check"], { cwd: source });
   expect(stdout).toContain("5 | [x](gone.md) ghp_aB…");
@@ -99,7 +99,7 @@ test("it writes nothing, shows source lines, sorts tools by risk, and never prin
 
 test("the config sets severities, a skill silences its own findings, and an error stays one", async () => {
   const files = {
-    ...one("[x](gone.md)", "skillc-ignore: dead-link"),
+    ...singleSkill("[x](gone.md)", "skillc-ignore: dead-link"),
     "b/SKILL.md": doc("[x](gone.md)", "", "Helper"),
     "c/SKILL.md": "---js\n---",
   };

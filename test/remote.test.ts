@@ -135,12 +135,12 @@ test("npm: a range is pinned by integrity, and no script runs", async () => {
   const releases = { "1.0.0": release("1.0.0"), "2.0.0": release("2.0.0") };
   const server = createServer(({ url }, response) => {
     const version = /([\d.]+)\.tgz$/.exec(url)?.[1];
-    const dist = (one) => ({
-      tarball: `${registry}${one}.tgz`,
-      integrity: `sha512-${createHash("sha512").update(releases[one]).digest("base64")}`,
+    const dist = (release) => ({
+      tarball: `${registry}${release}.tgz`,
+      integrity: `sha512-${createHash("sha512").update(releases[release]).digest("base64")}`,
     });
     const versions = Object.fromEntries(
-      Object.keys(releases).map((one) => [one, { name: "@acme/kit", version: one, dist: dist(one) }]),
+      Object.keys(releases).map((release) => [release, { name: "@acme/kit", version: release, dist: dist(release) }]),
     );
     response
       .writeHead(200, { "cache-control": "no-store" })

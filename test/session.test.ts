@@ -188,7 +188,7 @@ describe("home", () => {
 
 test("verify reports a missing client as skipped, and fails if nothing was checked", async () => {
   const { status, stdout } = await skillc(["verify", EXAMPLE, "--json"], { env: { PATH: folder() } });
-  expect([status, ...JSON.parse(stdout).clients.map((one) => one.status)]).toEqual([
+  expect([status, ...JSON.parse(stdout).clients.map((client) => client.status)]).toEqual([
     1,
     "skipped",
     "skipped",

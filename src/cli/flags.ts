@@ -1,4 +1,4 @@
-// What a command is given.
+// Typed access to a command's arguments and options.
 
 import type { TargetOptions } from "../model/adapter.ts";
 import { fail } from "../model/diagnostic.ts";
@@ -7,7 +7,7 @@ import { ADAPTERS, adapterFor } from "../registry.ts";
 import { didYouMean } from "../util/wording.ts";
 
 export class Flags {
-  /** The words that are no options. */
+  /** The positional arguments. */
   readonly words: string[];
   /** The words after `--`. */
   readonly rest: string[];
@@ -25,7 +25,7 @@ export class Flags {
     return [this.values[key] ?? []].flat().map(String);
   }
 
-  /** The same, where a value may also be a comma list. */
+  /** Every value of an option that may repeat, with comma lists split. */
   list(name: string): string[] {
     return this.all(name)
       .flatMap((value) => value.split(",").map((item) => item.trim()))
@@ -63,7 +63,7 @@ export class Flags {
     const typed = [...words, ...this.rest];
     // The shell has taken off the quotes that group words.
     const requote = (word: string): string => (typed.length > 1 && /^[^"\n]* [^"\n]*$/.test(word) ? `"${word}"` : word);
-    // One word that holds quoted values, or several flags, is a whole input.
+    // An argument that holds a quoted value or several flags is input text to parse later, not a single variable.
     const inputs = flags.filter((word) => /^--[^=]+=["'“]|\s--[^\s=]+=/.test(word));
     const pairs = flags
       .filter((word) => !inputs.includes(word))

@@ -6,7 +6,7 @@ import { COMMANDS, GLOBAL_OPTIONS } from "./commands.ts";
 import { Flags } from "./flags.ts";
 import { finish } from "./report.ts";
 
-/** cac turns a value such as 1.10 or 007 into a number. A character that no argument can hold keeps it text. */
+/** cac turns a value such as 1.10 or 007 into a number. A NUL prefix, which no real argument can hold, keeps it a string. */
 const MARK = "\0";
 
 function marked(word: string): string {
@@ -14,7 +14,10 @@ function marked(word: string): string {
   return Number.isNaN(Number(value)) ? word : flag + MARK + value;
 }
 
-/** cac does not add up a flag's short and long forms, and lets a switch of two words swallow the next word. */
+/**
+ * Rewrites an option for cac, which does not merge the values of a short and a long form, and lets a hyphenated switch
+ * such as --dry-run consume the next argument.
+ */
 function spelledOut(word: string): string {
   const flag = COMMANDS.flatMap(({ options }) => options).find(
     ([spelling]) => spelling === word || spelling.startsWith(`${word}, `),
@@ -23,7 +26,7 @@ function spelledOut(word: string): string {
   return flag === word ? word.replace(/^--\w+-\w+$/, "$&=true") : (flag.split(" ")[1] as string);
 }
 
-/** For a command that calls a skill: each `--name=value` that is none of its own options. */
+/** The `--name=value` arguments that are a skill's variables and not options, for a command that calls a skill. */
 function variablesIn(words: string[]): string[] {
   const command = COMMANDS.find(({ usage }) =>
     usage.startsWith(`${words.find((word) => !word.startsWith("-"))} <skill>`),

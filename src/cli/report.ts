@@ -16,7 +16,7 @@ export interface Style {
   asResult?: boolean;
 }
 
-/** How many of one code are shown. Every error in a source is, as each needs its own fix. */
+/** How many diagnostics of one code are shown. Errors in a source get a high limit, as each needs its own fix. */
 function displayLimit({ severity, code }: Diagnostic, asResult = false): number {
   return severity !== "error" && code !== "needs-consent"
     ? asResult
@@ -39,7 +39,7 @@ function describe(same: [Diagnostic, ...Diagnostic[]], root: string, colors: typ
 export function printDiagnostics({ diagnostics, root = "." }: Result, { all, asResult }: Style = {}): void {
   const [colors, write] = asResult ? [paint, print] : [paintError, printError];
   const order: Severity[] = ["info", "warning", "error"];
-  // What was trusted in the user's name is always shown.
+  // The hooks that skillc trusted on the user's behalf are shown even without --verbose.
   const relevant = diagnostics.filter(({ severity, code }) => all || severity !== "info" || code === "hooks-trusted");
   for (const severity of order) {
     for (const [code, group] of groupBy(
@@ -47,7 +47,7 @@ export function printDiagnostics({ diagnostics, root = "." }: Result, { all, asR
       (found) => found.code,
     )) {
       const distinct = [...groupBy(group, ({ file, line, message }) => `${file}:${line}:${message}`).values()];
-      // What a hook loses is never folded away.
+      // A diagnostic about a hook is always shown, whatever the limit.
       const visible = distinct.filter(([{ hook }], index) => all || hook || index < displayLimit(group[0], asResult));
       for (const [index, same] of visible.entries()) {
         write(describe(same, root, colors));

@@ -22,7 +22,7 @@ export function printError(text: string): void {
   process.stderr.write(`${text}\n`);
 }
 
-/** The shorter way to name a path from here. */
+/** A path for display: relative to the current folder, if that is shorter. */
 export function shown(path: string): string {
   const near = isAbsolute(path) ? relative(process.cwd(), path) || "." : path;
   return harmlessName(near.length < path.length ? near : path);
@@ -48,7 +48,7 @@ export function table(rows: string[][]): string {
     .join("\n");
 }
 
-/** One line on stderr, shown only when the work takes long enough to wonder about. */
+/** A progress line on stderr. It appears only after half a second. */
 export class ProgressLine {
   private due = Date.now() + 500;
   private isShown = false;

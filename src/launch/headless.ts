@@ -1,4 +1,4 @@
-// One prompt, run without a terminal. verify, exec and eval all rest on this.
+// Runs one prompt on a client without a terminal, for verify, exec and eval.
 import { stripVTControlCharacters } from "node:util";
 import type { Client, ClientEvent, Transcript } from "../model/client.ts";
 import { isRecord } from "../util/collections.ts";

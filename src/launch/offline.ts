@@ -4,7 +4,7 @@ import fs from "fs-extra";
 import type { Client, Env, Launch } from "../model/client.ts";
 import { defined } from "../util/collections.ts";
 
-/** All that a program needs in order to start. */
+/** The only variables that are passed on. A program needs them in order to start. */
 const KEPT = ["PATH", "Path", "PATHEXT", "SystemRoot", "ComSpec"];
 
 function emptyEnv(home: string, from: Env): Record<string, string> {
@@ -12,7 +12,7 @@ function emptyEnv(home: string, from: Env): Record<string, string> {
   return { ...kept, HOME: home, USERPROFILE: home, LANG: "C.UTF-8", DO_NOT_TRACK: "1" };
 }
 
-/** Makes `home` that of a user whose client talks to the stand-in. The launch holds the whole environment. */
+/** Sets up `home` so that the client talks to the stand-in model. The result's `env` is the complete environment. */
 export function offlineLaunch(client: Client, url: string, home: string, from: Env): Launch {
   const { env, args, files = {} } = client.offline(url);
   for (const [name, content] of Object.entries(files)) fs.outputFileSync(join(home, name), content);

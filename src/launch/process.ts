@@ -1,4 +1,4 @@
-// Runs a program to its end, and leaves nothing of it running.
+// Runs a program until it exits, and then kills the child processes that it left running.
 import { spawnSync } from "node:child_process";
 import { delimiter, join } from "node:path";
 import spawn from "cross-spawn";
@@ -19,7 +19,7 @@ export interface Finished {
   status: number | null;
   stdout: string;
   stderr: string;
-  /** Set when it was we who ended it. */
+  /** Set if skillc stopped the process. */
   stopped?: "timeout" | "aborted";
 }
 
@@ -39,7 +39,10 @@ export function isOnPath(command: string, env: Env): boolean {
     );
 }
 
-/** The process and all below it. A client starts its shell commands in groups of their own. */
+/**
+ * A process and its descendants. Signalling its group is not enough, as a client starts shell commands in groups of
+ * their own.
+ */
 function processTreeOf(pid: number): number[] {
   const rows = (spawnSync("ps", ["-A", "-o", "pid=,ppid="], { encoding: "utf8" }).stdout ?? "")
     .trim()

@@ -12,7 +12,7 @@ export interface ModelRequest {
   text: string;
 }
 
-/** To throw is to answer with an error. */
+/** Gives the reply to each request. If it throws, the client gets an API error. */
 export type Script = (request: ModelRequest, index: number) => Reply | Promise<Reply>;
 
 export interface StandIn {

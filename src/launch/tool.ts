@@ -1,4 +1,4 @@
-// The user's own git and npm, so that their credentials and mirrors apply.
+// Runs the user's own git and npm, so that their credentials and mirrors apply.
 import spawn from "cross-spawn";
 import type { Env } from "../model/client.ts";
 import { fail } from "../model/diagnostic.ts";

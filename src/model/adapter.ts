@@ -17,7 +17,7 @@ export interface TargetOptions {
 
 export interface Destination {
   layout: Layout;
-  /** Absolute. Only layouts that stay where they are get to see it. */
+  /** The absolute path of the output. Only the `session` and `user` layouts may use it. */
   root?: string;
   user?: User;
 }
@@ -25,14 +25,14 @@ export interface Destination {
 export interface PlanRequest {
   /** Already filtered, named and overridden for this target. */
   packages: Package[];
-  /** The source as a whole. */
+  /** The metadata of the source as a whole. */
   metadata: Metadata;
   isCollection: boolean;
   settings: ProviderSettings;
   layout: Layout;
   /** The absolute path of the output, with forward slashes, in layouts that stay where they are. */
   root?: string;
-  /** Whose install it is. */
+  /** The user that an install is for. */
   user?: User;
 }
 
@@ -54,7 +54,10 @@ export interface ClientFolders {
   searched(folder: string, base: string): string[];
 }
 
-/** An output's hooks, and the client's folder that records the trust in them. Both are absolute. */
+/**
+ * `root` is the output that holds the hooks, and `home` the client's folder that records the trust in them. Both are
+ * absolute.
+ */
 export interface TrustFolders {
   root: string;
   home: string;
@@ -92,6 +95,6 @@ export interface Published {
 /** How a client lists skills for its model. */
 export interface Listing {
   entry(exposure: Exposure): string;
-  /** Past `size`, descriptions are cut. The client's own skills have `taken` a part of it. */
+  /** The client cuts descriptions once the listing exceeds `size`. `taken` is the part that its built-in skills use. */
   budget?: { size: number; unit: string; taken: number; measure(entry: string): number; note: string };
 }

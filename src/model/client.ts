@@ -24,7 +24,7 @@ export interface HttpReply {
   body: string;
 }
 
-/** The least of a model API that its client needs. */
+/** The minimal part of a model API that the stand-in must serve for a client. */
 export interface Protocol {
   isTurn(url: string): boolean;
   turn(reply: Reply, id: number, request: Record<string, unknown>): HttpReply;
@@ -50,7 +50,7 @@ export interface Transcript {
 
 export type ClientEvent = Record<string, unknown>;
 
-/** Whose settings and login a command works with. */
+/** The user whose settings and login a command works with. */
 export interface User {
   home: string;
   env: Env;
@@ -65,7 +65,7 @@ export interface CarriedPath {
 
 /** What a session's home needs beside the compiled skills. */
 export interface SessionSetup extends Launch {
-  /** Written first. The plan's entries are then added to them. */
+  /** The initial text of files, by path. The plan's entries are then added to them. */
   seeds: Record<string, string>;
   /** Copied if they exist, so that the session cannot change them. */
   copies: CarriedPath[];
@@ -84,7 +84,7 @@ export interface HooksOff {
   /** The argument, or the settings file, that causes it. */
   flag?: string;
   file?: string;
-  /** It happens only with an argument that the caller may yet add. */
+  /** The problem arises only if the caller later adds a certain argument. */
   isHypothetical?: boolean;
 }
 
@@ -103,7 +103,7 @@ export interface Client {
   transcript(events: ClientEvent[], stderr: string): Transcript;
   /** Whether a call that the client reported is its model loading this skill. */
   loads(call: ToolCall, exposure: Exposure): boolean;
-  /** What lets the client work in a scratch folder that skillc has just made. */
+  /** The variables that let the client work in a scratch folder that skillc has just made. */
   scratchEnv?: Record<string, string>;
   /** The text that introduces a skill in the model's listing, up to its description. */
   listed(name: string): string;

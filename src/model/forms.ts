@@ -1,4 +1,4 @@
-// Building blocks for schemas. Each takes a value as people type it, and gives one shape.
+// Building blocks for schemas. Each accepts the forms in which authors write a value, and normalizes them to one.
 import * as z from "zod/mini";
 import en from "zod/v4/locales/en.js";
 import { isRecord } from "../util/collections.ts";

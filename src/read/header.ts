@@ -1,4 +1,5 @@
-// Headers as people type them. Half of all public command headers are not valid YAML, and valid ones are often misread.
+// Parses frontmatter tolerantly. Half of all public command headers are not valid YAML, and YAML misreads many valid
+// ones.
 
 import { fail } from "../model/diagnostic.ts";
 import { type FieldName, fieldOf } from "../model/schemas.ts";
@@ -70,7 +71,10 @@ function asTyped({ head, tail }: RawEntry): string {
     .replace(/\n(\n*)/g, (_, blanks: string) => blanks || " ");
 }
 
-/** An open bracket or quote suggests a slip in real YAML, which must not pass as text. */
+/**
+ * Whether a leading bracket or quote is closed. An unclosed one is probably a YAML mistake, and must not be accepted as
+ * text.
+ */
 function isClosed(value: string): boolean {
   const closer = { "[": "]", "{": "}", '"': '"', "'": "'" }[value[0] as string];
   return !closer || value.includes(closer, 1);

@@ -16,7 +16,7 @@ export function cachePath(user: User, key: string, name: string): string {
   );
 }
 
-/** Work for the cache happens on its disk, so that the result can be renamed into place. */
+/** Gives `work` a scratch folder on the cache's file system, so that its result can be renamed into the cache. */
 export function withCacheScratch<T>(user: User, work: (scratch: string) => T | Promise<T>): Promise<T> {
   fs.ensureDirSync(cacheFolder(user));
   return withScratch(work, cacheFolder(user));

@@ -1,4 +1,4 @@
-// What a source's name means.
+// Parses the name of a source into a path, an archive, an npm package or a git repository.
 import { isAbsolute, resolve, sep } from "node:path";
 import { statIfPresent } from "../files/system.ts";
 import { fail } from "../model/diagnostic.ts";
@@ -43,7 +43,7 @@ export function parseSpec(text: string, cwd: string): Spec {
     return { kind: "git", url: resolve(cwd, address), ...chosen };
   const [, owner, repo, path, at] =
     /^(?:github:|github\.com\/)?([A-Za-z\d][\w-]*)\/([\w.-]+)(?:\/([^@]+))?(?:@(.+))?$/.exec(address) ?? [];
-  // A path into a folder that is here is a slip of the keyboard, not a repository.
+  // If the first segment is a local folder, the text is a mistyped path and not `owner/repo`.
   if (
     !owner ||
     !repo ||

@@ -23,7 +23,7 @@ class Extractor {
     this.folder = realPathOf(folder);
   }
 
-  /** Judges an entry by its header, before any of it is unpacked. Returns its path on disk. */
+  /** Checks an entry's path and size against the limits before any of it is unpacked. Returns its path on disk. */
   admit(name: string, size: number): string {
     const steps = name.split(/[/\\]/);
     if (/^([/\\]|\w:)/.test(name) || steps.includes(".."))

@@ -37,12 +37,12 @@ export function targetOf(path: string): string {
   return realPathOf(isDangling ? resolve(dirname(path), fs.readlinkSync(path)) : path);
 }
 
-/** Removes what a killed `replaceText` left. */
+/** Removes the temporary file that a killed `replaceText` left behind. */
 export function discardDraft(path: string): void {
   fs.rmSync(targetOf(path) + DRAFT, { force: true });
 }
 
-/** Makes a new file. Whatever had its name goes first, as it could be a link. */
+/** Creates a file. An existing entry of that name is removed first, because a write would follow it if it were a link. */
 export function writeFresh(path: string, text: string | Uint8Array, mode?: number): void {
   fs.rmSync(path, { force: true });
   fs.outputFileSync(path, text, { mode, flag: "wx" });
@@ -67,7 +67,7 @@ export function requireWritable(path: string): void {
     fail("read-only", "This is read-only, and skillc has to change it.", { file: path });
 }
 
-/** Overwrites a file's bytes so that it is whole after each step. Line ends fill the gaps, which every format of ours allows. */
+/** Overwrites a file in place so that it parses after each step. Gaps are padded with newlines, which all our formats allow. */
 function overwrite(descriptor: number, bytes: Buffer): void {
   const write = (data: Buffer, position: number): void => {
     for (let done = 0; done < data.length; )
@@ -84,7 +84,8 @@ function replaceInPlace(path: string, text: string | Uint8Array): void {
   const descriptor = fs.openSync(path, "r+");
   let isIntact = true;
   try {
-    // A disk that copies on write can run out in the middle of an overwrite. The backup then stays.
+    // A copy-on-write file system can run out of space during an overwrite. If the rollback fails too, the backup is
+    // kept.
     if (isWritable(dirname(path))) writeFresh(path + BACKUP, old, 0o600);
     try {
       overwrite(descriptor, Buffer.from(text));
@@ -101,12 +102,12 @@ function replaceInPlace(path: string, text: string | Uint8Array): void {
   }
 }
 
-/** Replaces a file's content in one step. Its mode and its owner survive, and so does a link to it. */
+/** Replaces a file's content atomically where possible. Its mode, its owner and the links to it are preserved. */
 export function replaceText(path: string, text: string | Uint8Array, modeIfNew?: number): void {
   const real = targetOf(path);
   const stats = statIfPresent(real);
   if (stats && !stats.isFile()) fail("not-ours", "This is not a plain file.", { file: path, hint: "Move it away." });
-  // A rename would part it from its other names, or give it to us.
+  // A rename would break the file's hard links or change its owner, and it needs a writable folder.
   if (stats && (stats.nlink > 1 || stats.uid !== (process.getuid?.() ?? stats.uid) || !isWritable(dirname(real)))) {
     replaceInPlace(real, text);
     return;
@@ -123,7 +124,7 @@ export function replaceText(path: string, text: string | Uint8Array, modeIfNew?:
   }
 }
 
-/** Says whether the folder is gone. */
+/** Removes a folder if it is empty. Returns true if the folder no longer exists. */
 export function removeIfEmpty(folder: string): boolean {
   try {
     fs.rmdirSync(folder);

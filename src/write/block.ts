@@ -1,4 +1,4 @@
-// The one marked block in a text file.
+// Edits the block between the skillc:begin and skillc:end markers of a text file.
 import { fail } from "../model/diagnostic.ts";
 import { BLOCK_MARKER, type Entry } from "../model/plan.ts";
 import { type Editor, lineEndOf } from "./editor.ts";
@@ -27,7 +27,7 @@ export function blockText(entries: TextEntry[]): string {
   return BEGIN + innerOf(entries) + END;
 }
 
-/** What stands between the markers. */
+/** The text between the markers. */
 export function blockOf(text: string, file: string): string {
   return findBlock(text, file)?.inner ?? "";
 }
@@ -37,7 +37,7 @@ export function withoutBlock(text: string, file: string): string {
   return blockEditor.replace(text, [], [], {}, file);
 }
 
-/** Those of our paragraphs that the block holds, in any order, as a merge leaves them. Undefined if it holds anything else. */
+/** Which of our paragraphs the block holds, in any order, as a merge may reorder them. Undefined if it holds any other text. */
 function paragraphsIn(text: string, all: TextEntry[], file: string): Set<string> | undefined {
   let rest = findBlock(text, file)?.inner;
   if (rest === undefined) return new Set();
@@ -52,7 +52,7 @@ function paragraphsIn(text: string, all: TextEntry[], file: string): Set<string>
   return rest.trim() === "" && present.size > 0 ? present : undefined;
 }
 
-/** A block is read once for all of its paragraphs. */
+/** Caches `paragraphsIn`, so that a block is parsed once and not once for each paragraph. */
 const readings = new WeakMap<TextEntry[], { text: string; present?: Set<string> }>();
 
 export const blockEditor: Editor<TextEntry> = {

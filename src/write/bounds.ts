@@ -1,5 +1,5 @@
-// A repository can hold links, so a link in a project is not trusted to lead anywhere. One that leaves the folder which
-// skillc was asked to fill is followed only if git shows that it is the user's own.
+// Keeps writes from escaping through symbolic links, which a cloned repository can bring with it. A link that leaves
+// the output folder is followed only if git shows that it is untracked, and so was made by the user.
 import { lstatSync } from "node:fs";
 import { basename, dirname, relative, sep } from "node:path";
 import { untrackedIn } from "../files/git.ts";
@@ -11,27 +11,28 @@ import { type UserOptions, userOf } from "../util/user.ts";
 import { targetOf } from "./atomic.ts";
 
 export interface Bounds {
-  /** The folder that skillc was asked to fill. */
+  /** The folder that skillc was asked to write into. */
   folder: string;
-  /** The project. Links on the way from here to `folder` have to stay in it. */
+  /** The project's folder. Links between it and `folder` must not lead out of it. */
   cwd: string;
   env: Env;
   /** The user typed the path of `folder`, so a link on the way is theirs unless git tracks it. */
   isNamed?: boolean;
 }
 
+/** An output folder, with the rules for what may be written through it. */
 export interface OutputRoot {
-  /** Absolute. */
+  /** The absolute path of the output folder. */
   root: string;
   /** Says whether a real path belongs to the source. */
   isSource?: (path: string) => boolean;
-  /** Set where a repository may have put links. A user's own folders have none. */
+  /** Set for a folder in which a repository may have put links. Unset for the user's own client folders. */
   bounds?: Bounds;
   /** The shared files outside `root` that may hold our entries, such as `../.mcp.json`. */
   beside?: readonly string[];
 }
 
-/** Undefined where git cannot tell, as in an unpacked archive. */
+/** Whether git tracks a link. Undefined if git cannot tell, as in an unpacked archive. */
 export function isTracked(link: string, env: Env): boolean | undefined {
   const untracked = untrackedIn(dirname(link), env, "--", basename(link));
   return untracked && untracked.length === 0;
@@ -52,7 +53,7 @@ export function requireInBounds(path: string, bounds: Bounds | undefined): void 
   for (const link of linksOnTheWay(path, bounds)) {
     const leadsToFolder = isWithinOnDisk(link, bounds.folder);
     const inside = realPathOf(leadsToFolder ? bounds.cwd : bounds.folder);
-    // Past one of the user's own links, nothing is the repository's.
+    // This link lies behind one of the user's own links, so it did not come with the repository.
     if (!isWithinOnDisk(inside, realPathOf(dirname(link)))) continue;
     const target = targetOf(link);
     const isInGit = relative(inside, target).toLowerCase().split(sep).includes(".git");
@@ -67,7 +68,7 @@ export function requireInBounds(path: string, bounds: Bounds | undefined): void 
   }
 }
 
-/** For a command that fills the folder of its `out` option, or a default one. */
+/** The bounds for a command that writes to the folder of its `out` option, or to a default one. */
 export function boundsOf(options: UserOptions & { out?: string }, folder: string): Bounds {
   const { cwd, env } = userOf(options);
   return { folder, cwd, env, isNamed: options.out !== undefined };

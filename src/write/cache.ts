@@ -4,16 +4,16 @@ import { isSameContent } from "../util/content.ts";
 import type { Manifest } from "./manifest.ts";
 
 interface CacheEntry {
-  /** Of the manifest on disk. */
+  /** The `manifestStamp` after the write. If it changes, another process has written, and the entry is stale. */
   stamp: string;
   stored: Map<string, string>;
   manifest: Manifest;
   files: Map<string, PlannedFile>;
 }
 
-/** Lets a watcher pass over the files that it wrote last time and would write the same way, without reading them. */
+/** The last write to each output root. It lets a watcher skip unchanged files without reading them from disk. */
 export class WriteCache extends Map<string, CacheEntry> {
-  /** Forgets each output that has lost a file, and says whether there was one. */
+  /** Evicts each output from which a file has been deleted. Returns true if there was one. */
   evictIncomplete(): boolean {
     const incomplete = [...this].filter(([root, { manifest, stored }]) =>
       [...stored.keys(), ...manifest.files.keys(), ...manifest.shared.keys()].some(

@@ -18,16 +18,16 @@ import { editShared, slotOf } from "./shared.ts";
 
 export interface Job extends OutputRoot {
   plan: Pick<Plan, "files" | "entries">;
-  /** Says whose earlier output stays although the plan lacks it. */
+  /** Returns true for an owner whose existing files and entries are kept although the plan lacks them. */
   keeps?: (owner: string) => boolean;
-  /** What it keeps is other packages', so the plan may not take it over. */
+  /** Set for an install: the output that `keeps` selects belongs to other packages, so the plan may not overwrite it. */
   isShared?: boolean;
   force?: boolean;
-  /** Stores the manifest as one file for each package. */
+  /** Gives an owner's package. If set, the manifest is stored as one file for each package. */
   packageOf?: (owner: string) => string;
-  /** Adds what another record, such as the lock file, shows to be ours. */
+  /** Adds to the manifest the files and entries that another record, such as the lock file, shows that skillc wrote. */
   adopt?: (manifest: Manifest, output: Output) => void;
-  /** New files that may hold a token are for their user's eyes alone. */
+  /** Creates files that may hold a token with mode 0600. */
   isPrivate?: boolean;
   cache?: WriteCache;
 }
@@ -35,19 +35,19 @@ export interface Job extends OutputRoot {
 export interface Changes {
   job: Job;
   root: string;
-  /** The output is out of bounds, and this run has no business there. */
+  /** A link leads the output root out of bounds, so nothing is written to it. */
   isSkipped?: boolean;
   writes: PlannedFile[];
   /** The new text of shared files. Undefined removes one that we created. */
   edits: { path: string; text: string | undefined }[];
   removals: string[];
   unchanged: number;
-  /** Of each planned file and each shared one, once the changes are made. */
+  /** The hash of each planned file and each shared file after the changes. */
   hashes: Map<string, string | undefined>;
-  /** What was ours at the start, with the work of an interrupted run. */
+  /** The manifest before the changes, including what an interrupted run wrote. */
   before: Manifest;
   after: Manifest;
-  /** The files that store `after`. There are none when nothing is ours any more. */
+  /** The text of each manifest file for `after`, by name. Empty if skillc no longer owns anything here. */
   stored: Map<string, string>;
   records: Records;
   diagnostics: Diagnostic[];
@@ -65,7 +65,7 @@ function textHashOf(file: PlannedFile): string | undefined {
   return "copy" in file ? file.copy.textHash : undefined;
 }
 
-/** One hash for many files. Unless it `isExact`, it leaves out modes and line ends, which differ on Windows. */
+/** One hash for a set of files. Unless `isExact` is set, it ignores modes and line ends, which differ on Windows. */
 export function hashOfFiles(files: PlannedFile[], isExact: boolean): string {
   return sha256(
     files
@@ -75,7 +75,7 @@ export function hashOfFiles(files: PlannedFile[], isExact: boolean): string {
   );
 }
 
-/** Two paths that differ only by case are one file on Windows and macOS. */
+/** Keeps one file for each path, and reports collisions. Paths that differ only by case are one file on Windows and macOS. */
 export function withoutCollisions(files: PlannedFile[], diagnostics: Diagnostic[]): PlannedFile[] {
   return [
     ...groupBy(files, ({ path }) => (/^[ -~]*$/.test(path) ? path : path.normalize()).toLowerCase()).values(),
@@ -128,7 +128,8 @@ function decideFile(
   }
   const hash = hashOf(planned);
   changes.hashes.set(path, hash);
-  // On a case-blind disk, a file that was renamed by case alone is found under its new name too.
+  // On a case-insensitive disk, a stat of this path would find the old file of a case-only rename, which is being
+  // removed.
   const stats = !owned && removed.has(path.toLowerCase()) ? undefined : output.file(path);
   const isRemoved = (other: string): boolean => removed.has(other.toLowerCase());
   if (!stats) {
@@ -145,8 +146,8 @@ function decideFile(
     const found = hasHash(file, stats, [hash, owned?.hash]);
     const hasMode = process.platform === "win32" || ((stats.mode & 0o100) !== 0) === isExecutable(planned);
     if (found === hash && (hasMode || (!owned && !force))) {
-      // The user's own file is not adopted for being equal, or we would remove it later.
-      // Where git has only changed the line ends, the manifest stays as it was committed.
+      // A user's file with the planned content is not recorded as ours, or a later run would remove it. If git has only
+      // converted the line ends, the committed hash is kept.
       const recorded = owned && owned.hash === textHashOf(planned) ? owned.hash : hash;
       if (owned || force) changes.after.files.set(path, { hash: recorded, owner });
       changes.unchanged++;
@@ -175,7 +176,7 @@ function decideShared(path: string, planned: Entry[], job: Job, changes: Changes
     if (conflicting && conflicting.kind !== "text")
       fail("path-collision", `${first.owner} and ${conflicting.owner} both set ${conflicting.at.join(".")}.`, { file });
   }
-  // Another package's file is none of this run's business, even if it was edited.
+  // This run changes no entry in the file, so it does not check other packages' entries for hand edits.
   if (planned.length === 0 && wanted.length === before?.entries.length) return;
   output.guard(path);
   const current = readIfPresent(file);
@@ -246,7 +247,8 @@ export function decideChanges(job: Job): Changes {
     output.folder(folder)?.isDirectory() === true && readdirSync(output.absolute(folder)).length === 0;
   after.keptFolders = unique([...before.keptFolders, ...(records.journal ? [] : parents.filter(isEmpty))]).sort();
   changes.stored = printRecords(after, job.packageOf);
-  // Half an install could be a subagent without the hook that limits it.
+  // Check the permissions before any write: a partial install could leave a subagent without the hook that restricts
+  // it.
   const touched = [
     ...changes.writes.map(({ path }) => output.nearestExistingParent(path) ?? ""),
     ...changes.removals.map(parentOf),

@@ -1,4 +1,5 @@
-// Applies changes. Everything is first written to the side, so a full disk changes nothing, and then renamed into place.
+// Applies changes. All files are written to a staging folder and then renamed into place, so a full disk changes
+// nothing.
 import { join } from "node:path";
 import fs from "fs-extra";
 import { hashFile, realPathOf, statIfPresent } from "../files/system.ts";
@@ -36,7 +37,7 @@ function stageFile(file: PlannedFile, to: string, isPrivate = false): void {
 
 export function stage({ root, writes, job }: Changes, progress?: Progress): void {
   const folder = join(root, STAGE);
-  // To empty the folder would follow a link of its name.
+  // `emptyDirSync` would follow a link of this name, so the folder is removed and created again.
   fs.removeSync(folder);
   fs.mkdirSync(folder);
   const made = new Set([""]);
@@ -53,7 +54,7 @@ export function stage({ root, writes, job }: Changes, progress?: Progress): void
   }
 }
 
-/** Moves what is staged into place. A folder that is new moves whole. */
+/** Moves the staged files into place. A new folder is moved with one rename. */
 function moveIn(root: string, path: string): void {
   for (const entry of fs.readdirSync(join(root, STAGE, path), { withFileTypes: true })) {
     const next = child(path, entry.name);
@@ -77,7 +78,7 @@ function remove({ root, removals, edits, after }: Changes): void {
   const paths = [...removals, ...emptied];
   for (const path of removals)
     if (statIfPresent(join(root, parentOf(path)))?.isDirectory()) fs.rmSync(join(root, path), { force: true });
-  // A link to a shared file is the user's, even if we made the file.
+  // If the shared file is reached through a link, the link is the user's. Only the file that we created is removed.
   for (const path of emptied) fs.rmSync(realPathOf(join(root, path)), { force: true });
   for (const parent of unique(paths.map(parentOf)).filter((folder) => !folder.startsWith(".."))) {
     lineage(parent).every(

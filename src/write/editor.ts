@@ -1,13 +1,13 @@
 import type { Entry } from "../model/plan.ts";
 import type { Undo } from "./manifest.ts";
 
-/** Edits our entries in one format, and keeps every other byte. Removing what was added gives the text back. */
+/** Edits our entries in one file format, and keeps every other byte. Removing the added entries restores the original text. */
 export interface Editor<E extends Entry = Entry> {
   /** The text of a file that we create, before any entry. */
   blank: string;
-  /** How an entry stands in the text. `all` are the entries that were written with it. */
+  /** Whether the text holds an entry unchanged, edited or not at all. `all` are the entries that were written with it. */
   state(text: string, entry: E, all: E[], file: string): "same" | "different" | "absent";
-  /** Takes `before` out and puts `after` in. It notes in `undo` what it needs to reverse that. */
+  /** Removes the `before` entries and adds the `after` entries. It records in `undo` what a later removal needs. */
   replace(text: string, before: E[], after: E[], undo: Undo, file: string): string;
 }
 

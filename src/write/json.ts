@@ -35,7 +35,10 @@ function nodeAt(text: string, path: string[], file: string): JsonNode | undefine
   return node;
 }
 
-/** The longest text in a value. In a hook that is its command, which an edit mostly leaves whole. */
+/**
+ * The longest string in a value, by which an edited list item is recognized. In a hook it is the command, which edits
+ * rarely change.
+ */
 function signatureOf(value: unknown): string {
   if (typeof value !== "object" || value === null) return String(value);
   return Object.values(value)
@@ -47,7 +50,7 @@ function holdsSignature(value: unknown, ours: unknown): boolean {
   return JSON.stringify(value).includes(JSON.stringify(signatureOf(ours)).slice(1, -1));
 }
 
-/** The value that an entry stands for: the one under its key, or the list item that is it or an edit of it. */
+/** The node of an entry: the value under its key, or the list item that equals it or is an edited copy of it. */
 function nodeOf(text: string, entry: ValueEntry, all: ValueEntry[], file: string): JsonNode | undefined {
   const node = nodeAt(text, entry.at, file);
   if (entry.kind === "key" || !node) return node;
@@ -124,7 +127,7 @@ function cut(text: string, value: JsonNode, path: string[], undo: Undo, file: st
   const previous = siblings[siblings.indexOf(member) - 1];
   const start = text.slice(0, member.offset).trimEnd().length;
   const comma = commaAfter(text, member) ?? (previous && commaAfter(text, previous));
-  // What follows must not move up into a line comment.
+  // If a line comment precedes the member, its newline stays, or the text after the member would join the comment.
   const wouldJoinComment =
     /\/\/.*$/.test(text.slice(previous ? endOf(previous) : member.parent?.offset, start)) &&
     !/^,?[ \t]*\r?\n/.test(text.slice(endOf(member)));
@@ -147,7 +150,10 @@ function cut(text: string, value: JsonNode, path: string[], undo: Undo, file: st
   return rest.slice(0, container.offset + 1) + original + rest.slice(endOf(container) - 1);
 }
 
-/** Our item may hold a list of one, as a group holds its hook. If the user has added to that list, only that one is ours. */
+/**
+ * Our item may contain a one-element list, as a hook group contains its hook. If the user has added elements to that
+ * list, this returns our element, so that only it is removed.
+ */
 function ourPartOf(node: JsonNode, ours: unknown): JsonNode | undefined {
   const lists = (node.children ?? [])
     .flatMap((property) => property.children?.[1] ?? [])
@@ -165,7 +171,7 @@ export const jsonEditor: Editor<ValueEntry> = {
   state(text, entry, all, file) {
     const node = nodeOf(text, entry, all, file);
     if (!node) return "absent";
-    // A comment inside our value is the user's, and would go with it.
+    // A comment inside our value counts as a hand edit, because replacing the value would delete it.
     const written = text.slice(node.offset, endOf(node));
     return canonical(dataOf(node)) === canonical(entry.value) && stripComments(written) === written
       ? "same"

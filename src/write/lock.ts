@@ -8,19 +8,19 @@ import { removeIfEmpty } from "./atomic.ts";
 import { isAlive, machineId } from "./processes.ts";
 
 const TIMEOUT_MS = 120_000;
-/** A process on another machine cannot be asked whether it lives. Its lock is honoured this long. */
+/** A process on another machine cannot be checked for liveness, so its lock expires after this time. */
 const REMOTE_LOCK_TTL_MS = 60_000;
 
 function pause(): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, 10 + Math.random() * 50));
 }
 
-/** Each contender leaves its name, then looks for others. Two that meet both step back. */
+/** Creates this process's lock file, then looks for others. If a live one exists, ours is removed, and the caller retries. */
 function tryLock(folder: string, mine: string, machine: string): boolean {
   try {
     fs.outputFileSync(join(folder, mine), "");
   } catch (error) {
-    // The last holder was just clearing the folder away.
+    // The previous holder removed the work folder while we were creating our file in it.
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return false;
     throw error;
   }
@@ -38,7 +38,7 @@ function tryLock(folder: string, mine: string, machine: string): boolean {
   return others.length === 0;
 }
 
-/** Runs `work` while holding the lock of each folder. A folder that the lock alone created goes with it. */
+/** Runs `work` while holding the lock of each folder. A folder that was created only for the lock is removed afterwards. */
 export async function withLocks<T>(roots: string[], work: () => T | Promise<T>): Promise<T> {
   const [root, ...rest] = roots.toSorted();
   if (root === undefined) return work();
@@ -46,7 +46,7 @@ export async function withLocks<T>(roots: string[], work: () => T | Promise<T>):
   const machine = machineId();
   const mine = `lock.${machine}.${process.pid}.${Math.random().toString(36).slice(2)}`;
   const created = fs.mkdirSync(root, { recursive: true });
-  // A repository may hold a link of this name.
+  // A repository could bring a link of this name, which must not be followed.
   if (fs.lstatSync(folder, { throwIfNoEntry: false })?.isDirectory() === false) fs.rmSync(folder, { force: true });
   for (const deadline = Date.now() + TIMEOUT_MS; !tryLock(folder, mine, machine); await pause()) {
     if (Date.now() > deadline)

@@ -1,22 +1,22 @@
-// The record of what in an output is ours.
+// The ownership manifest: which files and shared-file entries of an output skillc wrote.
 
 import { fail } from "../model/diagnostic.ts";
 import { requireKnownFormat } from "../model/format-version.ts";
 import { type Entry, MANIFEST_FILE, WORK_FOLDER } from "../model/plan.ts";
 import { groupBy, isRecord, unique } from "../util/collections.ts";
 
-/** In format 1, one file holds it all. In format 2, each package has a file beside that one. */
+/** In format 1, one file holds the whole manifest. In format 2, each package also has a file of its own. */
 const WHOLE_FORMAT = 1;
 const SPLIT_FORMAT = 2;
 
 export interface OwnedFile {
   hash: string;
   owner: string;
-  /** Both sides of a merge changed it, so any content that git left there is ours. Never stored. */
+  /** Both sides of a merge changed the file, so whatever content git left may be overwritten. This flag is never stored. */
   isMerged?: boolean;
 }
 
-/** What it takes to give a shared file back as it was. The keys are the editors' own. */
+/** What is needed to restore a shared file's original text. Each editor defines its own keys. */
 export type Undo = Record<string, string | null>;
 
 export interface SharedFile {
@@ -32,7 +32,7 @@ export interface Manifest {
   keptFolders: string[];
 }
 
-/** The manifest that a commit is working towards. If it is there at the start of a run, that commit was cut short. */
+/** Holds the next manifest while changes are applied. If it exists at the start of a run, the last run was interrupted. */
 export const JOURNAL = `${WORK_FOLDER}/journal.json`;
 
 export function emptyManifest(): Manifest {
@@ -94,7 +94,7 @@ export function printManifest({ files, shared, keptFolders }: Manifest, format =
   return `{\n  "format": ${format},\n  "files": {${table(files, ({ hash, owner }) => `{"hash":"${hash}","owner":${JSON.stringify(owner)}}`)}\n  },\n  "shared": {${sharedRows}\n  },\n  "keptFolders": ${JSON.stringify(keptFolders)}\n}\n`;
 }
 
-/** What these entries need of a file's undo notes. A note on a container has the container's path as its key. */
+/** The undo records that concern these entries. The key of a record for an object, list or table is its path as JSON. */
 function undoFor(entries: Entry[], undo: Undo): Undo {
   const paths = entries.flatMap((entry) =>
     "at" in entry ? [...entry.at, ""].map((_, end) => JSON.stringify(entry.at.slice(0, end))) : [],

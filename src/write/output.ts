@@ -1,4 +1,4 @@
-// What is on disk where we want to write.
+// Reads the current state of an output folder.
 import { lstatSync, readdirSync, readFileSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { hashFile, realPathOf, statIfPresent } from "../files/system.ts";
@@ -8,7 +8,7 @@ import { hashWithoutCrlf, sha256 } from "../util/hash.ts";
 import { isWithinOnDisk, parentOf } from "../util/paths.ts";
 import { isTracked, linksOnTheWay, type OutputRoot, requireInBounds } from "./bounds.ts";
 
-/** Which of the hashes a file has. Git may have given a committed output other line ends, and that is no edit. */
+/** Returns the one of `hashes` that matches the file. A conversion to CRLF, as git makes on checkout, still matches. */
 export function hasHash(path: string, stats: Stats, hashes: (string | undefined)[]): string | undefined {
   if (!stats.isFile()) return undefined;
   if (stats.size > LIMITS.documentBytes) return [hashFile(path)].find((hash) => hashes.includes(hash));
@@ -18,7 +18,7 @@ export function hasHash(path: string, stats: Stats, hashes: (string | undefined)
   return [hashWithoutCrlf(bytes)].find((hash) => hashes.includes(hash));
 }
 
-/** The output's folders and files, each folder looked at once. */
+/** The folders and files of an output. The stat of each folder is cached. */
 export class Output {
   private readonly outputRoot: OutputRoot;
   private readonly folders = new Map<string, Stats | undefined>();
@@ -41,7 +41,10 @@ export class Output {
     requireInBounds(file, this.outputRoot.bounds);
   }
 
-  /** A committed link and a committed manifest could name any file of the project, so --force stops at such a link. */
+  /**
+   * Whether --force applies to a path. It does not behind a link that git tracks: with a committed manifest, such a
+   * link could make skillc overwrite any file of the project.
+   */
   mayForce(path: string): boolean {
     const { bounds } = this.outputRoot;
     return !bounds || !linksOnTheWay(this.absolute(parentOf(path)), bounds).some((link) => isTracked(link, bounds.env));
@@ -71,7 +74,7 @@ export class Output {
     return this.folder(parent) ? parent : parent === "" ? undefined : this.nearestExistingParent(parent);
   }
 
-  /** The files below a folder, if it is one. */
+  /** All files below a folder, or the path itself if it is not a folder. */
   filesIn(path: string): string[] {
     return this.file(path)?.isDirectory()
       ? readdirSync(this.absolute(path)).flatMap((name) => this.filesIn(`${path}/${name}`))

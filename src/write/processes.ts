@@ -1,4 +1,4 @@
-// Tells whose a lock or a session home is.
+// Identifies the process and the machine that own a lock or a session home.
 import { hostname } from "node:os";
 import { sha256 } from "../util/hash.ts";
 

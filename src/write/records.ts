@@ -14,13 +14,13 @@ export interface Records {
   stamp: string;
 }
 
-/** The main file comes first, so that a package's own file has the last word. */
+/** The main manifest comes first, so that a package's own manifest overrides it. */
 function manifestNames(root: string): string[] {
   const names = namesIn(root).filter((name) => MANIFEST_NAME.test(name));
   return [...names.filter((name) => name === MANIFEST_FILE), ...names.filter((name) => name !== MANIFEST_FILE).sort()];
 }
 
-/** Changes with every commit, even one that ends in the same text. */
+/** The stamps of the manifest files. It changes whenever one is rewritten, even with the same text. */
 export function manifestStamp(root: string): string {
   return manifestNames(root)
     .map((name) => stampOf(statIfPresent(join(root, name))))
@@ -31,7 +31,7 @@ export function readRecords(root: string): Records {
   const stamp = manifestStamp(root);
   const isReal = (path: string): boolean =>
     lstatSync(join(root, path), { throwIfNoEntry: false })?.isSymbolicLink() === false;
-  // Git may have changed their line ends. A link is no record of ours.
+  // Git may have converted the line ends. Links are ignored, as skillc never stores a manifest as a link.
   const read = (path: string): string | undefined =>
     isReal(path) ? readIfPresent(join(root, path))?.replaceAll("\r\n", "\n") : undefined;
   const stored = new Map<string, string>();
@@ -43,7 +43,7 @@ export function readRecords(root: string): Records {
   return { stamp, stored, journal: hasJournal ? read(JOURNAL) : undefined };
 }
 
-/** Where git has left conflict markers, both sides count. */
+/** Parses and joins the manifest files. If one has conflict markers, the entries of both sides are included. */
 export function storedManifest(root: string, { stored }: Records, beside: readonly string[]): Manifest {
   const parts = [...stored].map(([name, text]) =>
     joinManifests(

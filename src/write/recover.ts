@@ -1,4 +1,4 @@
-// What is ours in an output now: its manifest, and the work of a run that was cut short.
+// Works out what skillc owns in an output: the stored manifest, plus what an interrupted run wrote.
 import { join } from "node:path";
 import { readIfPresent } from "../files/system.ts";
 import { probe } from "../model/diagnostic.ts";
@@ -9,7 +9,7 @@ import { hasHash, Output } from "./output.ts";
 import { readRecords, storedManifest } from "./records.ts";
 import { holdsExactly } from "./shared.ts";
 
-/** What an interrupted run got onto the disk is ours too. */
+/** Adds to the manifest each file and entry of the journal that reached the disk. */
 function recover(manifest: Manifest, journal: Manifest, output: Output): Manifest {
   for (const [path, owned] of journal.files) {
     const stats = manifest.files.get(path)?.hash === owned.hash ? undefined : output.file(path);

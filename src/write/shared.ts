@@ -14,7 +14,7 @@ function editorFor(file: string): Editor {
   return (file.endsWith(".json") ? jsonEditor : file.endsWith(".toml") ? tomlEditor : blockEditor) as Editor;
 }
 
-/** Entries with one slot cannot both be in a file. */
+/** The identity of an entry in its file: its key, or for a list item or a paragraph its value. A slot holds one entry. */
 export function slotOf(entry: Entry): string {
   return canonical(entry.kind === "key" ? entry.at : entry.kind === "item" ? [entry.at, entry.value] : entry.value);
 }
@@ -23,7 +23,7 @@ function labelOf(entry: Entry): string {
   return entry.kind === "text" ? "The skillc block" : entry.at.join(".");
 }
 
-/** A file that was only touched holds no document yet. */
+/** The text to edit. A missing or empty file is treated as the editor's blank document. */
 function documentOf(text: string | undefined, editor: Editor): string {
   return text === undefined || (editor.blank !== "" && text.trim() === "") ? editor.blank : text;
 }
@@ -40,7 +40,7 @@ export function holdsExactly(text: string | undefined, entries: Entry[], others:
   );
 }
 
-/** One entry for each slot. After a merge a slot may have two, and the one that the file holds counts. */
+/** One entry for each slot. After a merge the manifest may have two, and the one that the file holds is chosen. */
 function distinctIn(document: string, entries: Entry[], editor: Editor, file: string): Entry[] {
   return [...groupBy(entries, slotOf).values()].map(
     (candidates) =>
@@ -61,7 +61,7 @@ function withoutConflicts(text: string, before: SharedFile | undefined, editor: 
         .replace(document, distinctIn(document, entries, editor, file), [], { ...undo }, file)
         .replace(/\s+/g, "");
     });
-  // Markers in the user's own prose are none of our business, as long as the block is whole.
+  // Conflict markers in the user's own prose can stay, as long as there are none inside our block.
   const isBlockWhole =
     editor === (blockEditor as Editor) && probe(() => !/^(<{7}|={7}|>{7})/m.test(blockOf(text, file)));
   const [ours, theirs] = sides.map(usersOwn);
@@ -73,11 +73,11 @@ function withoutConflicts(text: string, before: SharedFile | undefined, editor: 
 
 export interface SharedOptions {
   force?: boolean;
-  /** Set for an install. It says whose entries are other packages'. */
+  /** Set for an install. Returns true for an owner that belongs to another package. */
   keeps?: (owner: string) => boolean;
 }
 
-/** `text` is undefined for a file that is not there, on the way in and on the way out. */
+/** Returns the file's new text and manifest record. `found` and `text` are undefined for a file that does not exist. */
 export function editShared(
   found: string | undefined,
   before: SharedFile | undefined,
@@ -94,13 +94,14 @@ export function editShared(
   const undo = { ...before?.undo };
   const ours = distinctIn(document, before?.entries ?? [], editor, file);
   const states = new Map(ours.map((entry) => [slotOf(entry), editor.state(document, entry, ours, file)]));
-  // A client may trust a hook by its place in a list, so an install moves nothing that stays. A build gives one fixed order.
+  // A client may record its trust in a hook by list index, so an install leaves unchanged entries where they are. A
+  // build rewrites all entries in a fixed order.
   const isWanted = (entry: Entry): boolean =>
     wanted.some((other) => slotOf(other) === slotOf(entry) && canonical(other.value) === canonical(entry.value));
   const stays = (entry: Entry): boolean =>
     keeps !== undefined &&
     isWanted(entry) &&
-    // A block is written whole, without another package's paragraph that has gone from it.
+    // The block is always rewritten whole. Another package's paragraph that was deleted from it is not put back.
     (entry.kind === "text"
       ? keeps(entry.owner) && states.get(slotOf(entry)) === "absent"
       : keeps(entry.owner) || states.get(slotOf(entry)) === "same");
@@ -115,14 +116,14 @@ export function editShared(
   const entries = wanted.filter((entry) => {
     const isOurs = entry.kind === "text" ? ours.length > 0 : states.has(slotOf(entry));
     const state = isOurs ? "absent" : editor.state(document, entry, distinctWanted, file);
-    // A list has room for the user's item and ours.
+    // A different list item is no conflict: ours is added beside the user's.
     if (state === "different" && entry.kind !== "item") {
       conflicts.push(
         diagnostic("not-ours", `${labelOf(entry)} is already there, and skillc did not write it.`, { file }),
       );
       replaced.push(entry);
     }
-    // What the user has already set is theirs, and must outlast our entries.
+    // An equal entry that the user wrote is not recorded as ours, so that an uninstall leaves it.
     return state !== "same" || entry.kind === "text";
   });
   if (conflicts.length > 0 && !force) throw new SkillcError(uniqueBy(conflicts, ({ message }) => message));

@@ -39,7 +39,7 @@ function keysOf(line: string): string[] | undefined {
 interface Section {
   path: string[];
   start: number;
-  /** After its last line that is neither blank nor a comment. */
+  /** The index after the section's last line that is neither blank nor a comment. */
   end: number;
 }
 
@@ -47,7 +47,8 @@ function sectionsOf(lines: string[]): Section[] {
   const sections: Section[] = [];
   for (const [index, line] of lines.entries()) {
     const last = sections.at(-1);
-    // Inside a long string or a list, the lines above are not whole.
+    // A line that starts with [ may lie inside a multi-line string or list. In that case the lines before it do not
+    // parse.
     const isHeader = /^\s*\[/.test(line) && keysOf(lines.slice(last?.start, index).join("")) !== undefined;
     const path = isHeader ? keysOf(line) : undefined;
     if (path) sections.push({ path, start: index, end: index + 1 });
@@ -64,7 +65,7 @@ function sectionAt(lines: string[], path: string[]): Section | undefined {
   return sectionsOf(lines).find((section) => section.path.length === path.length && startsWith(section.path, path));
 }
 
-/** A line's comment as a line of its own, or nothing. */
+/** The comment at the end of a line, as a list of zero or one lines. */
 function commentOf(line: string): string[] {
   return /^(?:"(?:[^"\\]|\\.)*"|'[^']*'|[^#"'])*(#.*)$/s.exec(line)?.slice(1) ?? [];
 }
@@ -129,7 +130,7 @@ export const tomlEditor: Editor<ValueEntry> = {
     if (isUnended) undo.unended = null;
     const result = lines.join("");
 
-    // Lines can still mislead, so the parser has the last word on every edit.
+    // Editing by lines can go wrong, so the result is parsed and compared with the intended data.
     const touched = [...before, ...after];
     let data: Record<string, unknown> | undefined;
     try {

@@ -13,12 +13,12 @@ import { JOURNAL, type Manifest } from "./manifest.ts";
 import { isStoredAs, manifestStamp } from "./records.ts";
 
 export interface WriteOptions {
-  /** Only say what would change. */
+  /** Report what would change, and write nothing. */
   dryRun?: boolean;
-  /** One refusal stops every write. Otherwise the refused file alone is left as it is. */
+  /** If any file is refused, write nothing. By default only the refused file is skipped. */
   allOrNothing?: boolean;
   progress?: Progress;
-  /** Called when all is staged, and nothing is changed yet. It gets each job's next manifest. */
+  /** Called after staging and before the first change, with each job's next manifest. */
   beforeCommit?: (manifests: Manifest[]) => void;
 }
 
@@ -30,12 +30,12 @@ export interface WriteSummary {
   unchanged: number;
 }
 
-/** A file of the output, as the writer left it. */
+/** The state of one output file after a write. The build cache checks it on the next run. */
 export interface OutputFile {
   path: string;
   /** Undefined for a path that has to be absent. */
   hash?: string;
-  /** The last time at which it is known to have had that content. */
+  /** The last time at which the file is known to have had this hash. */
   knownAt: number;
 }
 
@@ -65,7 +65,7 @@ function outputFilesOf(
   }));
 }
 
-/** After a clean write, a watcher knows what is there. */
+/** Caches a write that had no errors, for a watcher's next build. */
 function updateCache({ root, plan, cache }: Job, { diagnostics, after, stored }: Changes): void {
   if (diagnostics.length > 0) cache?.delete(root);
   else

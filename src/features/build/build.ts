@@ -65,7 +65,7 @@ async function buildTarget(
   };
   const writeJob = (): Promise<WriteResult> =>
     write([job], { dryRun: options.check, progress: (done, total) => options.onProgress?.({ target, done, total }) });
-  // A built home is the client's own folder, so its user may have trusted hooks there.
+  // A built output can serve as the client's home, so it may record hooks that the user has trusted.
   const trust = options.check || !statIfPresent(root) ? undefined : await adapter.hookTrust?.();
   const result = await (trust
     ? trust.keep({ root, home: root, guard: (file) => requireInBounds(file, bounds) }, { entries: [] }, writeJob)
@@ -89,7 +89,7 @@ async function buildTarget(
   };
 }
 
-/** Read, normalize, adapt and write. `left` is what the outputs hold afterwards. */
+/** Loads a source, and writes each target. `outputFiles` is the state of the outputs afterwards, for the build cache. */
 export async function buildFrom(
   location: Location,
   options: BuildOptions,
@@ -97,7 +97,7 @@ export async function buildFrom(
   cache?: WriteCache,
 ): Promise<{ result: BuildResult; outputFiles: OutputFile[] }> {
   const out = outputFolder(options);
-  // Beside the source's own folders, one that is named for a target may be the author's.
+  // If the output folder is the source's root, a folder named after a target may be the author's, so it is still read.
   const outputs = realPathOf(out) === location.root ? [] : ADAPTERS.map(({ id }) => join(out, id));
   const { source, diagnostics } = await load(location, {
     exclusions: [excludeOutputs(location.root, outputs)],

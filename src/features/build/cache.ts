@@ -1,4 +1,5 @@
-// An unchanged rebuild needs only to see that nothing has changed. The cache holds no output, and may be deleted.
+// Lets a build return its last result when no input or output has changed. The cache holds no output, and is safe to
+// delete.
 import {
   type Dirent,
   existsSync,
@@ -26,8 +27,8 @@ import type { BuildOptions, BuildResult } from "./types.ts";
 const MAX_AGE_MS = 30 * 24 * 60 * 60 * 1000;
 
 /**
- * A path, its stamp, and a digest of its content. An equal stamp is proof enough: it holds the change time, which
- * every write and chmod moves and no program can restore. The stamp is null where it proves nothing.
+ * A path is unchanged if its stamp is equal, or else if the digest of its content is. The stamp is null if it was not
+ * reliable.
  */
 type PathState = [path: string, stamp: string | null, digest?: string];
 
@@ -36,7 +37,10 @@ interface Stored {
   states: PathState[];
 }
 
-/** A second write within one tick of the disk's clock would leave the stamp as it is. Some disks tick every two seconds. */
+/**
+ * Whether the last change is old enough for the stamp to be trusted. A second write within one tick of the file
+ * system's clock leaves the stamp equal, and a file system with whole-second times may tick every two seconds.
+ */
 function hasReliableStamp(stats: Stats | undefined, knownAt: number): boolean {
   return !stats || Math.max(stats.ctimeMs, stats.mtimeMs) < knownAt - (stats.ctimeMs % 1000 === 0 ? 2000 : 20);
 }
@@ -73,7 +77,7 @@ export class BuildCache {
     this.out = realPathOf(out);
   }
 
-  /** A folder's entries, without the folders on the way to the output: the first build makes those. */
+  /** A digest of a folder's entries. It leaves out the folders that lead to the output, as the first build creates those. */
   private folderDigest(folder: string, dirents: Dirent[], roots: string[]): string {
     const isOurs = (entry: Dirent): boolean =>
       entry.isDirectory() && roots.some((root) => isWithinOnDisk(folder + sep + entry.name, root));
@@ -135,7 +139,7 @@ export class BuildCache {
     return states;
   }
 
-  /** A cache that cannot be written costs only time. */
+  /** Stores a result. Errors are ignored, as a missing cache entry only makes the next build slower. */
   store(result: BuildResult, files: DiskFiles, outputs: OutputFile[]): void {
     const targets = result.targets.map((summary) => ({
       ...summary,

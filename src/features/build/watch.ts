@@ -19,7 +19,7 @@ export interface Watcher extends AsyncDisposable {
   close(): Promise<void>;
 }
 
-/** An editor's save is several events. */
+/** One save in an editor fires several events, which should cause one build. */
 const DEBOUNCE_MS = 15;
 const POLL_MS = 500;
 /** The pause after a poll is at least this many times as long as the poll took. */
@@ -46,7 +46,7 @@ export async function watch(options: WatchOptions): Promise<Watcher> {
       running = running.then(rebuild);
     }, DEBOUNCE_MS);
   };
-  // Exactly the folders that are read are watched, each from before it is read.
+  // Each folder that the build reads is watched. The watch starts before the read, so that no change is missed.
   const startWatching = (folder: string): void => {
     if (isClosed || watchers.has(folder)) return;
     watchers.set(

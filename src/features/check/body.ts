@@ -30,7 +30,7 @@ const length: Rule = (subject) => {
 
 const deadLinks: Rule = (subject) => {
   const { skill, text, tree } = subject;
-  // A command's links start at the user's project.
+  // A command's links are relative to the user's project, so they cannot be checked.
   if (skill.kind !== "skill" || !text.includes("](")) return [];
   const isInFence = codeFinder(text);
   const links = [...text.matchAll(LINK)].filter(
@@ -51,14 +51,15 @@ const missingScripts: Rule = (subject) => {
   const named = segmentsOf(skill).flatMap((segment) => {
     if ((segment.kind !== "skillDir" && segment.kind !== "packageDir") || !/\.\w+$/.test(segment.path)) return [];
     const path = linkTarget(segment.kind === "skillDir" ? (skill.folder ?? "") : packageFolder, segment.path);
-    // Where the package has no such folder at all, a path in a code block is a lesson about plugins.
+    // A path in a code block is probably an illustration if it names a file at the package's root or in a missing
+    // folder.
     const isIllustration =
       segment.kind === "packageDir" &&
       (parentOf(path) === packageFolder || !tree.find(parentOf(path))) &&
       segment.inCode;
     return isIllustration ? [] : { written: segment.path, path };
   });
-  // A bare scripts/ is the user's project, unless the skill has that folder itself.
+  // A bare scripts/ path refers to the user's project, unless the skill has such a folder itself.
   const hasScripts = skill.resources.some(({ path }) => path.startsWith("scripts/"));
   const bare = hasScripts
     ? [...text.matchAll(SCRIPT)].map(([, written = ""]) => ({ written, path: child(skill.folder ?? "", written) }))
@@ -79,7 +80,7 @@ const unmentioned: Rule = ({ skill, text }) => {
     const mentions = (other: string | undefined): boolean =>
       other !== undefined &&
       (other.includes(nameOf(reference.path)) || other.includes(`\`${stem}\``) || other.includes(`${folder}/${stem}`));
-    // To name the folder, or a pattern in it, is to point at all its files.
+    // A mention of the folder, or of a pattern in it, counts as a mention of all its files.
     const namesFolder = text
       .split(`${folder}/`)
       .slice(1)

@@ -1,4 +1,4 @@
-// A model chooses a skill by its description alone.
+// Finds vague and near-duplicate descriptions. A model chooses a skill by its description alone.
 
 import { type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
 import type { Skill } from "../../model/package.ts";
@@ -10,7 +10,7 @@ const STOP_WORDS = new Set(
 );
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu;
 const MIN_TERMS = 3;
-/** The share of terms that two descriptions have in common, at which they compete. */
+/** Two descriptions compete if they have at least this share of their terms in common. */
 const MIN_SIMILARITY = 0.7;
 /** Bounds the work where thousands of descriptions share a small vocabulary. */
 const MAX_CANDIDATES = 40;
@@ -53,7 +53,8 @@ export function checkDescriptions(skills: Skill[]): Diagnostic[] {
   const frequency = new Map<string, number>();
   for (const { terms } of described) for (const term of terms) frequency.set(term, (frequency.get(term) ?? 0) + 1);
 
-  // Two sets this alike must share one of their rarest terms. So only those are indexed, and no pair beyond them is compared.
+  // Prefix filtering: two sets that reach MIN_SIMILARITY must share one of their rarest terms. So only those terms are
+  // indexed, and only descriptions that share one are compared.
   const byRareTerm = new Map<string, typeof described>();
   return described.flatMap((current) => {
     const { skill, terms } = current;

@@ -1,4 +1,4 @@
-// The safe repairs. They change no byte that they need not.
+// The repairs of `check --fix`. They leave every other byte of a file as it is.
 import { readFileSync } from "node:fs";
 import type { Node } from "../../files/tree.ts";
 import { type Diagnostic, diagnostic, probe } from "../../model/diagnostic.ts";
@@ -37,7 +37,7 @@ export function repaired(raw: string, file: string): string {
   return JSON.stringify([after?.data, after?.body]) === JSON.stringify([before.data, before.body]) ? result : text;
 }
 
-/** Says whether the file changed. */
+/** Repairs a file in place. Returns true if it changed. */
 export function fixFile(file: Node): boolean {
   const raw = rawText(file);
   const text = repaired(raw, file.path);

@@ -1,4 +1,4 @@
-// Findings for CI.
+// Prints diagnostics as GitHub annotations or as SARIF.
 import { relative, resolve } from "node:path";
 import { version } from "../../../package.json";
 import { CATALOGUE } from "../../model/catalogue.ts";
@@ -7,7 +7,7 @@ import { groupBy, unique } from "../../util/collections.ts";
 import { toSlashes } from "../../util/paths.ts";
 import { harmless } from "../../util/wording.ts";
 
-/** One finding for all the targets that share it, with a path from the folder that CI runs in. */
+/** Merges the diagnostics that differ only by target, and makes their paths relative to `cwd`. */
 function merged(diagnostics: Diagnostic[], root: string, cwd: string): (Diagnostic & { text: string })[] {
   return [
     ...groupBy(diagnostics, ({ code, file, line, message }) => `${code} ${file} ${line} ${message}`).values(),
@@ -43,7 +43,7 @@ export function sarifFormat(diagnostics: Diagnostic[], root: string, cwd: string
     ruleId: code,
     level: severity === "info" ? "note" : severity,
     message: { text },
-    // Code scanning refuses a result with no place.
+    // GitHub code scanning refuses a result without a location.
     locations: [
       {
         physicalLocation: {

@@ -12,7 +12,7 @@ import { nearMiss } from "../../util/wording.ts";
 import { atField, atTexts, type Rule } from "./subject.ts";
 
 const KEYS = new Map([...Object.keys(FIELDS), "variables", "isEnabled"].map((key) => [foldKey(key), key]));
-/** Keys that other tools read, and that lie close to one of ours. */
+/** Keys that other tools read. They resemble ours, but are not typos. */
 const OTHER_KEYS = [
   "title",
   "date",
@@ -106,7 +106,8 @@ const variables: Rule = (subject) => {
       ? segment.text.replace(/(?<!`)(`{1,9})(?!`)[\s\S]*?\1/g, "")
       : [],
   );
-  // Many bodies quote other template languages. So braces count only beside declared variables, or as a slip for ours.
+  // Many bodies quote other template languages. So an undeclared {{name}} is reported only if the skill declares
+  // variables, or if the name looks like a typo of a known one.
   const undeclared = [
     ...new Map(
       prose.flatMap((text) =>

@@ -63,7 +63,7 @@ function withExcerpts(diagnostics: Diagnostic[], { tree }: Loaded): Diagnostic[]
   });
 }
 
-/** Gives every diagnostic of a build, what an author should know beyond them, and the cost in context. It builds nothing. */
+/** Returns a build's diagnostics, the lint findings and the context cost of each target. It writes no output. */
 export function check(options: CheckOptions = {}): Promise<CheckResult> {
   return settle<CheckResult>({ costs: [], tools: [], fixed: [] }, async () => {
     const location = await findSource(options);

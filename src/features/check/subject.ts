@@ -1,4 +1,4 @@
-// What a rule looks at.
+// The input of a lint rule, and helpers that locate its findings.
 
 import { readFileSync } from "node:fs";
 import type { SourceTree } from "../../files/tree.ts";
@@ -11,9 +11,9 @@ import { count } from "../../util/wording.ts";
 
 export interface Subject {
   skill: Skill;
-  /** The text of its file. */
+  /** The text of the skill's file. */
   text: string;
-  /** The folder of its package. */
+  /** The folder of the skill's package. */
   packageFolder: string;
   tree: SourceTree;
 }
@@ -31,10 +31,10 @@ export function atField(
   return diagnostic(code, message, { file: skill.file, line: skill.lines[field] ?? 1, skill: skill.id, ...details });
 }
 
-/** A rule names this many places in one file, and counts the rest. To find each would take the square of the file's size. */
+/** A rule reports this many findings for one file, and counts the rest. Finding the line of each would take quadratic time. */
 const MAX_FINDINGS = 100;
 
-/** Findings at offsets in the file, or at the first places that hold some texts. */
+/** Findings in the skill's file, each at an offset or at the first occurrence of a text. */
 export function atTexts(
   { skill, text }: Subject,
   code: Code,

@@ -67,7 +67,7 @@ export interface Case {
   expected: Map<string, boolean>;
   checks: Check[];
   targets?: string[];
-  /** What the workspace holds at the start. */
+  /** The files of the workspace at the start of a run, by path. */
   files: Record<string, string>;
 }
 

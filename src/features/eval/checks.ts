@@ -11,7 +11,10 @@ function typeOf(value: unknown): string {
   return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
 }
 
-/** Where a value departs from a shape. A type's name stands for any value of it, and a list's one item for each. */
+/**
+ * The first mismatch between a value and a shape. In a shape, a type's name matches any value of that type, and a
+ * list's first item is the shape of every element.
+ */
 function shapeMismatch(value: unknown, shape: unknown, path: string): string | undefined {
   const type = typeof shape === "string" && TYPES.includes(shape) ? shape : typeOf(shape);
   if (value === undefined) return `${path} is missing`;

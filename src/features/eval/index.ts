@@ -61,7 +61,7 @@ export interface EvalResult extends Outcome {
   unobservable: number;
 }
 
-/** A client that was asked for must be there. Of the others, the missing ones are skipped. */
+/** The plan for each installed client. A missing client is an error if it was named as a target, and otherwise a warning. */
 async function installedPlans(
   { source }: Loaded,
   options: EvalOptions,
@@ -77,7 +77,7 @@ async function installedPlans(
   return plans;
 }
 
-/** A case suits a client that has each skill which must trigger, and at least one of those it names. */
+/** A case runs on a client that has every skill that must trigger, and at least one of the skills that the case names. */
 function suits({ expected, targets }: Case, skills: Map<string, Skill>, adapter: Adapter, plan: Plan): boolean {
   const has = (name: string): boolean => findExposure(plan, skills.get(name) as Skill) !== undefined;
   const hasSkills =

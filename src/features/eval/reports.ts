@@ -4,7 +4,7 @@ import junit from "../../../templates/eval-report.xml.hbs";
 import type { EvalResult } from "./index.ts";
 import type { Trial } from "./types.ts";
 
-/** Why a run is no pass. */
+/** The reasons why a run did not pass. */
 export function reasonsOf({ error, checks }: Trial): string[] {
   return error !== undefined
     ? [error]
@@ -13,7 +13,7 @@ export function reasonsOf({ error, checks }: Trial): string[] {
         .map(({ label, detail }) => (detail ? `${label}: ${detail}` : label));
 }
 
-/** One cell of the matrix. */
+/** The cell for one case and one target in the table of results. */
 export function cellOf(trials: Trial[] | undefined): { status: Trial["status"] | "absent"; text: string } {
   if (!trials) return { status: "absent", text: "not for it" };
   const status =
@@ -38,7 +38,7 @@ export function junitReport({ targets, cases }: EvalResult): string {
     const total = (element: string): number => tests.filter((test) => test.element === element).length;
     return { target, tests, failures: total("failure"), errors: total("error"), skipped: total("skipped") };
   });
-  // XML has no way to hold these.
+  // XML cannot hold control characters or lone surrogates, even escaped.
   return junit({ suites }).replace(/[^\P{Cc}\t\n\r]|[\p{Cs}\uFFFE\uFFFF]/gu, "\uFFFD");
 }
 

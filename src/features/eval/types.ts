@@ -8,7 +8,7 @@ export interface CheckOutcome {
 }
 
 export interface Trial {
-  /** `unobservable` is no pass: nothing failed, and a trigger could not be seen. */
+  /** `unobservable` means that no check failed, but a trigger could not be observed. It does not count as a pass. */
   status: "passed" | "failed" | "error" | "unobservable";
   answer: string;
   error?: string;

@@ -1,4 +1,4 @@
-// One prompt in one isolated session. exec and eval both rest on this.
+// Runs one prompt in an isolated session, for exec and eval.
 
 import type { Adapter } from "../../adapter.ts";
 import { runHeadless } from "../../launch/headless.ts";
@@ -21,7 +21,7 @@ export interface AskResult extends Transcript {
   seconds: number;
 }
 
-/** The client keeps its own permissions: nothing here waives a question. */
+/** The client runs with its usual permission settings: skillc passes no flag that skips an approval. */
 export async function ask(
   source: Source,
   adapter: Adapter,

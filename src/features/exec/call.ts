@@ -7,8 +7,8 @@ import { type AskResult, ask } from "./ask.ts";
 import type { AskOptions } from "./types.ts";
 
 /**
- * Runs `ready`, a skill with its values filled in, in the place of `original`. It goes through the adapter like any
- * skill, so its restrictions hold, its files are there, and no client reads anything into its text.
+ * Runs `ready`, a copy of `original` with its values filled in. It is compiled like any skill, so its restrictions
+ * apply, its files are present, and its text is escaped against the client's own placeholders.
  */
 export function callSkill(
   source: Source,

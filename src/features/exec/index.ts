@@ -30,7 +30,7 @@ export interface ExecResult extends Outcome {
   root?: string;
   /** After a failure, this holds the results of the steps that did finish. */
   answer: string;
-  /** A skill that is no orchestration has one step. */
+  /** A skill without an orchestration has one step. */
   steps: StepResult[];
 }
 

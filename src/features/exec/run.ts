@@ -14,14 +14,14 @@ import type { RunOptions, StepResult } from "./types.ts";
 interface Context {
   source: Source;
   original: Skill;
-  /** Its variant for the calling client. */
+  /** The variant of `original` for the calling client. */
   skill: Skill;
   input: Input;
   user: User;
   options: RunOptions;
 }
 
-/** The runs of one skill. Each step starts as soon as those it needs are done. */
+/** Runs the steps of one skill. Each step starts as soon as its dependencies are done. */
 export class Run {
   readonly diagnostics: Diagnostic[] = [];
   private readonly started = new Map<string, Promise<StepResult>>();

@@ -1,11 +1,11 @@
-// What each step of an orchestration is told, and how the results become one answer.
+// Builds the prompt of each step of an orchestration, and joins the results into one answer.
 
 import { allSegments, text } from "../../body/segments.ts";
 import type { Orchestration, Skill, Step } from "../../model/package.ts";
 import { fill, leftOver } from "../render/fill.ts";
 import type { Input } from "../render/input.ts";
 
-/** The skill's body leads each step. A result that the prompt has no place for is appended. */
+/** A step's prompt is the skill's body, then the step's own text, then each needed result that has no placeholder in it. */
 export function skillForStep(skill: Skill, step: Step, input: Input, results: Map<string, string>): Skill {
   const { steps, mergeStrategy, outputFormat } = skill.orchestration as Orchestration;
   const own: Skill = {

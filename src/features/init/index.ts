@@ -37,7 +37,7 @@ function skillFiles(packageFolder: string, id: string, isSample: boolean): Recor
   return { [child(packageFolder, `skills/${id}/SKILL.md`)]: skill(context), [`evals/${id}.yaml`]: cases(context) };
 }
 
-/** What the folder already holds. A new skill has to go where those are, or it would hide them. */
+/** The source that the folder already holds, if any. A new skill must go beside its skills, or discovery would miss them. */
 async function existingSource(root: string): Promise<Source | undefined> {
   if (namesIn(root).length === 0) return undefined;
   try {

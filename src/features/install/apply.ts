@@ -30,7 +30,7 @@ export interface Change {
   removed: string[];
   /** The lock file as it was read. Each package has its receipts, as far as they are known. */
   lock: Map<string, Locked>;
-  /** The lock file stays as it is. */
+  /** Do not write the lock file. */
   isFrozen?: boolean;
 }
 
@@ -76,7 +76,10 @@ function diagnosticsOf({ loaded, targetPlans }: Prepared): Diagnostic[] {
   return diagnostics.map((found) => (found.file ? { ...found, file: resolve(source.root, found.file) } : found));
 }
 
-/** The lock file's next content. A receipt changes only with its output, so that a plain install in a clone changes nothing. */
+/**
+ * The lock file's next content. A target's receipt is replaced only if its output changed, so that a plain install in a
+ * clone leaves the lock file as it is.
+ */
 function nextLock({ prepared, removed, lock }: Change, manifests: Manifest[]): Map<string, Locked> {
   const parts = new Map(ADAPTERS.map(({ id }, index) => [id, splitManifest(manifests[index] as Manifest, packageOf)]));
   const next = new Map([...lock].filter(([name]) => !removed.includes(name)));
@@ -132,7 +135,8 @@ export async function apply(
   const save = (manifests: Manifest[]): void => {
     if (!isFrozen && !options.dryRun) writeLock(scope.lockFile, nextLock(change, manifests), scope.isGlobal);
   };
-  // The lock file names a package for as long as any file of it may be there, so that the next run can finish the work.
+  // The lock file is written before files are added, and after they are removed. It then names every package that may
+  // have files on disk, so that the next run can finish an interrupted one.
   const {
     outputs,
     manifests,

@@ -10,7 +10,9 @@ import { cleanText } from "../../util/text.ts";
 import type { Manifest } from "../../write/manifest.ts";
 import { packageOf, type Scope } from "./scope.ts";
 
+/** The plan of one package for one target. */
 export interface TargetPlan {
+  /** The package's name. */
   name: string;
   adapter: Adapter;
   plan: Plan;
@@ -34,7 +36,10 @@ function skillsIn(folder: string, warnings: Diagnostic[]): ExistingSkill[] {
   });
 }
 
-/** Clashes inside the scope are errors. One with the user's own skills only warns, as a project has other users too. */
+/**
+ * A clash inside the scope is an error. A project's clash with the user's global skills is a warning, as it affects
+ * only this user.
+ */
 export function findClashes(
   targetPlans: TargetPlan[],
   adapters: readonly Adapter[],

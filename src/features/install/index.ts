@@ -76,7 +76,10 @@ function unrecordedTargets(name: string, { targets, outputs }: Locked, scope: Sc
         .filter((adapter) => !isRecorded(adapter));
 }
 
-/** Gives such a target a receipt, by compiling the package again. It counts only if the output is the one that the lock file pins. */
+/**
+ * Rebuilds the receipts of `unrecordedTargets` by compiling the package again. A receipt is used only if the output's
+ * hash equals the one in the lock file.
+ */
 async function withReceipts(
   name: string,
   locked: Locked,
@@ -179,7 +182,7 @@ export function update(options: UpdateOptions = {}): Promise<InstallResult> {
   );
 }
 
-/** Takes out all that packages installed, and gives shared files back as they were. */
+/** Removes everything that the packages installed, and restores the shared files. */
 export function uninstall(options: UninstallOptions): Promise<InstallResult> {
   const scope = scopeOf(options);
   return settle<InstallResult>(NOTHING, () =>

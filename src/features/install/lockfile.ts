@@ -20,7 +20,7 @@ export const DAMAGED_LOCK_HINT = `Restore ${LOCK_FILE} from version control. Or 
 /** Format 1 has no `outputs`. */
 const FORMAT = 2;
 
-/** An entry of a shared file, by the hash of its value, as a value may hold a token. A paragraph has no `at`. */
+/** Identifies an entry of a shared file by a hash, because the value itself may hold a token. A paragraph has no `at`. */
 export interface Fingerprint {
   kind: Entry["kind"];
   at?: string[];
@@ -35,9 +35,9 @@ export interface Receipt {
 }
 
 export interface Locked extends Pin {
-  /** As it was named. A path starts at the project. */
+  /** The source as the user named it. A path is relative to the project. */
   source: string;
-  /** Of the source's files. */
+  /** The hash of the source's files. */
   contentHash: string;
   /** The hash of each target's output. */
   targets: Record<string, string>;

@@ -1,4 +1,4 @@
-// The lock file in the middle of a merge or a rebase.
+// Reads the lock file during a merge or a rebase, and resolves its conflicts.
 import { dirname } from "node:path";
 import { askGit } from "../../files/git.ts";
 import { readIfPresent } from "../../files/system.ts";
@@ -18,7 +18,7 @@ export interface MergedLock {
   dropped: Lock;
 }
 
-/** An install only adds targets and skills, so what either side added stays. */
+/** Joins two versions of a package. An install only adds targets and skills, so the result has those of both sides. */
 function joined(name: string, mine: Locked, other: Locked, file: string, diagnostics: Diagnostic[]): Locked {
   const pinOf = ({ source, commit, version, integrity }: Locked): string =>
     canonical([source, commit, version, integrity]);
@@ -43,7 +43,7 @@ function joined(name: string, mine: Locked, other: Locked, file: string, diagnos
   });
 }
 
-/** Each package comes from the side that changed it. */
+/** A three-way merge: each package is taken from the side that changed it. */
 function mergeLocks(base: Lock | undefined, ours: Lock, theirs: Lock, file: string, diagnostics: Diagnostic[]): Lock {
   const stateOf = (locked: Locked | undefined): string => canonical({ ...locked, outputs: undefined });
   const merged = unique([...ours.keys(), ...theirs.keys()]).flatMap((name): [string, Locked][] => {

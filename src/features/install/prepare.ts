@@ -1,4 +1,4 @@
-// From a request to one package's plans and its entry in the lock file.
+// Turns an install request into one package's plans and its entry in the lock file.
 
 import { isAbsolute, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -78,7 +78,7 @@ async function foundClients({ user, rootOf }: Scope): Promise<Adapter[]> {
     : fail("client-missing", "No client was found, on PATH or by its folder.", { hint: "Name one with --target." });
 }
 
-/** Of all that the chosen skills are made from, whichever system checked it out. */
+/** The hash of every source file of the chosen skills. It ignores line ends, so it is the same on every system. */
 function contentHashOf({ packages }: Source, { tree }: Loaded): string {
   const lines = packages.flatMap((pkg) => {
     const skills = allVariants(pkg);
@@ -94,7 +94,7 @@ function contentHashOf({ packages }: Source, { tree }: Loaded): string {
   return `sha256-${sha256(unique(lines).sort(byText).join("\n"))}`;
 }
 
-/** An empty selection means every skill. */
+/** The union of two selections. An empty selection means every skill. */
 export function selectionOfBoth(first: Selection, second: Selection): Selection {
   const isSelected = [first, second].every(({ skills, tags }) => skills?.length || tags?.length);
   const both = (key: "skills" | "tags"): string[] =>
@@ -113,7 +113,7 @@ function addTo(previous: Locked | undefined, request: Request): Request {
   };
 }
 
-/** A skill that was chosen earlier and has since left the source is let go, as long as something chosen remains. */
+/** Drops the selected skills that the source no longer has, unless that would leave the selection empty. */
 function withoutVanished(request: Request, previous: Locked | undefined, { source, diagnostics }: Loaded): Request {
   const gone = previous?.skills?.filter((name) => !probe(() => select(source, { skills: [name] }))) ?? [];
   const skills = request.skills?.filter((name) => !gone.includes(name));
@@ -136,7 +136,7 @@ export function requireSameFolders(name: string, { folders = {} }: Locked, scope
   }
 }
 
-/** Where the source is the project itself, the files that an install adds to are not the package's. */
+/** If the source is the project itself, the Markdown files that an install adds entries to are not read as part of it. */
 function excludeSharedFiles(root: string, scope: Scope): Exclusion {
   const beside = root === realPathOf(scope.base) ? ADAPTERS.flatMap(({ folders }) => folders.beside ?? []) : [];
   return (path) => path.endsWith(".md") && beside.includes(`../${path}`);
@@ -148,13 +148,13 @@ export async function prepare(
   scope: Scope,
   force: boolean,
 ): Promise<Prepared> {
-  // A path in the lock file starts at the project, and a typed one at the current folder.
+  // A path in the lock file is relative to the project. A path on the command line is relative to the current folder.
   const location = await findSource(
     { ...scope.user, cwd: given.name ? scope.user.cwd : scope.cwd, source: given.source },
     given.pin,
   );
   const named = given.name ? given.source : portable(given.source, scope);
-  // A package that is named for a folder keeps its first name, as the folder has another in each clone.
+  // A package named after its folder keeps the name in the lock file, as the folder's name can differ in each clone.
   const folderName = given.name ?? [...lock].find(([, { source }]) => source === named)?.[0];
   const whole = await load({ ...location, folderName }, { exclusions: [excludeSharedFiles(location.root, scope)] });
   const name = given.name ?? whole.source.metadata.name;

@@ -1,5 +1,5 @@
-// The lock file's record of what a package wrote. It tells what is ours where a manifest is missing, or is older than a
-// pull, as it is when git ignores the client folders.
+// A receipt is the lock file's record of what a package wrote. It shows what skillc owns when the manifest is missing
+// or stale, as happens after a pull if git ignores the client folders.
 
 import { readIfPresent } from "../../files/system.ts";
 import { fail, probe } from "../../model/diagnostic.ts";
@@ -27,7 +27,7 @@ function fingerprintOf(entry: Entry): Fingerprint {
   });
 }
 
-/** `manifest` holds one package's part. */
+/** The receipt for one package's part of a manifest. */
 export function receiptOf({ files, shared }: Manifest = emptyManifest()): Receipt {
   const sorted = <T, U>(map: Map<string, T>, print: (value: T) => U): Record<string, U> =>
     Object.fromEntries([...map.keys()].sort().map((path) => [path, print(map.get(path) as T)]));
@@ -37,7 +37,10 @@ export function receiptOf({ files, shared }: Manifest = emptyManifest()): Receip
   };
 }
 
-/** For a lock file of format 1, from a plan that was compiled again. A container or a file that is left empty goes. */
+/**
+ * The receipt for a recompiled plan, as a lock file of format 1 has none. Its undo records make an uninstall remove
+ * each container or file that it leaves empty.
+ */
 export function receiptOfPlan({ files, entries }: Plan): Receipt {
   const manifest = emptyManifest();
   for (const file of files) manifest.files.set(file.path, { hash: hashOf(file), owner: "" });
@@ -51,7 +54,7 @@ export function receiptOfPlan({ files, entries }: Plan): Receipt {
   return receiptOf(manifest);
 }
 
-/** The values in a file that an entry could stand for. */
+/** The values in a file that could match a fingerprint. */
 function candidatesIn(text: string, file: string, { kind, at = [], length }: Fingerprint): unknown[] {
   if (kind === "text") return [...text.matchAll(/\n\n/g)].map(({ index }) => text.slice(index + 2, index + 2 + length));
   // A file that does not parse is reported by the writer.
@@ -63,8 +66,8 @@ function candidatesIn(text: string, file: string, { kind, at = [], length }: Fin
 }
 
 /**
- * Adds to a manifest each file and entry of the receipt that is on disk unchanged. If the manifest knows nothing of a package
- * that `isChanging`, it also adds what has changed, so that the writer reports it as a hand edit.
+ * Adds to a manifest each file and entry of the receipt that is unchanged on disk. If this run changes the package and
+ * the manifest has no record of it, edited ones are added too, so that the writer reports them as hand edits.
  */
 export function adoptReceipt(
   name: string,
@@ -109,7 +112,7 @@ export function adoptReceipt(
       const found = candidates.map(entryOf).find((entry) => fingerprintOf(entry).hash === print.hash);
       return found ? [found] : claimsAll ? [entryOf(print.hash)] : [];
     });
-    // A key has one value, so the newer one replaces that of the manifest.
+    // A key has one value, so the receipt's entry replaces the manifest's older one.
     const isOutdated = (entry: Entry): boolean =>
       entry.kind === "key" &&
       packageOf(entry.owner) === name &&

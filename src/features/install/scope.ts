@@ -8,7 +8,7 @@ import { withLocks } from "../../write/lock.ts";
 import { LOCK_FILE } from "./lockfile.ts";
 import type { ScopeOptions } from "./types.ts";
 
-/** A project, or the user. */
+/** Where an install goes: a project, or the user's global client folders. */
 export interface Scope {
   /** In a project, its `cwd` is the project's folder. */
   user: User;
@@ -52,13 +52,13 @@ export function scopeOf(options: ScopeOptions): Scope {
   };
 }
 
-/** One process at a time reads and changes a scope. */
+/** Runs `work` under the scope's lock, so that only one process at a time reads and changes it. */
 export function inScope<T>(scope: Scope, { dryRun }: ScopeOptions, work: () => Promise<T>): Promise<T> {
   requireInBounds(scope.lockFile, scope.bounds);
   return withLocks(dryRun ? [] : [dirname(scope.lockFile)], work);
 }
 
-/** In a manifest, what a package installed is owned under its name. */
+/** The owner that a manifest records for an installed file or entry: the package's name, a colon and the source file. */
 export function ownerIn(name: string, owner: string): string {
   return `${name}:${owner}`;
 }

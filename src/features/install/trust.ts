@@ -18,11 +18,14 @@ export interface TrustRequest {
   folders: TrustFolders;
   /** The hooks that the user is asked to trust. */
   plan: Pick<Plan, "entries">;
-  /** One line for each. Empty if all are trusted already. */
+  /** One line for each of those hooks. Empty if all are trusted already. */
   lines: string[];
 }
 
-/** One for each such client, also where nothing arrives: a removal moves hooks too. */
+/**
+ * One request for each client that needs trust, even if nothing is installed for it: a removal also shifts hooks in
+ * their list.
+ */
 export async function trustRequests(prepared: Prepared[], scope: Scope): Promise<TrustRequest[]> {
   const requests: TrustRequest[] = [];
   for (const adapter of ADAPTERS) {
@@ -64,7 +67,7 @@ export function trustDiagnostics(requests: TrustRequest[], isAccepted: boolean, 
   });
 }
 
-/** Runs a write with each client's trust kept. */
+/** Runs a write, and updates each client's trust records to match the hooks afterwards. */
 export function keepingTrust<T>(
   [request, ...rest]: TrustRequest[],
   isAccepted: boolean,

@@ -15,6 +15,6 @@ export interface InstallResult extends Outcome {
   /** What changed, or would change. In a project, paths start at its folder. */
   written: string[];
   removed: string[];
-  /** Settings for the user to make. They reach beyond the package, so skillc does not. */
+  /** Settings that the user may want. They would affect more than this package, so skillc does not apply them. */
   advice: string[];
 }

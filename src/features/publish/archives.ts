@@ -19,9 +19,9 @@ const UNIX = 3;
 const SMALL = 256 * 1024;
 
 interface ArchiveContext {
-  /** An archive is written in here, so that a large one is never held in memory. */
+  /** The folder that archives are written to, so that a large one is never held in memory. */
   scratch: string;
-  /** By hash. Most files are in every target's archive, and are compressed once. */
+  /** Compressed contents by hash. Most files are in every target's archive, and are compressed only once. */
   deflated: Map<string, Uint8Array<ArrayBuffer>>;
 }
 

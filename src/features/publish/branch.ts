@@ -13,7 +13,7 @@ const TRAILER = "Skillc-Published";
 
 export class Branch {
   readonly name: string;
-  /** The commit that the next one follows. */
+  /** The parent of the next commit. */
   readonly tip: string | undefined;
   private readonly local: string | undefined;
   private readonly ref: string;
@@ -115,12 +115,12 @@ export class Branch {
     );
   }
 
-  /** Never by force. */
+  /** Pushes a commit to the remote's branch, never by force. */
   push(remote: string, commit: string): void {
     this.git(["push", "--quiet", remote, `${commit}:${this.ref}`]);
   }
 
-  /** Fails if the branch has moved since we read it. */
+  /** Points the local branch at a commit. Fails if the branch has moved since we read it. */
   moveTo(commit: string): void {
     if (commit !== this.local) this.git(["update-ref", this.ref, commit, this.local ?? ""]);
   }

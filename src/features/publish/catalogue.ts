@@ -19,7 +19,7 @@ export interface Variant {
   plan: Plan;
 }
 
-/** An author's text stays text in Markdown. */
+/** Escapes an author's text for Markdown. */
 function markdown(text: string | undefined): string {
   return harmless(oneLine(text ?? "")).replace(/[\\`*_[\]<>|&~]|^[#+=-]/g, "\\$&");
 }

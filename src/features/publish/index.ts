@@ -161,7 +161,7 @@ export function publish(options: PublishOptions = {}): Promise<PublishResult> {
       if (out) guardOutput(source, out);
       const bounds = out ? boundsOf(options, out) : undefined;
       if (out && !check) guardVersion(out, version, tree);
-      // A folder is tried before the branch is changed, and written after.
+      // The folder gets a dry run first, so that a refusal there leaves the branch unchanged.
       if (out && branch) await writeTree(out, tree, source, { force, bounds, dryRun: true });
       const onBranch = branch ? await toBranch(branch, tree, source, options, git, scratch) : undefined;
       const inFolder = out

@@ -1,4 +1,4 @@
-// What is published cannot be taken back. These look at the files that are about to leave.
+// Checks the files of a publish for secrets and untracked sources, as a published file cannot be taken back.
 import { relative } from "node:path";
 import { untrackedIn } from "../../files/git.ts";
 import { overlapping, searchableText } from "../../files/secrets.ts";
@@ -33,7 +33,8 @@ function secretIn(file: PlannedFile): string | undefined {
 
 /** Each likely secret, as an error unless its author has silenced it. */
 export function findSecrets(files: PlannedFile[], loaded: Loaded, env: Env): Diagnostic[] {
-  // The source's own text gives the line. Where a secret is not found there, the output's file says which it came from.
+  // The source is searched first, as that gives line numbers. A secret found only in the output is reported at its
+  // source file.
   const inSource = checkFiles(loaded, env).filter(({ code }) => code === "secret");
   const distinct = uniqueBy(files, (file) => ("copy" in file ? `${file.copy.from} ${file.copy.hash}` : file.path));
   const inOutput = distinct.flatMap((file) => {

@@ -15,9 +15,9 @@ import { catalogueFiles, type Variant } from "./catalogue.ts";
 
 export interface Tree {
   files: PlannedFile[];
-  /** The same with what the archives hold, in the place of the archives. */
+  /** `files`, with the archives replaced by their contents. */
   unpacked: PlannedFile[];
-  /** Of all that a client installs. */
+  /** The hash of every file that a client installs. */
   contentHash: string;
   diagnostics: Diagnostic[];
 }
@@ -26,7 +26,7 @@ async function variantsOf(source: Source, options: TargetOptions): Promise<Varia
   const variants: Variant[] = [];
   for (const adapter of chooseTargets(options, source.config)) {
     const plan = await planFor(source, adapter, { layout: "plugin" }, options);
-    // Nobody else writes to a published tree, so a block is a whole file.
+    // A published tree shares no file with a user, so the skillc block is written as a whole file.
     const paragraphs = plan.entries.filter((entry) => entry.kind === "text");
     if (paragraphs[0]) plan.files.push({ path: paragraphs[0].path, content: `${blockText(paragraphs)}\n`, owner: "" });
     variants.push({ adapter, plan });
@@ -45,7 +45,7 @@ export async function planTree(
     licenses: pkg.licenses.length > 0 ? pkg.licenses : rootLicenses,
   }));
   const variants = await variantsOf({ ...source, packages }, options);
-  // The root holds every package's text, so it also holds each licence that is not the repository's own.
+  // The tree's root holds files of every package, so it also gets each licence that differs from the repository's.
   const others = packages.flatMap(({ name, licenses }) =>
     licenses
       .filter(({ hash }) => !rootLicenses.some((license) => license.hash === hash))

@@ -20,7 +20,7 @@ export interface RenderOptions extends SourceOptions, Pick<TargetOptions, "provi
   /** What a user would type after the skill's name. It may hold `--name=value` for declared variables. */
   input?: string;
   variables?: Record<string, string>;
-  /** Give what this client is given instead: its file for the skill, and then what the user types. */
+  /** Render what this client receives instead: its compiled file for the skill, then what the user types. */
   target?: string;
 }
 

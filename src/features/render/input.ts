@@ -4,7 +4,7 @@ import type { Skill } from "../../model/package.ts";
 import { didYouMean } from "../../util/wording.ts";
 
 export interface Input {
-  /** Without the variables' flags. */
+  /** The input without its `--name=value` flags. */
   text: string;
   words: string[];
   values: Map<string, string>;
@@ -12,7 +12,7 @@ export interface Input {
 
 const FLAG = /(?<=^|\s)--([\p{L}\p{N}_-]+)=(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|“([^”]*)”|(\S*))[ \t]*/gu;
 
-/** `given` are values that did not come as flags in the text. */
+/** Splits typed input into variables and text. `given` holds the variables that were passed separately. */
 export function parseInput(skill: Skill, typed: string, given: Record<string, string> = {}): Input {
   const variables = skill.inputVariables ?? [];
   const names = variables.map(({ name }) => name);

@@ -1,4 +1,4 @@
-// The life of session homes: made, filled from the user's files, and cleared.
+// Creates session homes, fills them from the user's files, and removes them.
 import { dirname, join } from "node:path";
 import fs from "fs-extra";
 import { hashFile, namesIn, readIfPresent, realPathOf, statIfPresent } from "../../files/system.ts";
@@ -19,13 +19,16 @@ interface HomeRecord {
   format: number;
   /** The processes that use the home. */
   pids: number[];
-  /** It outlives its maker, so only a prune clears it. */
+  /** The home outlives the process that created it, so the automatic sweep leaves it alone. */
   isDetached: boolean;
   /** The files to copy back if the session changed them, with their hash at the start. */
   kept: { from: string; to: string; hash?: string }[];
 }
 
-/** Not the system's temp folder: a client's sandbox can write there, and a home holds its config and hook trust. */
+/**
+ * The folder of all session homes. It is not the system's temp folder, because a client's sandbox can write there, and
+ * a home holds the client's config and hook trust.
+ */
 export function homesFolder(user: User): string {
   return join(stateFolder(user), "homes");
 }
@@ -40,13 +43,17 @@ function link(from: string, to: string, kind: SessionSetup["kept"][number]["kind
   try {
     fs.symlinkSync(realPathOf(from), to, kind === "folder" ? "junction" : "file");
   } catch (error) {
-    // Windows lets few users link a file. The copy goes back at the end.
+    // On Windows, most users may not create a link to a file. The file is copied instead, and copied back when the
+    // session ends.
     if ((error as NodeJS.ErrnoException).code !== "EPERM") throw error;
     if (statIfPresent(from)) fs.copySync(from, to, { dereference: true });
   }
 }
 
-/** Copies content alone: a link would let the session write to the user's file, and a read-only copy could not be added to. */
+/**
+ * Copies contents, not links or read-only modes: a link would let the session change the user's file, and skillc has to
+ * add entries to the copy.
+ */
 function copy(from: string, to: string, depth = 8): void {
   const stats = statIfPresent(from);
   if (stats?.isFile()) fs.outputFileSync(to, fs.readFileSync(from), { mode: stats.mode | 0o600 });
@@ -88,13 +95,13 @@ export function readRecord(home: string): HomeRecord | undefined {
   return record;
 }
 
-/** Names one more process that uses the home, so that it is not swept if its maker is killed. */
+/** Records another process that uses the home, so that the home is not swept if its creator is killed. */
 export function addProcess(home: string, pid: number): void {
   const record = readRecord(home);
   if (record) replaceText(join(home, RECORD), JSON.stringify({ ...record, pids: [...record.pids, pid] }));
 }
 
-/** Gives the user back a login that the session refreshed, and then removes the home. */
+/** Copies back the files that the session changed, such as a refreshed login, and then removes the home. */
 export async function clearHome(home: string): Promise<void> {
   for (const { from, to, hash } of readRecord(home)?.kept ?? []) {
     const file = join(home, to);

@@ -12,7 +12,7 @@ import { checkHooksRun, pathWithNode } from "./guards.ts";
 import { clearHome, fillHome, makeHome } from "./homes.ts";
 import { sweep } from "./prune.ts";
 
-/** A session with all that skillc's own commands need of it. */
+/** A session, with the plan and the client that skillc's own commands need. */
 export interface OpenSession extends Launch {
   path: string;
   client: Client;
@@ -37,7 +37,7 @@ export async function openSession(
     const plan = await planFor(source, adapter, { layout: "session", root: path }, options);
     const setup = client.session(path, user, plan, options.args ?? []);
     fillHome(path, setup, options.detached ?? false);
-    // Whatever is in the way is a copy, so the chosen skills win.
+    // Any file in the way is only a copy of the user's, so it is safe to overwrite.
     const writePlan = (): Promise<WriteResult> => write([{ root: path, plan, force: true }]);
     const trust = await adapter.hookTrust?.();
     const written = await (trust ? trust.keep({ root: path, home: path }, plan, writePlan) : writePlan());

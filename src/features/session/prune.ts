@@ -1,4 +1,4 @@
-// Clears the homes that their makers left behind.
+// Removes the session homes that ended processes left behind.
 import { spawnSync } from "node:child_process";
 import { basename, dirname, join, resolve } from "node:path";
 import fs from "fs-extra";
@@ -22,7 +22,7 @@ function showsActivity(home: string, commandLines: string): boolean {
   return commandLines.includes(home) || (latest > made + 2000 && Date.now() - latest < IDLE_MS);
 }
 
-/** Clears the homes whose processes have ended. Detached ones go only `withDetached`. */
+/** Removes the homes whose processes have ended. Detached homes are removed only if `withDetached` is set. */
 export async function sweep(user: User, withDetached: boolean): Promise<PruneResult> {
   const folder = realPathOf(homesFolder(user));
   const commandLines = withDetached
@@ -32,7 +32,8 @@ export async function sweep(user: User, withDetached: boolean): Promise<PruneRes
   const result = { removed: [] as string[], kept: [] as string[] };
   for (const name of namesIn(folder)) {
     const [, machine, creatorPid] = name.split(".");
-    // A host name changes with the network on a Mac. But it may also be another machine's, where the home folder is shared.
+    // Another machine id may be this Mac on another network, or another machine that shares the home folder. So only an
+    // explicit prune removes such a home.
     const isElsewhere = machine !== machineId();
     if (!/^\d+$/.test(creatorPid ?? "") || (isElsewhere && !withDetached)) continue;
     const home = join(folder, name);

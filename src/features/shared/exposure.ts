@@ -5,7 +5,7 @@ import type { Exposure, Plan } from "../../model/plan.ts";
 import { idOf } from "../../util/ids.ts";
 import { isWithin } from "../../util/paths.ts";
 
-/** What was built from a file that now has errors is kept as it was, and so is what its package had for it. */
+/** Whether an owner is, contains or lies in a source path with errors. Its earlier output is then kept. */
 export function isBroken({ broken }: Source, owner: string): boolean {
   return broken.some((path) => isWithin(path, owner) || isWithin(owner, path));
 }

@@ -1,4 +1,4 @@
-// From what a user names to one loaded source.
+// Finds and loads the sources that a user names.
 import { resolve } from "node:path";
 import { fail } from "../../model/diagnostic.ts";
 import type { Selection, Source } from "../../model/package.ts";
@@ -9,7 +9,7 @@ import { type ConsentOptions, grantsOf, requireConsent } from "./consent.ts";
 import { findSource, type SourceOptions } from "./find.ts";
 import { select } from "./select.ts";
 
-/** A source for a session `keepsIgnored`: the files that git ignores stay on this machine there. */
+/** Loads one source. A session sets `keepsIgnored`, as its copies of git-ignored files never leave this machine. */
 export async function openSource(options: SourceOptions & Selection, keepsIgnored = false): Promise<Loaded> {
   const loaded = await load(await findSource(options), { keepsIgnored });
   return { ...loaded, source: select(loaded.source, options) };

@@ -16,7 +16,10 @@ function insideOf(root: string, folder: string): string | undefined {
   return isWithinOnDisk(root, real) ? toSlashes(relative(root, real)) : undefined;
 }
 
-/** Leaves output folders unread. One that lies where skills are looked for is read, so that the guard can refuse it. */
+/**
+ * Excludes output folders from the source. One inside a folder of skills or plugins is still read, so that
+ * `guardOutput` can refuse it.
+ */
 export function excludeOutputs(root: string, folders: string[]): Exclusion {
   const paths = folders
     .flatMap((folder) => insideOf(root, folder) ?? [])
@@ -46,7 +49,10 @@ function occupiedBy({ packages, broken }: Source): string[] {
   ];
 }
 
-/** For an install, whose project may be the source's own folder: says whether a real path is one of those. */
+/**
+ * Returns a test of whether a real path is part of the source. An install needs it, as the project may be the source's
+ * own folder.
+ */
 export function isSourceOf(source: Source): (path: string) => boolean {
   return (path) => {
     const inside = insideOf(source.root, path);

@@ -12,7 +12,7 @@ function tagsOf({ tags = [], category }: Skill): string[] {
   return [...tags, ...(category ? [category] : [])].map((tag) => tag.toLowerCase());
 }
 
-/** No choice of skills could name such a package, so none drops it. */
+/** Whether a package has hooks but no enabled skill. No selection could name such a package, so every selection keeps it. */
 export function isGuardOnly({ skills, hooks }: Package): boolean {
   return hooks.length > 0 && !skills.some(({ enabled }) => enabled);
 }
@@ -42,7 +42,7 @@ export function select(source: Source, { skills = [], tags = [] }: Selection): S
   return { ...source, packages: kept };
 }
 
-/** The one skill of a name. If there is none, the errors of the source may say why. */
+/** Finds the single skill with a name. If there is none, it also throws the source's errors, which may be the reason. */
 export function findSkill({ source, diagnostics }: Loaded, name: string, target?: string): Skill {
   const errors = diagnostics.filter(isError);
   const chosen = attempt(errors, () => select(source, { skills: [name] }));

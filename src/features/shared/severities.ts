@@ -3,7 +3,7 @@ import type { Source } from "../../model/package.ts";
 import { groupBy } from "../../util/collections.ts";
 import { lineage } from "../../util/paths.ts";
 
-/** Applies the config's severities and each skill's own silences. An error that stopped work stays one. */
+/** Applies the config's `severity` and each skill's `skillcIgnore`. Errors cannot be lowered or silenced. */
 export function applySeverities({ config, packages }: Source, diagnostics: Diagnostic[], strict?: boolean): Outcome {
   const silencing = packages
     .flatMap(({ skills, agents }) => [...skills, ...agents])

@@ -81,7 +81,7 @@ async function verifyClient(
 
   return withScratch(async (scratch) => {
     const [home, cwd] = [join(scratch, "home"), join(scratch, "project")];
-    // Clients search upwards for settings and keys. These two end the search.
+    // Clients search parent folders for settings and keys. A .git folder and an .env file stop that search here.
     fs.ensureDirSync(join(cwd, ".git"));
     fs.outputFileSync(join(cwd, ".env"), "");
     const user = { home, cwd, env: offlineLaunch(client, "http://127.0.0.1:9", home, env).env };

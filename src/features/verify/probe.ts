@@ -19,7 +19,7 @@ export interface ProbeContext {
   onChecked(count: number): void;
 }
 
-/** Enough words to fill every position, so that a `$5` that lost its escape shows. */
+/** One word for each positional argument, so that an unescaped `$5` is visibly replaced. */
 const INPUT = "w0 w1 w2 w3 w4 w5 w6 w7 w8 w9";
 const BATCH = 20;
 
@@ -51,7 +51,7 @@ async function ask(
   });
 }
 
-/** Clients reflow a description, and one turns `<` into an entity. */
+/** Keeps only letters and digits, for comparing descriptions: clients reflow them, and one escapes `<` as an entity. */
 function letters(text: string): string {
   return text.replace(/&(lt|gt|amp|quot);|[^\p{L}\p{N}]/gu, "");
 }
@@ -76,7 +76,10 @@ function judgeDescription({ listing, description }: Exposure, entry: string | un
       : "missing";
 }
 
-/** The text that has to arrive. In native text, what may be the client's own placeholder is passed over. */
+/**
+ * The pieces of text that must reach the model. In native text, words that may be the client's own placeholders are
+ * skipped.
+ */
 function piecesOf({ skill }: Exposure): string[] {
   const texts = segmentsOf(skill).flatMap((segment) =>
     segment.kind === "text" ? segment.text : segment.kind === "raw" ? segment.text.split(/\S*[${]\S*/) : [],
@@ -104,7 +107,7 @@ export async function probeClient(context: ProbeContext): Promise<{ findings: Fi
   const call = async (batch: Exposure[], prompt: string, toolCalls?: ToolCall[]): Promise<void> => {
     let sent = oneLine((await ask(context, problems, prompt, toolCalls)).join("\n"));
     for (const exposure of batch) {
-      // Text that is in every request has to arrive once more.
+      // This skill's text is in every request. One copy is removed, so that only a second copy counts as an invocation.
       if (exposure.listing === "text") sent = piecesOf(exposure).reduce((rest, piece) => rest.replace(piece, ""), sent);
       calls.set(exposure, judgeText(exposure, sent));
     }

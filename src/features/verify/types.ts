@@ -5,7 +5,10 @@ export interface Finding {
   /** The source file. */
   path: string;
   loaded: boolean | null;
-  /** `hidden` is right for a skill that only the user may call, and `leaked` is not. `missing` is a name alone, or nothing. */
+  /**
+   * How the model sees the description. A skill that only the user may call should be `hidden`, and is `leaked` if it
+   * is listed. `missing` means that the listing has only the name, or no entry.
+   */
   description: "shown" | "cut" | "missing" | "hidden" | "leaked";
   invocable: boolean | null;
   intact: boolean | null;
