@@ -23,7 +23,7 @@ export interface Loaded {
   diagnostics: Diagnostic[];
 }
 
-export type LoadOptions = Partial<Pick<TreeOptions, "files" | "exclusions" | "keepsIgnored">>;
+export type LoadOptions = Partial<Pick<TreeOptions, "files" | "exclusions" | "unshipped" | "keepsIgnored">>;
 
 /** From files to the neutral model. It runs once, however many targets follow. */
 export async function load(

@@ -2,11 +2,11 @@
 // `.claude` folder. A loose install keeps those that restrict, so that it grants no more than the plugin would.
 import type { Draft } from "../../src/emit/draft.ts";
 import type { Skill } from "../../src/model/package.ts";
-import type { Place } from "./place.ts";
+import type { PackagePaths } from "./paths.ts";
 
 const RESTRICTING_MODES = ["plan", "dontask"];
 
-export function withPluginRights(draft: Draft, agent: Skill, { plugin }: Place): Skill {
+export function withPluginRights(draft: Draft, agent: Skill, { plugin }: PackagePaths): Skill {
   const { mcpServers, ...extras } = agent.extras;
   const restricts = RESTRICTING_MODES.includes(agent.permissionMode?.toLowerCase() ?? "");
   const guards = agent.hooks.filter(({ event }) => event === "PreToolUse");

@@ -4,33 +4,33 @@ import type { PackageOutput } from "../../src/emit/target.ts";
 import { child } from "../../src/util/paths.ts";
 import { nativePartsOf } from "../../src/util/variants.ts";
 import { isReservedMarketplace, pluginName } from "./names.ts";
-import type { Place } from "./place.ts";
+import type { PackagePaths } from "./paths.ts";
 
 /** Strict validation wants a version, a description and an author. */
-export function addPluginManifest(draft: Draft, { pkg: one, plugin, folder }: Place): void {
+export function addPluginManifest(draft: Draft, { pkg, plugin, folder }: PackagePaths): void {
   const { metadata } = draft.request;
   const isPublished = draft.request.layout === "plugin";
-  if (plugin !== one.name) {
-    const message = `Claude Code keeps names like "${one.name}" for its maker${isPublished ? "" : `, so the plugin is "${plugin}"`}.`;
+  if (plugin !== pkg.name) {
+    const message = `Claude Code keeps names like "${pkg.name}" for its maker${isPublished ? "" : `, so the plugin is "${plugin}"`}.`;
     draft.report("reserved-name", message, {
-      file: one.folder || undefined,
+      file: pkg.folder || undefined,
       severity: isPublished ? "error" : "warning",
     });
   }
-  if (isPublished) draft.copy(folder, one.licenses, one.folder);
-  draft.plan.packages.push(one.name);
+  if (isPublished) draft.copy(folder, pkg.licenses, pkg.folder);
+  draft.plan.packages.push(pkg.name);
   const manifest = {
     name: plugin,
-    version: one.version ?? metadata.version ?? "0.0.0",
-    description: one.description ?? `Skills of ${one.name}`,
-    author: one.author ?? metadata.author ?? { name: one.name },
-    homepage: one.homepage && URL.canParse(one.homepage) ? one.homepage : undefined,
-    repository: one.repository,
-    license: one.license,
-    keywords: one.keywords,
-    ...nativePartsOf(one, draft.target).fields,
+    version: pkg.version ?? metadata.version ?? "0.0.0",
+    description: pkg.description ?? `Skills of ${pkg.name}`,
+    author: pkg.author ?? metadata.author ?? { name: pkg.name },
+    homepage: pkg.homepage && URL.canParse(pkg.homepage) ? pkg.homepage : undefined,
+    repository: pkg.repository,
+    license: pkg.license,
+    keywords: pkg.keywords,
+    ...nativePartsOf(pkg, draft.target).fields,
   };
-  draft.file(child(folder, ".claude-plugin/plugin.json"), printJson(manifest), one.folder);
+  draft.file(child(folder, ".claude-plugin/plugin.json"), printJson(manifest), pkg.folder);
 }
 
 export function addMarketplace(draft: Draft, outputs: PackageOutput[]): void {
@@ -46,10 +46,10 @@ export function addMarketplace(draft: Draft, outputs: PackageOutput[]): void {
     name: isReserved ? "skillc-build" : metadata.name,
     owner: metadata.author ?? { name: metadata.name },
     description: metadata.description ?? `Skills of ${metadata.name}`,
-    plugins: outputs.map(({ folder, pkg: one }) => ({
-      name: pluginName(one.name),
+    plugins: outputs.map(({ folder, pkg }) => ({
+      name: pluginName(pkg.name),
       source: `./${folder}`,
-      description: one.description,
+      description: pkg.description,
     })),
   };
   draft.file(".claude-plugin/marketplace.json", printJson(marketplace), "");

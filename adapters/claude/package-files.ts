@@ -3,14 +3,18 @@ import type { Draft } from "../../src/emit/draft.ts";
 import { uniqueBy } from "../../src/util/collections.ts";
 import { child } from "../../src/util/paths.ts";
 import { nativePartsOf } from "../../src/util/variants.ts";
-import type { Place } from "./place.ts";
+import type { PackagePaths } from "./paths.ts";
 
 /** A plugin loads these by their place, so only the compiled ones may be there. */
 const COMPONENT =
   /^(SKILL\.md|skills\/[^/]+\/SKILL\.md|(commands|agents)\/.*\.md|hooks\/hooks\.json|\.mcp\.json|\.claude-plugin\/.*)$/i;
 
 /** `firstFile` is where the package's files start in the plan. */
-export function addPackageFiles(draft: Draft, { pkg, plugin, root, filesFolder }: Place, firstFile: number): void {
+export function addPackageFiles(
+  draft: Draft,
+  { pkg, plugin, root, filesFolder }: PackagePaths,
+  firstFile: number,
+): void {
   const taken = new Set(draft.plan.files.slice(firstFile).map(({ path }) => path));
   const native = nativePartsOf(pkg, draft.target);
   if (!plugin) draft.reportNative(pkg, native);

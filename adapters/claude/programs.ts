@@ -8,40 +8,40 @@ import { needsBridge, renameServerTools, reportServerExtras, serverProgram } fro
 import type { Hook, HookHandler, Server } from "../../src/model/package.ts";
 import { defined } from "../../src/util/collections.ts";
 import { pluginName } from "./names.ts";
-import { type Place, qualified } from "./place.ts";
+import { type PackagePaths, qualified } from "./paths.ts";
 
 const NEEDS_PLUGIN = /CLAUDE_PLUGIN_|mcp__plugin_/;
 const USER_FOLDER: Anchor = { expression: "(process.env.CLAUDE_CONFIG_DIR||os.homedir()+'/.claude')" };
 
 /** A tool list or a matcher, with the names that the package's servers, subagents and folder have in this output. */
-export function inPlace(text: string, place: Place): string {
-  const { pkg: one, plugin, packageDir } = place;
-  const renamed = renameServerTools(text, one, place.siblings, ({ id }, { name }) =>
+export function withOutputNames(text: string, paths: PackagePaths): string {
+  const { pkg, plugin, packageDir } = paths;
+  const renamed = renameServerTools(text, pkg, paths.siblings, ({ id }, { name }) =>
     plugin ? `plugin_${pluginName(name)}_${id}` : id,
   );
-  const agentIds = new Map(one.agents.map(({ id, sourceId = id }) => [sourceId, id]));
+  const agentIds = new Map(pkg.agents.map(({ id, sourceId = id }) => [sourceId, id]));
   return renamed
     .replaceAll("${CLAUDE_PLUGIN_ROOT}", () => packageDir)
-    .replaceAll(`plugin_${one.name}_`, `plugin_${plugin ?? one.name}_`)
-    .replace(new RegExp(`(?<![\\w-])${one.name}:([\\w-]+)`, "g"), (whole, name: string) =>
-      agentIds.has(name) ? qualified(place, agentIds.get(name) as string) : whole,
+    .replaceAll(`plugin_${pkg.name}_`, `plugin_${plugin ?? pkg.name}_`)
+    .replace(new RegExp(`(?<![\\w-])${pkg.name}:([\\w-]+)`, "g"), (whole, name: string) =>
+      agentIds.has(name) ? qualified(paths, agentIds.get(name) as string) : whole,
     );
 }
 
 /** A loose install has no plugin. A hook that needs one's variables, or its names for tools, gets them from the bridge. */
-function looseGroup(hook: Hook, place: Place, anchor: Anchor): { matcher?: string; handler: HookHandler } {
+function looseGroup(hook: Hook, paths: PackagePaths, anchor: Anchor): { matcher?: string; handler: HookHandler } {
   const { event, handler } = hook;
-  const { bridge } = place;
+  const { bridge } = paths;
   const { command, args, shell } = handler;
   const program = hookProgram(hook);
   // Claude Code applies any other matcher, and the `if`, itself.
-  const matcher = hook.matcher && inPlace(hook.matcher, place);
+  const matcher = hook.matcher && withOutputNames(hook.matcher, paths);
   const own = matcher?.includes("plugin") && TOOL_EVENTS.includes(event) ? hook.matcher : undefined;
   const line = JSON.stringify([command, args]);
   if (
     command === undefined ||
     !program ||
-    !(own || hook.agent || NEEDS_PLUGIN.test(line) || line.includes(`${place.pkg.name}:`))
+    !(own || hook.agent || NEEDS_PLUGIN.test(line) || line.includes(`${paths.pkg.name}:`))
   )
     return { matcher, handler };
   const guard = { ...program, matcher: own, condition: undefined };
@@ -52,27 +52,30 @@ function looseGroup(hook: Hook, place: Place, anchor: Anchor): { matcher?: strin
   return { matcher: own ? undefined : matcher, handler: { ...handler, args: undefined, shell: undefined, ...bridged } };
 }
 
-export function hookGroups(draft: Draft, hooks: Hook[], place: Place): HookGroup[] {
+export function hookGroups(draft: Draft, hooks: Hook[], paths: PackagePaths): HookGroup[] {
   // A hook runs in the folder of the model's last `cd`, and Claude Code may have started below the project's root.
   const anchor =
     draft.request.layout === "user" ? USER_FOLDER : { above: ".claude", from: "process.env.CLAUDE_PROJECT_DIR" };
   return hooks.map((hook) => {
-    const renamed = hook.matcher && inPlace(hook.matcher, place);
-    const { matcher, handler } = place.plugin ? { ...hook, matcher: renamed } : looseGroup(hook, place, anchor);
-    const group = defined({ matcher, hooks: [defined({ ...handler, if: handler.if && inPlace(handler.if, place) })] });
+    const renamed = hook.matcher && withOutputNames(hook.matcher, paths);
+    const { matcher, handler } = paths.plugin ? { ...hook, matcher: renamed } : looseGroup(hook, paths, anchor);
+    const group = defined({
+      matcher,
+      hooks: [defined({ ...handler, if: handler.if && withOutputNames(handler.if, paths) })],
+    });
     return { event: hook.event, owner: hook.file, group };
   });
 }
 
-export function packageHooks(draft: Draft, given: Hook[], place: Place): HookGroup[] {
-  const hooks = [...given, ...place.pkg.servers.flatMap(toolLimitHook)];
+export function packageHooks(draft: Draft, given: Hook[], paths: PackagePaths): HookGroup[] {
+  const hooks = [...given, ...paths.pkg.servers.flatMap(toolLimitHook)];
   if (draft.request.layout === "project" && hooks.length > 0)
     draft.report(
       "guard-off",
       "Claude Code runs a project's hooks only when it starts in the project's own folder. In a subfolder, they are off.",
       { hint: "Start it in the project's folder, or install with --global." },
     );
-  return hookGroups(draft, hooks, place);
+  return hookGroups(draft, hooks, paths);
 }
 
 /** Claude Code has no list of a server's tools, so a hook refuses the others. */
@@ -88,7 +91,7 @@ function toolLimitHook({ name, file, toolLimit }: Server): Hook[] {
     : [];
 }
 
-export function serverEntry(draft: Draft, server: Server, { plugin, bridge }: Place): [string, unknown] {
+export function serverEntry(draft: Draft, server: Server, { plugin, bridge }: PackagePaths): [string, unknown] {
   const { command } = server.config;
   reportServerExtras(draft, server, true);
   if (!command || !(needsBridge(server) || (!plugin && NEEDS_PLUGIN.test(JSON.stringify(server.config)))))

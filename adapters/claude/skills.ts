@@ -11,15 +11,16 @@ import { namesOf } from "../../src/normalize/duplicates.ts";
 import { unique } from "../../src/util/collections.ts";
 import { child } from "../../src/util/paths.ts";
 import { withPluginRights } from "./agent-rights.ts";
-import { filesPhrase, type Place, qualified } from "./place.ts";
-import { hookGroups, inPlace } from "./programs.ts";
+import { filesPhrase, type PackagePaths, qualified } from "./paths.ts";
+import { hookGroups, withOutputNames } from "./programs.ts";
 import { syntaxFor } from "./syntax.ts";
 
-function headerOf(draft: Draft, skill: Skill, place: Place): Record<string, unknown> {
-  const tools = (list: string[] | undefined): string[] | undefined => list?.map((entry) => inPlace(entry, place));
+function headerOf(draft: Draft, skill: Skill, paths: PackagePaths): Record<string, unknown> {
+  const tools = (list: string[] | undefined): string[] | undefined =>
+    list?.map((entry) => withOutputNames(entry, paths));
   // Another plugin may be installed as a plugin or by skillc, and its tool is denied under both names.
   const denied = tools(skill.disallowedTools)?.flatMap((tool) =>
-    place.plugin ? tool : unique([tool, withoutPluginName(tool)]),
+    paths.plugin ? tool : unique([tool, withoutPluginName(tool)]),
   );
   // A bare name would fall back to the general subagent without a word.
   const agent = skill.forkBase;
@@ -37,24 +38,24 @@ function headerOf(draft: Draft, skill: Skill, place: Place): Record<string, unkn
     [skill.kind === "agent" ? "disallowedTools" : "disallowed-tools"]: denied,
     tools: skill.tools?.includes("*") ? undefined : tools(skill.tools),
     context: skill.context,
-    agent: agent ? qualified(place, agent.id) : skill.agent,
+    agent: agent ? qualified(paths, agent.id) : skill.agent,
     model: skill.native ? modelFor(draft, skill) : skill.model,
     effort: skill.effort,
     permissionMode: skill.permissionMode,
     paths: skill.paths,
-    hooks: skill.hooks.length > 0 ? hooksObject(hookGroups(draft, skill.hooks, place)) : undefined,
+    hooks: skill.hooks.length > 0 ? hooksObject(hookGroups(draft, skill.hooks, paths)) : undefined,
     ...carriedFields(skill),
   };
 }
 
-export function addAgent(draft: Draft, given: Skill, place: Place): void {
-  const agent = withPluginRights(draft, given, place);
-  const path = child(place.folder, `agents/${agent.id}.md`);
-  const folder = place.root ? { placeholder: place.packageDir } : { phrase: filesPhrase(place) };
+export function addAgent(draft: Draft, given: Skill, paths: PackagePaths): void {
+  const agent = withPluginRights(draft, given, paths);
+  const path = child(paths.folder, `agents/${agent.id}.md`);
+  const folder = paths.root ? { placeholder: paths.packageDir } : { phrase: filesPhrase(paths) };
   const body = printBody(agent, syntaxFor(agent, folder, folder));
-  draft.file(path, printMarkdown({ name: agent.id, ...headerOf(draft, agent, place) }, body), agent.file);
+  draft.file(path, printMarkdown({ name: agent.id, ...headerOf(draft, agent, paths) }, body), agent.file);
   draft.expose(agent, {
-    name: qualified(place, agent.id),
+    name: qualified(paths, agent.id),
     path,
     description: agent.description,
     listing: "description",
@@ -62,16 +63,16 @@ export function addAgent(draft: Draft, given: Skill, place: Place): void {
 }
 
 /** Another client has no plugin's name before a command, so authors give theirs a group of that name. One is enough. */
-function slashIn({ plugin, pkg }: Place, { slash, native }: Skill): string | undefined {
+function slashIn({ plugin, pkg }: PackagePaths, { slash, native }: Skill): string | undefined {
   const short = native && slash?.startsWith(`${plugin}:`) ? slash.slice(`${plugin}:`.length) : undefined;
   return short && !pkg.skills.some((other) => namesOf(other).includes(short.toLowerCase().replaceAll(":", "-")))
     ? short
     : slash;
 }
 
-export function addSkill(draft: Draft, skill: Skill, place: Place): void {
+export function addSkill(draft: Draft, skill: Skill, paths: PackagePaths): void {
   const { id, file } = skill;
-  const slash = slashIn(place, skill);
+  const slash = slashIn(paths, skill);
   if (segmentsOf(skill).some((segment) => segment.kind === "shell" && segment.quotesInput))
     draft.reportOn(
       skill,
@@ -80,26 +81,26 @@ export function addSkill(draft: Draft, skill: Skill, place: Place): void {
       "Claude Code does not ask before a snippet. Unless it only reads or the user allows it, the command fails. One that holds the input is left to the model.",
       { hint: undefined },
     );
-  const header = headerOf(draft, skill, place);
+  const header = headerOf(draft, skill, paths);
   const folder = `skills/${id}`;
-  const commandPath = child(place.folder, `commands/${slash?.replaceAll(":", "/")}.md`);
-  const packageDir = { placeholder: place.packageDir };
+  const commandPath = child(paths.folder, `commands/${slash?.replaceAll(":", "/")}.md`);
+  const packageDir = { placeholder: paths.packageDir };
   // Only a SKILL.md is told where it lies. So in a project, a command that names a file becomes one.
-  const needsSkillDir = !place.root && (hasFiles(skill) || segmentsOf(skill).some(({ kind }) => kind.endsWith("Dir")));
+  const needsSkillDir = !paths.root && (hasFiles(skill) || segmentsOf(skill).some(({ kind }) => kind.endsWith("Dir")));
   const isFolder = skill.kind === "skill" || needsSkillDir;
-  const path = isFolder ? child(place.folder, `${folder}/SKILL.md`) : commandPath;
+  const path = isFolder ? child(paths.folder, `${folder}/SKILL.md`) : commandPath;
   draft.reportFeatures(skill);
 
   if (isFolder) {
     const body = printBody(skill, syntaxFor(skill, { placeholder: "${CLAUDE_SKILL_DIR}" }, packageDir));
     draft.file(path, printMarkdown({ name: (needsSkillDir && slash) || id, ...header }, body), file);
-    if (place.root) draft.copy(child(place.folder, folder), skill.resources, file);
+    if (paths.root) draft.copy(child(paths.folder, folder), skill.resources, file);
     else copyFiles(draft, folder, skill);
   }
   // Another typed name is a command that the model does not see.
   const isAlias = skill.kind === "skill" && slash !== undefined && slash !== id && skill.userInvocable !== false;
   if (!needsSkillDir && (skill.kind === "command" || isAlias)) {
-    const skillDir = `${place.root}/${folder}`;
+    const skillDir = `${paths.root}/${folder}`;
     const lead = skill.resources.length > 0 ? `Relative paths start at ${skillDir}.\n\n` : "";
     const body = lead + printBody(skill, syntaxFor(skill, { placeholder: skillDir }, packageDir));
     draft.file(
@@ -108,9 +109,9 @@ export function addSkill(draft: Draft, skill: Skill, place: Place): void {
       file,
     );
   }
-  const name = qualified(place, isFolder ? id : (slash ?? id));
+  const name = qualified(paths, isFolder ? id : (slash ?? id));
   const description = [skill.description, skill.whenToUse].filter(Boolean).join(" - ");
-  const isHidden = skill.disableModelInvocation || (!place.plugin && skill.paths);
+  const isHidden = skill.disableModelInvocation || (!paths.plugin && skill.paths);
   draft.expose(skill, {
     name,
     path,

@@ -8,7 +8,7 @@ import { listing } from "./listing.ts";
 import { addMarketplace, addPluginManifest } from "./manifests.ts";
 import { pluginName } from "./names.ts";
 import { addPackageFiles } from "./package-files.ts";
-import { placeOf } from "./place.ts";
+import { pathsOf } from "./paths.ts";
 import { packageHooks, serverEntry } from "./programs.ts";
 import { addAgent, addSkill } from "./skills.ts";
 import { SUPPORT } from "./support.ts";
@@ -47,15 +47,15 @@ export const target: Target = {
   bridgeScript,
   takesNativeParts: true,
   printers: (draft) => ({
-    skill: (skill, output) => addSkill(draft, skill, placeOf(draft, output)),
-    agent: (agent, output) => addAgent(draft, agent, placeOf(draft, output)),
-    hooks: (hooks, output) => packageHooks(draft, hooks, placeOf(draft, output)),
-    server: (server, output) => serverEntry(draft, server, placeOf(draft, output)),
-    instructions: (texts, output) => addRule(draft, texts, placeOf(draft, output)),
+    skill: (skill, output) => addSkill(draft, skill, pathsOf(draft, output)),
+    agent: (agent, output) => addAgent(draft, agent, pathsOf(draft, output)),
+    hooks: (hooks, output) => packageHooks(draft, hooks, pathsOf(draft, output)),
+    server: (server, output) => serverEntry(draft, server, pathsOf(draft, output)),
+    instructions: (texts, output) => addRule(draft, texts, pathsOf(draft, output)),
     package(output) {
-      const place = placeOf(draft, output);
-      if (place.plugin) addPluginManifest(draft, place);
-      addPackageFiles(draft, place, output.firstFile);
+      const paths = pathsOf(draft, output);
+      if (paths.plugin) addPluginManifest(draft, paths);
+      addPackageFiles(draft, paths, output.firstFile);
     },
     finish(outputs) {
       const { layout, isCollection } = draft.request;

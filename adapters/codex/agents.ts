@@ -12,7 +12,7 @@ import { modelFor, reportAgentLosses, toolLimitOf } from "../../src/emit/restric
 import { printToml } from "../../src/emit/toml.ts";
 import type { Skill } from "../../src/model/package.ts";
 import { LIMITED_ROLE, type LimitedAgent } from "./limits.ts";
-import { phraseFor } from "./place.ts";
+import { phraseFor } from "./paths.ts";
 import { READER_NAMES } from "./reading.ts";
 import { EFFORTS, WRITING } from "./tools.ts";
 

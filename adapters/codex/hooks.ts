@@ -13,7 +13,7 @@ import type { Hook, Package, Skill } from "../../src/model/package.ts";
 import { defined, unique } from "../../src/util/collections.ts";
 import { addAgent } from "./agents.ts";
 import { DIFFERENCES } from "./hook-differences.ts";
-import { anchorOf } from "./place.ts";
+import { anchorOf } from "./paths.ts";
 import { HOOKS } from "./tools.ts";
 
 /** Codex refuses a longer timeout for the end of a session. */

@@ -3,7 +3,7 @@ import type { Draft } from "../../src/emit/draft.ts";
 import { addToBlock, filesOf, printInstructions } from "../../src/emit/instructions.ts";
 import type { Instructions, Package } from "../../src/model/package.ts";
 import { count } from "../../src/util/wording.ts";
-import { phraseFor } from "./place.ts";
+import { phraseFor } from "./paths.ts";
 
 /** Codex cuts a project's AGENTS.md files here. */
 const PROJECT_BYTES = 32 * 1024;

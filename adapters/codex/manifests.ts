@@ -10,17 +10,17 @@ const RESERVED_MARKETPLACE = /^openai-(curated|bundled)/;
 
 export function addPluginManifest(
   draft: Draft,
-  { pkg: one, folder: home, firstFile, hooks: outputHooks }: PackageOutput,
+  { pkg, folder: home, firstFile, hooks: outputHooks }: PackageOutput,
 ): void {
-  const native = nativePartsOf(one, draft.target);
+  const native = nativePartsOf(pkg, draft.target);
   if (draft.request.layout !== "plugin") {
-    draft.reportNative(one, native);
+    draft.reportNative(pkg, native);
     return;
   }
   if (draft.plan.files.length === firstFile && Object.keys(native.fields).length === 0) return;
   // The plugin states that it has no hooks, as its author's manifest did.
   const hooks = native.listing?.fields.hooks && outputHooks.length === 0 ? {} : undefined;
-  const { name, version, description, author, homepage, repository, license, keywords } = one;
+  const { name, version, description, author, homepage, repository, license, keywords } = pkg;
   draft.file(
     `${home}/.codex-plugin/plugin.json`,
     printJson({
@@ -36,14 +36,14 @@ export function addPluginManifest(
       ...native.listing?.fields,
       hooks,
     }),
-    one.folder,
+    pkg.folder,
   );
   const taken = new Set(draft.plan.files.slice(firstFile).map(({ path }) => path));
-  const files = uniqueBy([...one.licenses, ...native.files, ...(native.listing?.files ?? [])], ({ path }) => path);
+  const files = uniqueBy([...pkg.licenses, ...native.files, ...(native.listing?.files ?? [])], ({ path }) => path);
   draft.copy(
     home,
     files.filter(({ path }) => !taken.has(`${home}/${path}`)),
-    one.folder,
+    pkg.folder,
   );
   draft.plan.packages.push(name);
 }

@@ -5,7 +5,7 @@ import { foldersAt } from "../../src/emit/folder.ts";
 import { printMarkdown } from "../../src/emit/print.ts";
 import type { Skill } from "../../src/model/package.ts";
 import { oneLine } from "../../src/util/wording.ts";
-import { phraseFor } from "./place.ts";
+import { phraseFor } from "./paths.ts";
 
 /** A prompt takes these for placeholders, and has no escape that leaves the text as it was. */
 const PLACEHOLDER = /\$[1-9A-Z]/;

@@ -4,7 +4,7 @@ import { reportServerExtras, serverProgram, variablesOf } from "../../src/emit/s
 import type { PackageOutput } from "../../src/emit/target.ts";
 import type { Package, Server } from "../../src/model/package.ts";
 import { defined } from "../../src/util/collections.ts";
-import { serverAnchorOf } from "./place.ts";
+import { serverAnchorOf } from "./paths.ts";
 
 type Table = Record<string, unknown>;
 
@@ -28,7 +28,7 @@ function remote({ config: { type, url = "", headers = {} } }: Server): Table | s
   return { url, bearer_token_env_var: bearer, http_headers: tableOf(literal), env_http_headers: tableOf(byName) };
 }
 
-function local(draft: Draft, one: Package, server: Server, bridge: Bridge): Table {
+function local(draft: Draft, pkg: Package, server: Server, bridge: Bridge): Table {
   const { command, args, env = {} } = server.config;
   const literal = Object.entries(env).filter(([name, value]) => server.isLiteral || value !== `\${${name}}`);
   const names = variablesOf(server);
@@ -41,7 +41,7 @@ function local(draft: Draft, one: Package, server: Server, bridge: Bridge): Tabl
   // The bridge fills in the rest. A server gets only the variables that are named here.
   return {
     command: "node",
-    args: bridge.args(serverProgram(server), serverAnchorOf(draft.request, one)),
+    args: bridge.args(serverProgram(server), serverAnchorOf(draft.request, pkg)),
     env_vars: [...names, "CODEX_HOME"],
   };
 }

@@ -117,7 +117,7 @@ export function session(home: string, user: User, plan: Plan, args: string[]): S
       return [name, `${stringify({ ...profile, hooks: retrusted(profile.hooks, folder, home) })}\n`];
     });
   const commands = [text, readIfPresent(join(folder, "hooks.json")) ?? ""]
-    .flatMap((one) => one.split("\n"))
+    .flatMap((content) => content.split("\n"))
     .filter((line) => line.includes("CODEX_HOME"));
   return {
     env: { CODEX_HOME: home },

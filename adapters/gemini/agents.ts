@@ -8,19 +8,19 @@ import { printMarkdown } from "../../src/emit/print.ts";
 import { modelFor, reportAgentLosses, toolLimitOf } from "../../src/emit/restrictions.ts";
 import { renameServerTools, withoutPluginName } from "../../src/emit/servers.ts";
 import type { Package, Skill } from "../../src/model/package.ts";
-import { openFolder, type Place } from "./place.ts";
+import { type OutputPaths, openFolder } from "./paths.ts";
 import { HOOKS, serverName } from "./tools.ts";
 
 /** Gemini takes this for an input of the subagent, and fails the call if there is none of that name. */
 const TEMPLATE = /\$(?=\{\w+\})/g;
 
-function toolsFor(draft: Draft, agent: Skill, limit: ToolLimit, one: Package): string[] {
+function toolsFor(draft: Draft, agent: Skill, limit: ToolLimit, pkg: Package): string[] {
   // A subagent cannot start another.
   const own = Object.keys(HOOKS.tools).filter(
     (tool) => tool !== "invoke_agent" && permits(limit, HOOKS.tools[tool] ?? []),
   );
   const inOutput = (name: string): string =>
-    withoutPluginName(renameServerTools(name, one, draft.request.packages, ({ id }) => id));
+    withoutPluginName(renameServerTools(name, pkg, draft.request.packages, ({ id }) => id));
   const denied = limit.deny.filter((name) => name.startsWith("mcp")).map(inOutput);
   // Gemini has only a list of what is allowed. So "all of a server's tools" goes if one of them is denied.
   const overlaps = (a: string, b: string): boolean => !permits({ deny: [a] }, [b]) || !permits({ deny: [b] }, [a]);
@@ -49,12 +49,12 @@ function toolsFor(draft: Draft, agent: Skill, limit: ToolLimit, one: Package): s
   return [...own, ...named];
 }
 
-export function addAgent(draft: Draft, agent: Skill, one: Package, place: Place): void {
+export function addAgent(draft: Draft, agent: Skill, pkg: Package, paths: OutputPaths): void {
   const own = draft.ownFields(agent);
   const limit = own?.tools ? undefined : toolLimitOf(agent);
   // A subagent of Gemini's own keeps its name, unless another package has that too.
   const name = agent.sourceId ? agent.id : String(own?.name ?? agent.id);
-  const path = `${place.prefix}agents/${agent.id}.md`;
+  const path = `${paths.prefix}agents/${agent.id}.md`;
   const folder = `skillc/agents/${agent.id}`;
   const description = fullDescription(agent);
   // Any key beyond these makes Gemini refuse the file.
@@ -62,7 +62,7 @@ export function addAgent(draft: Draft, agent: Skill, one: Package, place: Place)
     name: agent.id,
     description,
     display_name: own || agent.name === agent.id ? undefined : agent.name,
-    tools: limit && toolsFor(draft, agent, limit, one),
+    tools: limit && toolsFor(draft, agent, limit, pkg),
     model: modelFor(draft, agent),
     max_turns:
       Number.isInteger(agent.extras.maxTurns) && Number(agent.extras.maxTurns) > 0 ? agent.extras.maxTurns : undefined,
@@ -70,13 +70,13 @@ export function addAgent(draft: Draft, agent: Skill, one: Package, place: Place)
   const hasTemplate =
     !own && segmentsOf(agent).some((segment) => "text" in segment && segment.text.search(TEMPLATE) >= 0);
   const body = printBody(agent, {
-    ...foldersAt(agent.runs ? "the skill's folder that your task names" : `\`${place.shown}${folder}\``),
+    ...foldersAt(agent.runs ? "the skill's folder that your task names" : `\`${paths.shown}${folder}\``),
     text: (text) => (own ? text : text.replace(TEMPLATE, "$\\")),
     notes: hasTemplate ? ["Read `$\\{` as `${`."] : [],
   });
   draft.file(path, printMarkdown({ ...header, ...own, name }, body || description), agent.file);
-  copyFiles(draft, place.prefix + folder, agent);
-  if (hasFiles(agent)) openFolder(draft, agent, folder, place);
+  copyFiles(draft, paths.prefix + folder, agent);
+  if (hasFiles(agent)) openFolder(draft, agent, folder, paths);
   reportAgentLosses(draft, agent, ["maxTurns"]);
   draft.expose(agent, { name, path, description, listing: "description" });
 }

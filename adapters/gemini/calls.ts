@@ -21,8 +21,8 @@ export function inGeminiTerms(input: Json, { payload, config }: HookRun): Json {
 /** The files that a path may mean. Gemini drops a leading `@` and decodes `%2E`. */
 function filesOf(path: string, cwd: string): string[] {
   const clean = path.replaceAll("\0", "");
-  const paths = [clean, clean.replace(/^@[/\\]*/, "")].flatMap((one) => [one, percentDecoded(one)]);
-  return [...new Set(paths.map((one) => resolve(cwd, one)))];
+  const paths = [clean, clean.replace(/^@[/\\]*/, "")].flatMap((spelling) => [spelling, percentDecoded(spelling)]);
+  return [...new Set(paths.map((spelling) => resolve(cwd, spelling)))];
 }
 
 function callsBefore({ payload, config }: HookRun): Call[] {
@@ -45,7 +45,7 @@ function callsBefore({ payload, config }: HookRun): Call[] {
     ];
   const urls = tool === "web_fetch" ? (String(input.prompt).match(/https?:\/\/\S+/g) ?? []) : [];
   const inputs = [...files.map((file_path) => ({ ...input, file_path })), ...urls.map((url) => ({ ...input, url }))];
-  return (inputs.length > 0 ? inputs : [input]).map((one) => ({ names, input: one }));
+  return (inputs.length > 0 ? inputs : [input]).map((variant) => ({ names, input: variant }));
 }
 
 /** A result's text, without the tags that Gemini puts around it. */

@@ -5,7 +5,7 @@ import { foldersAt } from "../../src/emit/folder.ts";
 import { printToml } from "../../src/emit/toml.ts";
 import type { Skill } from "../../src/model/package.ts";
 import { oneLine } from "../../src/util/wording.ts";
-import type { Place } from "./place.ts";
+import type { OutputPaths } from "./paths.ts";
 
 /** An empty shell snippet expands to nothing and needs no permission. It is the only way to split a trigger. */
 const NOTHING = "!{}";
@@ -37,8 +37,8 @@ export function isBuiltIn(name: string): boolean {
 }
 
 /** Returns the command's path. `folder` is the skill's own, as the model is told it. */
-export function addCommand(draft: Draft, skill: Skill, name: string, folder: string, place: Place): string {
-  const path = `${place.prefix}commands/${name.replaceAll(":", "/")}.toml`;
+export function addCommand(draft: Draft, skill: Skill, name: string, folder: string, paths: OutputPaths): string {
+  const path = `${paths.prefix}commands/${name.replaceAll(":", "/")}.toml`;
   const prompt = printBody(skill, {
     ...SYNTAX,
     ...foldersAt(folder),

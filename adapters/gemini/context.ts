@@ -10,7 +10,7 @@ import { hasConflict } from "../../src/read/conflicts.ts";
 import { oneLine } from "../../src/util/wording.ts";
 import index from "../../templates/gemini-index.hbs";
 import section from "../../templates/gemini-skill.hbs";
-import { openFolder, type Place } from "./place.ts";
+import { type OutputPaths, openFolder } from "./paths.ts";
 
 /** Gemini replaces such a word with the file of that name, or with an error. */
 const IMPORT = /(^|\s)@[A-Za-z./]/;
@@ -33,44 +33,49 @@ function fenced(text: string): string {
   return `${fence}markdown\n${text}\n${fence}`;
 }
 
-function addParagraph(draft: Draft, value: string, owner: string, place: Place): void {
-  draft.plan.entries.push({ kind: "text", path: place.contextFile, value, owner });
+function addParagraph(draft: Draft, value: string, owner: string, paths: OutputPaths): void {
+  draft.plan.entries.push({ kind: "text", path: paths.contextFile, value, owner });
 }
 
 /** Returns the file that holds each text. */
-export function addInline(draft: Draft, texts: Map<Skill, string>, place: Place): Map<Skill, string> {
-  if (texts.size > 0) addParagraph(draft, index({ package: draft.request.metadata.name }).trim(), "", place);
+export function addInline(draft: Draft, texts: Map<Skill, string>, paths: OutputPaths): Map<Skill, string> {
+  if (texts.size > 0) addParagraph(draft, index({ package: draft.request.metadata.name }).trim(), "", paths);
   // Gemini pairs backticks over a whole file, so one stray tick of the user's would undo a fence in GEMINI.md.
   // Where that matters, each text gets a file of its own, and the block holds no backtick at all.
   const isImported = [...texts.values()].some(
     (text) => IMPORT.test(text) || hasConflict(text) || text.search(BLOCK_MARKER) >= 0,
   );
-  const paths = new Map<Skill, string>();
+  const files = new Map<Skill, string>();
   for (const [skill, text] of texts) {
     const path = `skillc/context/${skill.id}.md`;
-    if (isImported) draft.file(place.prefix + path, `${text}\n`, skill.file);
-    addParagraph(draft, isImported ? `@${place.importPrefix}${path}` : text, skill.file, place);
-    paths.set(skill, isImported ? place.prefix + path : place.contextFile);
+    if (isImported) draft.file(paths.prefix + path, `${text}\n`, skill.file);
+    addParagraph(draft, isImported ? `@${paths.importPrefix}${path}` : text, skill.file, paths);
+    files.set(skill, isImported ? paths.prefix + path : paths.contextFile);
   }
-  return paths;
+  return files;
 }
 
-export function addIndex(draft: Draft, skills: Skill[], place: Place): void {
+export function addIndex(draft: Draft, skills: Skill[], paths: OutputPaths): void {
   const names = skills.map(({ id }) => id).join(", ");
-  if (names) addParagraph(draft, index({ package: draft.request.metadata.name, names }).trim(), "", place);
+  if (names) addParagraph(draft, index({ package: draft.request.metadata.name, names }).trim(), "", paths);
 }
 
 /** A text that Gemini would misread, or that would upset the backticks of what follows, gets a fenced file of its own. */
-export function addInstructions(draft: Draft, instructions: Instructions[], { name }: Package, place: Place): void {
+export function addInstructions(
+  draft: Draft,
+  instructions: Instructions[],
+  { name }: Package,
+  paths: OutputPaths,
+): void {
   const file = instructions[0]?.file ?? "";
   const folder = `skillc/instructions/${name}`;
-  const text = printInstructions(instructions, `\`${place.shown}${folder}\``);
+  const text = printInstructions(instructions, `\`${paths.shown}${folder}\``);
   const hasStrayTick = text.replace(/(`+)[\s\S]*?\1/g, "").includes("`");
   const path = `${folder}.md`;
   const isImported = hasStrayTick || IMPORT.test(text);
-  if (isImported) draft.file(place.prefix + path, `${fenced(text)}\n`, file);
-  addToBlock(draft, place.contextFile, isImported ? `@${place.importPrefix}${path}` : text, file);
+  if (isImported) draft.file(paths.prefix + path, `${fenced(text)}\n`, file);
+  addToBlock(draft, paths.contextFile, isImported ? `@${paths.importPrefix}${path}` : text, file);
   const files = filesOf(instructions);
-  draft.copy(place.prefix + folder, files, file);
-  if (files.length > 0) openFolder(draft, { file }, folder, place);
+  draft.copy(paths.prefix + folder, files, file);
+  if (files.length > 0) openFolder(draft, { file }, folder, paths);
 }

@@ -6,7 +6,7 @@ import type { PackageOutput } from "../../src/emit/target.ts";
 import type { NativeParts } from "../../src/model/package.ts";
 import { unique } from "../../src/util/collections.ts";
 import { nativePartsOf } from "../../src/util/variants.ts";
-import { listingOf, type Place } from "./place.ts";
+import { listingOf, type OutputPaths } from "./paths.ts";
 
 /** The manifest keys of several extensions as one. Lists add up, so that no exclusion is lost. */
 function mergedFields(all: NativeParts[]): Record<string, unknown> {
@@ -19,7 +19,7 @@ function mergedFields(all: NativeParts[]): Record<string, unknown> {
 }
 
 /** An extension is one folder, so all packages share its manifest and its hooks file. */
-export function addPublishedExtension(draft: Draft, outputs: PackageOutput[], { contextFile }: Place): void {
+export function addPublishedExtension(draft: Draft, outputs: PackageOutput[], { contextFile }: OutputPaths): void {
   const { name, version, description } = draft.request.metadata;
   draft.plan.packages.push(...outputs.map(({ pkg }) => pkg.name));
   const hooks = outputs.flatMap((output) => output.hooks);
@@ -60,7 +60,7 @@ function reportProjectLimits(draft: Draft, { pkg }: PackageOutput, hasGuards: bo
  * that always run. In a folder that the user distrusts, Gemini loads skills and runs no hook of its settings. It does run
  * those of an extension, and it runs a command that stands in both only once.
  */
-export function addCompanionExtension(draft: Draft, output: PackageOutput, place: Place): void {
+export function addCompanionExtension(draft: Draft, output: PackageOutput, paths: OutputPaths): void {
   const { layout } = draft.request;
   const { pkg, hooks } = output;
   const guards = hooks.filter(({ event }) => event === "BeforeTool");
@@ -74,7 +74,7 @@ export function addCompanionExtension(draft: Draft, output: PackageOutput, place
   if (settings) draft.reportNative(pkg, { fields: { settings }, files: [] });
   if (guards.length + files.length + Object.keys(fields).length === 0) return;
   const name = `skillc-${pkg.name}-${layout === "session" ? "session-" : ""}guards`;
-  const folder = `${place.prefix}extensions/${name}`;
+  const folder = `${paths.prefix}extensions/${name}`;
   const owner = guards[0]?.owner ?? pkg.folder;
   draft.file(`${folder}/gemini-extension.json`, printJson({ name, version: "1.0.0", ...fields }), owner);
   if (guards.length > 0) draft.file(`${folder}/hooks/hooks.json`, printJson({ hooks: hooksObject(guards) }), owner);

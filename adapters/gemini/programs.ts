@@ -11,7 +11,7 @@ import type { Hook, Server } from "../../src/model/package.ts";
 import { canonical, defined, uniqueBy } from "../../src/util/collections.ts";
 import { ACP_CHECK } from "./acp.ts";
 import { DIFFERENCES } from "./hook-differences.ts";
-import type { Place } from "./place.ts";
+import type { OutputPaths } from "./paths.ts";
 import { HOOKS, serverName } from "./tools.ts";
 
 /** Gemini expands a bare `$word` too, which the source means as text, and it knows nothing of the package's folder. */
@@ -19,7 +19,7 @@ const NEEDS_BRIDGE = /\$(\w|\{CLAUDE_)/;
 /** Gemini refuses to set such variables for a server. */
 const REFUSED_VARIABLE = /^(NODE_|PYTHON|LD_|DYLD_|PERL|RUBY|BASH_|JAVA_)|PATH$/;
 
-function serverSettings(server: Server, place: Place, bridge: Bridge): Record<string, unknown> {
+function serverSettings(server: Server, paths: OutputPaths, bridge: Bridge): Record<string, unknown> {
   const { type, command, args, env, url, headers } = server.config;
   if (!command) return defined({ type, url, headers });
   // A variable that looks secret reaches a server only if it is named here.
@@ -31,17 +31,17 @@ function serverSettings(server: Server, place: Place, bridge: Bridge): Record<st
     !Object.keys(env ?? {}).some((name) => REFUSED_VARIABLE.test(name));
   if (isPlain)
     return defined({ command, args, env: server.variables?.length ? { ...passed(server.variables), ...env } : env });
-  return { command: "node", args: bridge.args(serverProgram(server), place.anchor), env: passed(variablesOf(server)) };
+  return { command: "node", args: bridge.args(serverProgram(server), paths.anchor), env: passed(variablesOf(server)) };
 }
 
-export function hookGroups(draft: Draft, given: Hook[], place: Place, bridge: Bridge): HookGroup[] {
+export function hookGroups(draft: Draft, given: Hook[], paths: OutputPaths, bridge: Bridge): HookGroup[] {
   const group = (
     event: string,
     matcher: string | undefined,
     program: HookProgram | OwnProgram,
     owner: string,
   ): HookGroup => {
-    const line = bridge.command(program, place.anchor, owner);
+    const line = bridge.command(program, paths.anchor, owner);
     const hook = defined({
       type: "command",
       // Gemini takes a missing program for a refusal, even of the end of a turn. In PowerShell it goes by
@@ -73,11 +73,16 @@ export function hookGroups(draft: Draft, given: Hook[], place: Place, bridge: Br
     .map(({ matcher, program, source }) =>
       group("AfterTool", program.isAsync ? undefined : matcher, { kind: "own", event: "PostToolUse" }, source.file),
     );
-  const own = given.filter(isOwnHook).map((hook) => ownHookGroup(hook, bridge, place.anchor));
+  const own = given.filter(isOwnHook).map((hook) => ownHookGroup(hook, bridge, paths.anchor));
   return [...own, ...groups, ...uniqueBy(afterCalls, canonical)];
 }
 
-export function serverEntry(draft: Draft, server: Server, place: Place, bridge: Bridge): [string, unknown] | undefined {
+export function serverEntry(
+  draft: Draft,
+  server: Server,
+  paths: OutputPaths,
+  bridge: Bridge,
+): [string, unknown] | undefined {
   const { command, type = "" } = server.config;
   if (!command && type !== "http" && type !== "sse") {
     draft.report("not-supported", `Gemini CLI has no ${type} transport, so the server ${server.name} is left out.`, {
@@ -92,6 +97,6 @@ export function serverEntry(draft: Draft, server: Server, place: Place, bridge: 
   // A server of Gemini's own keeps its name, as its policies and subagents use that.
   return [
     own ? server.id : serverName(server.id),
-    defined({ ...serverSettings(server, place, bridge), ...limits, ...own }),
+    defined({ ...serverSettings(server, paths, bridge), ...limits, ...own }),
   ];
 }

@@ -61,7 +61,7 @@ export function withImports(tree: SourceTree, home: string, file: Node, chain: s
     if (!imported || imported.isFolder || !isWithin(home, imported.path)) return word;
     const isRepeated = imported.path === file.path || chain.includes(imported.path);
     // A file that never ships must not leave inside another.
-    if (isRepeated || chain.length >= IMPORT_DEPTH || tree.ship([imported], home).length === 0) return word;
+    if (isRepeated || chain.length >= IMPORT_DEPTH || tree.isSecret(imported)) return word;
     const text = withImports(tree, home, imported, [...chain, file.path]);
     size += text.length;
     if (size > LIMITS.documentBytes)

@@ -81,7 +81,7 @@ function contextIn(
   const texts = folders.flatMap((folder) =>
     (names.length > 0 ? names : [CONTEXT_FILE]).flatMap((name) => {
       const node = tree.find(child(folder, String(name).replace(/^\.\//, "")));
-      const isShipped = node && !node.isFolder && tree.ship([node], folder).length > 0;
+      const isShipped = node && !node.isFolder && !tree.isSecret(node);
       return isShipped ? { file: node.path, text: withImports(tree, folder, node), syntax } : [];
     }),
   );

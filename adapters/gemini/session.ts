@@ -38,7 +38,9 @@ export function session(home: string, user: User, plan: Plan, args: string[]): S
 
   // In the user's home folder, their skills would come back as the workspace's.
   const isAtHome = realPathOf(join(user.cwd, ".gemini")) === realPathOf(folder);
-  const leaked = isAtHome ? [folder, join(user.cwd, ".agents")].flatMap((one) => namesIn(join(one, "skills"))) : [];
+  const leaked = isAtHome
+    ? [folder, join(user.cwd, ".agents")].flatMap((parent) => namesIn(join(parent, "skills")))
+    : [];
   const ours = new Set(plan.exposed.flatMap(({ name, listing }) => (listing === "description" ? name : [])));
   const disabled = unique([...listOf(skills.disabled), ...BUILT_IN_SKILLS, ...leaked]).filter(
     (name) => !ours.has(name),

@@ -11,7 +11,7 @@ import { allHooks } from "../../src/util/variants.ts";
 import { count } from "../../src/util/wording.ts";
 import { addCommand, isBuiltIn } from "./commands.ts";
 import { addIndex, addInline, inlineText } from "./context.ts";
-import { openFolder, type Place } from "./place.ts";
+import { type OutputPaths, openFolder } from "./paths.ts";
 
 const INLINE_BUDGET = 8000;
 
@@ -25,7 +25,7 @@ function folderOf(skill: Skill, isInline: boolean): string {
 }
 
 /** The texts to put into GEMINI.md, or undefined for native skills. */
-function chooseInline(draft: Draft, skills: Skill[], place: Place): Map<Skill, string> | undefined {
+function chooseInline(draft: Draft, skills: Skill[], paths: OutputPaths): Map<Skill, string> | undefined {
   const { settings, layout } = draft.request;
   const mode = settings.mode ?? "auto";
   const note = (text: string): undefined => void draft.plan.notes.push(text);
@@ -44,7 +44,7 @@ function chooseInline(draft: Draft, skills: Skill[], place: Place): Map<Skill, s
   const texts = new Map<Skill, string>();
   let tokens = 0;
   for (const skill of skills) {
-    const text = inlineText(skill, `\`${place.shown}${folderOf(skill, true)}\``);
+    const text = inlineText(skill, `\`${paths.shown}${folderOf(skill, true)}\``);
     tokens += estimateTokens(text);
     if (mode === "auto" && tokens > INLINE_BUDGET)
       return note(`Native mode: inline text would add over ${count(INLINE_BUDGET, "token")} to every request.`);
@@ -57,7 +57,7 @@ function chooseInline(draft: Draft, skills: Skill[], place: Place): Map<Skill, s
 }
 
 /** Without a rule, a run with no terminal lists native skills but cannot activate them. With a terminal, Gemini still asks. */
-function addActivationPolicy(draft: Draft, skills: Skill[], place: Place): void {
+function addActivationPolicy(draft: Draft, skills: Skill[], paths: OutputPaths): void {
   const rules = skills.map(({ id }) => ({
     toolName: "activate_skill",
     argsPattern: `"name":"${id}"`,
@@ -65,17 +65,17 @@ function addActivationPolicy(draft: Draft, skills: Skill[], place: Place): void 
     priority: 1,
     interactive: false,
   }));
-  if (rules.length > 0) draft.file(`${place.prefix}policies/skillc.toml`, printToml({ rule: rules }), "");
+  if (rules.length > 0) draft.file(`${paths.prefix}policies/skillc.toml`, printToml({ rule: rules }), "");
 }
 
 /** Chooses between inline and native skills, by all of them together, and gives the printer for each. */
-export function skillPrinter(draft: Draft, skills: Skill[], place: Place): (skill: Skill) => void {
+export function skillPrinter(draft: Draft, skills: Skill[], paths: OutputPaths): (skill: Skill) => void {
   const { layout } = draft.request;
   const visible = skills.filter(isForModel);
-  const texts = chooseInline(draft, visible, place);
-  const inlined = texts && addInline(draft, texts, place);
-  if (!texts) addIndex(draft, visible, place);
-  if (!texts && (layout === "build" || layout === "session")) addActivationPolicy(draft, visible, place);
+  const texts = chooseInline(draft, visible, paths);
+  const inlined = texts && addInline(draft, texts, paths);
+  if (!texts) addIndex(draft, visible, paths);
+  if (!texts && (layout === "build" || layout === "session")) addActivationPolicy(draft, visible, paths);
   else if (!texts && visible.length > 0)
     draft.plan.advice.push(
       "Without a terminal, Gemini CLI activates a skill only if a policy rule or `--allowed-tools` allows `activate_skill`.",
@@ -83,7 +83,7 @@ export function skillPrinter(draft: Draft, skills: Skill[], place: Place): (skil
   const siblingLinks = texts
     ? skills
         .flatMap(segmentsOf)
-        .flatMap((one) => (one.kind === "text" ? (one.text.match(/(?<=\.\.\/)[a-z0-9-]+/g) ?? []) : []))
+        .flatMap((segment) => (segment.kind === "text" ? (segment.text.match(/(?<=\.\.\/)[a-z0-9-]+/g) ?? []) : []))
     : [];
 
   return (skill) => {
@@ -92,7 +92,7 @@ export function skillPrinter(draft: Draft, skills: Skill[], place: Place): (skil
     const isNative = !texts && isForModel(skill);
     const isLinked = isForModel(skill) && siblingLinks.includes(id);
     const description = fullDescription(skill);
-    let path = `${place.prefix}${folder}/SKILL.md`;
+    let path = `${paths.prefix}${folder}/SKILL.md`;
     draft.reportFeatures(skill, isNative ? undefined : "modelOnly");
     if (isNative || isLinked)
       draft.file(
@@ -100,12 +100,12 @@ export function skillPrinter(draft: Draft, skills: Skill[], place: Place): (skil
         printMarkdown({ name: id, description, ...carriedFields(skill) }, printBody(skill, foldersAt())),
         skill.file,
       );
-    copyFiles(draft, place.prefix + folder, skill);
-    if (!isNative && (hasFiles(skill) || isLinked)) openFolder(draft, skill, folder, place);
+    copyFiles(draft, paths.prefix + folder, skill);
+    if (!isNative && (hasFiles(skill) || isLinked)) openFolder(draft, skill, folder, paths);
 
     // A command and a native skill of one name would both lose it.
     const hasCommand = skill.userInvocable !== false && !(isNative && slash === id);
-    const command = hasCommand ? addCommand(draft, skill, slash, `\`${place.shown}${folder}\``, place) : undefined;
+    const command = hasCommand ? addCommand(draft, skill, slash, `\`${paths.shown}${folder}\``, paths) : undefined;
     if (isBuiltIn(slash) && skill.userInvocable !== false) {
       draft.reportOn(
         skill,

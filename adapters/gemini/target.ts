@@ -4,7 +4,7 @@ import { addAgent } from "./agents.ts";
 import bridgeScript from "./bridge.ts?bundle";
 import { addInstructions } from "./context.ts";
 import { addCompanionExtension, addPublishedExtension } from "./extension.ts";
-import { placeOf } from "./place.ts";
+import { pathsOf } from "./paths.ts";
 import { hookGroups, serverEntry } from "./programs.ts";
 import { skillPrinter } from "./skills.ts";
 import { SUPPORT } from "./support.ts";
@@ -34,24 +34,24 @@ export const target: Target = {
   replacesHook: ({ native }, layout) => native?.fields?.isInExtension === true && layout !== "project",
   printers(draft, packages) {
     const { layout } = draft.request;
-    const place = placeOf(draft.request);
+    const paths = pathsOf(draft.request);
     return {
       skill: skillPrinter(
         draft,
         packages.flatMap(({ skills }) => skills),
-        place,
+        paths,
       ),
-      agent: (agent, { pkg }) => addAgent(draft, agent, pkg, place),
-      hooks: (hooks, { bridge }) => hookGroups(draft, hooks, place, bridge),
-      server: (server, { bridge }) => serverEntry(draft, server, place, bridge),
-      instructions: (texts, { pkg }) => addInstructions(draft, texts, pkg, place),
+      agent: (agent, { pkg }) => addAgent(draft, agent, pkg, paths),
+      hooks: (hooks, { bridge }) => hookGroups(draft, hooks, paths, bridge),
+      server: (server, { bridge }) => serverEntry(draft, server, paths, bridge),
+      instructions: (texts, { pkg }) => addInstructions(draft, texts, pkg, paths),
       finish(outputs) {
-        if (layout === "plugin") addPublishedExtension(draft, outputs, place);
-        else for (const output of outputs) addCompanionExtension(draft, output, place);
+        if (layout === "plugin") addPublishedExtension(draft, outputs, paths);
+        else for (const output of outputs) addCompanionExtension(draft, output, paths);
         if (layout === "build")
           addHomeGitignore(
             draft,
-            OWN_PATHS.map((path) => place.prefix + path),
+            OWN_PATHS.map((path) => paths.prefix + path),
           );
       },
     };

@@ -1,6 +1,6 @@
 // Parses a body into segments, once. The neutral forms are here, and a reader's syntax gives those of its format.
 import { posix } from "node:path";
-import { fail, type Place } from "../model/diagnostic.ts";
+import { fail, type Position } from "../model/diagnostic.ts";
 import type { Segment } from "../model/package.ts";
 import { escapeRegExp, lineFinder } from "../util/text.ts";
 import { codeFinder } from "./code.ts";
@@ -14,7 +14,7 @@ export interface BodyContext extends BodyTraits {
   /** In an orchestration: the names of its steps. */
   steps?: string[];
   /** Gives the id behind a provider's name. */
-  providerNames(name: string, field: string, place: Place): string;
+  providerNames(name: string, field: string, place: Position): string;
 }
 
 const ONLY_MARKER = /<!--\s*(?:skillc: ?only\s+([^<>]{1,200}?)|\/\s*skillc: ?only)\s*-->/g;
@@ -143,7 +143,7 @@ class BodyParser {
     const { body, context } = this;
     const pieces: Segment[][] = [];
     const lineAt = lineFinder(body);
-    let open: { providers: string[]; place: Place } | undefined;
+    let open: { providers: string[]; place: Position } | undefined;
     let done = 0;
     for (const match of context.syntax.isNeutral && body.includes("skillc:") ? body.matchAll(ONLY_MARKER) : []) {
       let end = match.index + match[0].length;

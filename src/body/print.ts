@@ -154,16 +154,16 @@ export function printBody(skill: Printable, syntax: Syntax): string {
   const key = legend({
     input: uses("input"),
     typed: syntax.typed,
-    positions: positions.map((one) => ({
-      term: termOf(one),
-      number: one.index + 1,
-      literal: !one.name && !one.isEmptyIfMissing && `$${one.index}`,
+    positions: positions.map((position) => ({
+      term: termOf(position),
+      number: position.index + 1,
+      literal: !position.name && !position.isEmptyIfMissing && `$${position.index}`,
     })),
-    variables: variables.map((one) => ({
-      ...one,
-      description: one.description && oneLine(one.description).replace(/[^.!?。！？]$/, "$&."),
-      options: one.options?.join(", "),
-      hasDefault: one.defaultValue !== undefined,
+    variables: variables.map((variable) => ({
+      ...variable,
+      description: variable.description && oneLine(variable.description).replace(/[^.!?。！？]$/, "$&."),
+      options: variable.options?.join(", "),
+      hasDefault: variable.defaultValue !== undefined,
     })),
     skillDir: phraseOf("skillDir"),
     packageDir: phraseOf("packageDir"),

@@ -1,5 +1,5 @@
 // How a source format spells its placeholders. Each reader gives one of these to `parseBody`.
-import type { Place } from "../model/diagnostic.ts";
+import type { Position } from "../model/diagnostic.ts";
 import type { ContextName, Segment } from "../model/package.ts";
 
 /** What a fixed spelling stands for. */
@@ -8,7 +8,7 @@ export type Spelled = "skillDir" | "packageDir" | ContextName;
 /** What the header of a text says about its placeholders. */
 export interface BodyTraits {
   /** Where the text starts. */
-  place: Place;
+  place: Position;
   /** False for a subagent, which has no typed input and runs no snippet. */
   takesInput: boolean;
   takesPositions: boolean;

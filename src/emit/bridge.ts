@@ -47,10 +47,10 @@ export class Bridge {
   private readonly folder: string;
   private hasConditions = false;
 
-  constructor(one: Package, { layout }: PlanRequest) {
-    this.package = one;
+  constructor(pkg: Package, { layout }: PlanRequest) {
+    this.package = pkg;
     // A session's home also has a copy of what the user has installed, which may be another package of this name.
-    this.folder = `skillc/${one.name}${layout === "session" ? ".session" : ""}`;
+    this.folder = `skillc/${pkg.name}${layout === "session" ? ".session" : ""}`;
   }
 
   /** A JSON file for the bridge to read. */

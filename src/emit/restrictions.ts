@@ -103,7 +103,7 @@ function fork(skill: Skill, base: Skill | undefined, limits: Pick<Skill, "tools"
   ];
   const reached = [
     ...skill.reached,
-    ...(base?.reached ?? []).filter(({ path }) => !skill.reached.some((one) => one.path === path)),
+    ...(base?.reached ?? []).filter(({ path }) => !skill.reached.some((own) => own.path === path)),
   ];
   return [
     {
@@ -150,8 +150,8 @@ function guardsOf(draft: Draft, skill: Skill, { hooks: tables, agentHooks }: Abi
 }
 
 /** The package with each restriction in a form that the client has. */
-export function applyRestrictions(draft: Draft, one: Package, abilities: Abilities): Package {
-  const result: Package = { ...one, skills: [], agents: [], hooks: [...one.hooks] };
+export function applyRestrictions(draft: Draft, pkg: Package, abilities: Abilities): Package {
+  const result: Package = { ...pkg, skills: [], agents: [], hooks: [...pkg.hooks] };
   const admit = (list: Skill[], skill: Skill, runner?: Skill): void => {
     const guards = guardsOf(draft, skill, abilities);
     if (!guards) return;
@@ -159,11 +159,11 @@ export function applyRestrictions(draft: Draft, one: Package, abilities: Abiliti
     list.push(skill);
     if (runner) result.agents.push(runner);
   };
-  for (const agent of one.agents) {
+  for (const agent of pkg.agents) {
     if (abilities.agents) admit(result.agents, agent);
     else draft.reportOn(agent, "", "not-supported", `This output cannot hold subagents, so ${agent.id} is left out.`);
   }
-  for (const skill of one.skills) {
+  for (const skill of pkg.skills) {
     if (
       skill.disableModelInvocation &&
       !abilities.userOnly &&
@@ -173,7 +173,7 @@ export function applyRestrictions(draft: Draft, one: Package, abilities: Abiliti
     const isFork = skill.context === "fork";
     const name = isFork ? skill.agent?.split(":").at(-1)?.toLowerCase() : undefined;
     const named = isFork ? skill.forkBase : undefined;
-    const base = named && (one.agents.find(({ file }) => file === named.file) ?? named);
+    const base = named && (pkg.agents.find(({ file }) => file === named.file) ?? named);
     const limit = base && toolLimitOf(base);
     const disallowedTools = [
       ...(skill.disallowedTools ?? []),

@@ -20,7 +20,7 @@ export function renameServerTools(
   return text.replace(/mcp__([\w-]+?)(?=__|[^\w-]|$)/g, (whole, name: string) => {
     for (const pkg of [own, ...all]) {
       const server = pkg.servers.find(
-        (one) => (pkg === own && name === one.name) || name === `plugin_${pkg.name}_${one.name}`,
+        (candidate) => (pkg === own && name === candidate.name) || name === `plugin_${pkg.name}_${candidate.name}`,
       );
       if (server) return `mcp__${rename(server, pkg)}`;
     }

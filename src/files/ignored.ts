@@ -1,7 +1,7 @@
 // What git ignores in a source. Inside a repository git is asked, as a file that it tracks is never ignored. Elsewhere, and
 // in a source that lies in an ignored folder, the source's own .gitignore files count.
 import { join } from "node:path";
-import ignore, { type Ignore } from "ignore";
+import type { Ignore, default as ignore } from "ignore";
 import type { Env } from "../model/client.ts";
 import { below, child, isWithin, parentOf } from "../util/paths.ts";
 import type { Files } from "./files.ts";
@@ -17,7 +17,8 @@ interface Rules {
 }
 
 export function patternsOf(lines: string | string[]): Ignore {
-  return ignore({ allowRelativePaths: true }).add(lines);
+  // With `require`, the bundle starts the library only for a source that has patterns.
+  return (require("ignore") as typeof ignore)({ allowRelativePaths: true }).add(lines);
 }
 
 function isIgnoredBy({ listed, files, isAll }: Rules, path: string): boolean {

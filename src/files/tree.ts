@@ -38,6 +38,8 @@ export interface TreeOptions {
   files: Files;
   clientNames: ClientNames;
   exclusions?: Exclusion[];
+  /** The paths of files that may be read, and are never copied. */
+  unshipped?: string[];
   /** For git. Without it, nothing counts as ignored. */
   env?: Env;
   /** A session is private, so it has the files that git ignores. */
@@ -68,6 +70,7 @@ export class SourceTree {
   readonly files: Files;
   readonly clientNames: ClientNames;
   private readonly exclusions: Exclusion[];
+  private readonly unshipped: string[];
   private readonly ignores: GitIgnores;
   readonly keepsIgnored: boolean;
   private readonly listings = new Map<string, Listing>();
@@ -77,13 +80,17 @@ export class SourceTree {
   private folderLinks = 0;
   private held = 0;
 
-  constructor(realRoot: string, { files, clientNames, exclusions = [], env, keepsIgnored = false }: TreeOptions) {
+  constructor(
+    realRoot: string,
+    { files, clientNames, exclusions = [], unshipped = [], env, keepsIgnored = false }: TreeOptions,
+  ) {
     this.files = files;
     this.clientNames = clientNames;
     this.ignores = new GitIgnores(realRoot, env, files);
     this.keepsIgnored = keepsIgnored;
     this.root = { name: basename(realRoot), path: "", real: realRoot, isFolder: true };
     this.exclusions = [...exclusions];
+    this.unshipped = unshipped;
   }
 
   /** Adds a rule for what lies in a folder. */
@@ -172,13 +179,22 @@ export class SourceTree {
   /** The files as resources of `folder`, without those that hold secrets. */
   ship(files: Node[], folder: string): Resource[] {
     return files.flatMap((file) => {
-      if (!this.resources.has(file.path)) this.resources.set(file.path, this.resource(file));
-      const resource = this.resources.get(file.path);
+      const resource = this.unshipped.includes(file.path) ? undefined : this.resourceOf(file);
       return resource ? { ...resource, path: below(folder, file.path) } : [];
     });
   }
 
-  private resource(file: Node): Resource | undefined {
+  /** Whether a file may hold a secret. If so, a diagnostic says that it is left out. */
+  isSecret(file: Node): boolean {
+    return this.resourceOf(file) === undefined;
+  }
+
+  private resourceOf(file: Node): Resource | undefined {
+    if (!this.resources.has(file.path)) this.resources.set(file.path, this.readResource(file));
+    return this.resources.get(file.path);
+  }
+
+  private readResource(file: Node): Resource | undefined {
     const { size, mode } = this.measure(file, LIMITS.fileBytes);
     const { isKey, ...content } = this.files.cached(file.real, "content", () => this.content(file, size));
     if (

@@ -3,7 +3,7 @@
 import { posix } from "node:path";
 import { PACKAGE_DIR, packagePathsIn } from "../body/commands.ts";
 import type { SourceTree } from "../files/tree.ts";
-import { type Diagnostic, diagnostic, fail, type Place } from "../model/diagnostic.ts";
+import { type Diagnostic, diagnostic, fail, type Position } from "../model/diagnostic.ts";
 import type { Hook, HookHandler, Package, ServerConfig } from "../model/package.ts";
 import { child } from "../util/paths.ts";
 import { mapHooks } from "../util/variants.ts";
@@ -28,13 +28,13 @@ function mustStay({ event, handler: { command = "", onFailure } }: Hook): boolea
 }
 
 /** Reports each hook and server whose script does not ship, and leaves out those that could only fail. */
-export function withoutUnrunnable(one: Package, tree: SourceTree, diagnostics: Diagnostic[]): Package {
-  const shipped = one.files.map(({ path }) => path);
-  const isRunnable = (what: string, program: HookHandler | ServerConfig, place: Place, stays = false): boolean => {
+export function withoutUnrunnable(pkg: Package, tree: SourceTree, diagnostics: Diagnostic[]): Package {
+  const shipped = pkg.files.map(({ path }) => path);
+  const isRunnable = (what: string, program: HookHandler | ServerConfig, place: Position, stays = false): boolean => {
     const missing = missingScript(program, shipped);
     if (missing === undefined) return true;
     const problem = `${what} runs ${missing}, which is not in the package`;
-    if (stays && place.hook === "PreToolUse" && tree.withholds(child(one.folder, missing)))
+    if (stays && place.hook === "PreToolUse" && tree.withholds(child(pkg.folder, missing)))
       fail("script-missing", `${what} runs ${missing}, which never ships, so the guard would not hold.`, {
         ...place,
         severity: "error",
@@ -47,8 +47,8 @@ export function withoutUnrunnable(one: Package, tree: SourceTree, diagnostics: D
     hooks.filter((hook) =>
       isRunnable(`The ${hook.event} hook`, hook.handler, { file: hook.file, hook: hook.event }, mustStay(hook)),
     );
-  const servers = one.servers.filter(({ name, file, config }) => isRunnable(`The server ${name}`, config, { file }));
-  return { ...mapHooks(one, runnable), servers };
+  const servers = pkg.servers.filter(({ name, file, config }) => isRunnable(`The server ${name}`, config, { file }));
+  return { ...mapHooks(pkg, runnable), servers };
 }
 
 export function missingServers(packages: Package[]): Diagnostic[] {

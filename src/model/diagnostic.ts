@@ -1,7 +1,7 @@
 import { uniqueBy } from "../util/collections.ts";
 import { CATALOGUE, type Code, type Severity } from "./catalogue.ts";
 
-export interface Place {
+export interface Position {
   /** Relative to the source's root, or absolute for a file outside it. */
   file?: string;
   line?: number;
@@ -11,7 +11,7 @@ export interface Place {
   hook?: string;
 }
 
-export interface Diagnostic extends Place {
+export interface Diagnostic extends Position {
   code: Code;
   severity: Severity;
   message: string;

@@ -20,7 +20,7 @@ export const FEATURES = {
   servers: "MCP servers",
   agents: "Subagents",
   instructions: "Instructions",
-  native: "Parts that only another client has",
+  native: "Another client's own parts, such as language servers",
 } as const;
 
 export type Feature = keyof typeof FEATURES;

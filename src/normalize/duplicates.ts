@@ -21,7 +21,9 @@ export function fingerprint(skill: Skill): string {
 
 function overlap(a: Skill, b: Skill): boolean {
   return (
-    a.enabled && b.enabled && (!a.providers || !b.providers || a.providers.some((one) => b.providers?.includes(one)))
+    a.enabled &&
+    b.enabled &&
+    (!a.providers || !b.providers || a.providers.some((provider) => b.providers?.includes(provider)))
   );
 }
 
@@ -51,7 +53,7 @@ export function resolveDuplicates(skills: Skill[], diagnostics: Diagnostic[], br
     } else if (fingerprint(rival) === fingerprint(skill)) {
       diagnostics.push(diagnostic("duplicate-skill", `This is ${rival.file} again. It is built once.`, place));
     } else {
-      const name = namesOf(skill).find((one) => namesOf(rival).includes(one));
+      const name = namesOf(skill).find((candidate) => namesOf(rival).includes(candidate));
       diagnostics.push(diagnostic("duplicate-id", `${rival.file} and ${skill.file} are both named "${name}".`, place));
       kept.delete(rival);
       broken.push(rival.file, skill.file);

@@ -1,5 +1,5 @@
 // The id of a skill, the name that is typed for it, and its description.
-import { type Diagnostic, diagnostic, fail, type Place } from "../model/diagnostic.ts";
+import { type Diagnostic, diagnostic, fail, type Position } from "../model/diagnostic.ts";
 import type { Skill } from "../model/package.ts";
 import type { Fields } from "../model/schemas.ts";
 import type { Document } from "../read/documents.ts";
@@ -18,7 +18,7 @@ function isTypeable(slash: string): boolean {
 export function nameSkill(
   document: Document,
   fields: Fields,
-  place: Place,
+  place: Position,
   diagnostics: Diagnostic[],
 ): Pick<Skill, "id" | "name" | "slash"> {
   const name = oneLine(fields.name ?? "");
@@ -54,7 +54,7 @@ export function describe(
   skill: Pick<Skill, "kind" | "name">,
   fields: Fields,
   body: string,
-  place: Place,
+  place: Position,
   diagnostics: Diagnostic[],
 ): string {
   const given = fields.description?.trim() || fields.whenToUse?.trim();

@@ -1,11 +1,11 @@
-import { fail, type Place } from "../model/diagnostic.ts";
+import { fail, type Position } from "../model/diagnostic.ts";
 import { nearMiss } from "../util/wording.ts";
 
 /** Real clients whose names could pass for a slip. */
 const OTHER_CLIENTS = ["iflow", "cody", "qoder", "kode", "cline", "augment"];
 
 /** Gives the id behind a provider's name. A name that is like no known one belongs to another client, and stays. */
-export type ProviderNames = (name: string, field: string, place: Place) => string;
+export type ProviderNames = (name: string, field: string, place: Position) => string;
 
 /** What normalizing needs to know of an adapter. */
 export interface Provider {

@@ -1,7 +1,7 @@
 // From one document to one skill.
 
 import { type BodyContext, parseBody } from "../body/parse.ts";
-import { type Diagnostic, fail, type Place } from "../model/diagnostic.ts";
+import { type Diagnostic, fail, type Position } from "../model/diagnostic.ts";
 import type { Segment, Skill } from "../model/package.ts";
 import type { Fields } from "../model/schemas.ts";
 import { flattenHooks } from "../read/components.ts";
@@ -57,10 +57,10 @@ function compose(
   const { systemPromptAddition, promptTemplate, nativeConfig, orchestrationConfig, ...traits } = rest;
   const { kind, folder } = document;
   const file = document.file.path;
-  const at = (field: string): Place => ({ file, line: lines[field] ?? 1, skill: names.id });
+  const at = (field: string): Position => ({ file, line: lines[field] ?? 1, skill: names.id });
   const type = typeOf(fields, document);
   const written = cleanText(promptTemplate ?? document.body).trimEnd();
-  const bodyContext = (place: Place): BodyContext => ({
+  const bodyContext = (place: Position): BodyContext => ({
     place,
     syntax: document.format?.syntax ?? context.defaultReader.syntax,
     base: parentOf(file),
@@ -72,8 +72,9 @@ function compose(
   });
 
   const listed = unique(
-    compatibleProviders?.map((one) => context.providerNames(one, "compatibleProviders", at("compatibleProviders"))) ??
-      [],
+    compatibleProviders?.map((provider) =>
+      context.providerNames(provider, "compatibleProviders", at("compatibleProviders")),
+    ) ?? [],
   );
   let providers = listed.length === 0 || listed.includes("all") ? undefined : listed;
   if (document.onlyFor) providers = [document.onlyFor];

@@ -21,15 +21,18 @@ import { normalizeSkill, type SkillContext } from "./skill.ts";
 /** A file that is reached by two paths is read from the one without a link. */
 function withoutAliases(documents: Document[], diagnostics: Diagnostic[]): Document[] {
   return [...groupBy(documents, ({ file }) => file.real).values()].flatMap((group) => {
-    const { file } = group.find((one) => one.file.real.replaceAll("\\", "/").endsWith(`/${one.file.path}`)) ?? group[0];
-    for (const alias of uniqueBy(group, (one) => one.file.path).filter((one) => one.file.path !== file.path)) {
+    const { file } =
+      group.find((document) => document.file.real.replaceAll("\\", "/").endsWith(`/${document.file.path}`)) ?? group[0];
+    for (const alias of uniqueBy(group, (document) => document.file.path).filter(
+      (document) => document.file.path !== file.path,
+    )) {
       diagnostics.push(
         diagnostic("duplicate-skill", `This is ${file.path} again, through a link. It is built once.`, {
           file: alias.file.path,
         }),
       );
     }
-    return group.filter((one) => one.file.path === file.path);
+    return group.filter((document) => document.file.path === file.path);
   });
 }
 
@@ -151,12 +154,12 @@ export function normalizeSource(
     providerNames: providerNames(adapters),
     runnable: adapters.filter(({ client }) => client).map(({ id }) => id),
   };
-  const packages = read.packages.flatMap((one) => {
-    const normalized = attempt(diagnostics, () => normalizePackage(one, shared, read.tree.files, diagnostics, broken));
-    if (!normalized) broken.push(one.folder.path);
+  const packages = read.packages.flatMap((pkg) => {
+    const normalized = attempt(diagnostics, () => normalizePackage(pkg, shared, read.tree.files, diagnostics, broken));
+    if (!normalized) broken.push(pkg.folder.path);
     return normalized ?? [];
   });
-  for (const [name, [first, second]] of groupBy(packages, (one) => one.name)) {
+  for (const [name, [first, second]] of groupBy(packages, (pkg) => pkg.name)) {
     if (second)
       fail(
         "duplicate-id",

@@ -1,5 +1,5 @@
 import matter from "gray-matter";
-import { fail, type Place } from "../model/diagnostic.ts";
+import { fail, type Position } from "../model/diagnostic.ts";
 import { LIMITS } from "../model/limits.ts";
 import { lineAt } from "../util/text.ts";
 import { type Header, parseHeader } from "./header.ts";
@@ -24,7 +24,7 @@ function withoutBlankLines(text: string): string {
 }
 
 /** The raw header at the start of a text, and all that follows it. Undefined if the text has no header. */
-function splitHeader(text: string, place: Place): { header: string; rest: string } | undefined {
+function splitHeader(text: string, place: Position): { header: string; rest: string } | undefined {
   if (!matter.test(text)) return undefined;
   // gray-matter misreads a first line that has no line end, so each of its inputs gets one.
   const language = matter.language(text.includes("\n") ? text : `${text}\n`);

@@ -139,7 +139,7 @@ function packagesFor(
   diagnostics: Diagnostic[],
 ): Package[] {
   const choose = (key: "skills" | "agents"): Skill[] => {
-    const chosen = packages.flatMap((one) => one[key].flatMap((skill) => variantFor(skill, target) ?? []));
+    const chosen = packages.flatMap((pkg) => pkg[key].flatMap((skill) => variantFor(skill, target) ?? []));
     return isNamespaced ? chosen : shareNamespace(chosen, target, diagnostics);
   };
   const skills = choose("skills");
@@ -154,10 +154,10 @@ function packagesFor(
     packages.flatMap(({ servers }) => servers),
     ({ name }) => name,
   );
-  return packages.map((one) => {
-    const servers = one.servers.map((server) => {
+  return packages.map((pkg) => {
+    const servers = pkg.servers.map((server) => {
       if ((isNamespaced && !sharesServerNames) || serverNames.get(server.name)?.length === 1) return server;
-      const id = `${one.name}-${server.name}`;
+      const id = `${pkg.name}-${server.name}`;
       diagnostics.push(
         diagnostic("id-prefixed", `Another package also has the server "${server.name}", so this one is "${id}".`, {
           file: server.file,
@@ -167,13 +167,13 @@ function packagesFor(
       return { ...server, id };
     });
     const pruned = (skill: Skill): Skill =>
-      skill.reached.length > 0 ? { ...skill, reached: withoutUnbuilt(skill.reached, one, target) } : skill;
+      skill.reached.length > 0 ? { ...skill, reached: withoutUnbuilt(skill.reached, pkg, target) } : skill;
     return {
-      ...one,
+      ...pkg,
       servers,
-      skills: (ownSkills.get(one.name) ?? []).map(pruned),
-      agents: (ownAgents.get(one.name) ?? []).map(pruned),
-      files: withoutUnbuilt(one.files, one, target),
+      skills: (ownSkills.get(pkg.name) ?? []).map(pruned),
+      agents: (ownAgents.get(pkg.name) ?? []).map(pruned),
+      files: withoutUnbuilt(pkg.files, pkg, target),
     };
   });
 }

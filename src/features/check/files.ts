@@ -86,23 +86,23 @@ class FileRules {
 
 /** The file of each skill, command and subagent. */
 export function documentsOf({ source, tree }: Loaded): Node[] {
-  return unique(source.packages.flatMap((one) => [...one.skills, ...one.agents].map(({ file }) => file))).flatMap(
+  return unique(source.packages.flatMap((pkg) => [...pkg.skills, ...pkg.agents].map(({ file }) => file))).flatMap(
     (path) => tree.find(path) ?? [],
   );
 }
 
 export function checkFiles({ source, tree }: Loaded, env: Env): Diagnostic[] {
   const rules = new FileRules(env);
-  return source.packages.flatMap((one) => {
-    const skills = [...one.skills, ...one.agents].filter(({ enabled }) => enabled);
-    const parsed = unique([...skills, ...one.hooks, ...one.servers, ...one.instructions].map(({ file }) => file));
+  return source.packages.flatMap((pkg) => {
+    const skills = [...pkg.skills, ...pkg.agents].filter(({ enabled }) => enabled);
+    const parsed = unique([...skills, ...pkg.hooks, ...pkg.servers, ...pkg.instructions].map(({ file }) => file));
     const shipped = [
       ...skills.flatMap(({ resources, folder = "" }) =>
         resources.map((resource) => ({ resource, file: child(folder, resource.path) })),
       ),
-      ...[...one.files, ...skills.flatMap(({ reached }) => reached)].map((resource) => ({
+      ...[...pkg.files, ...skills.flatMap(({ reached }) => reached)].map((resource) => ({
         resource,
-        file: child(one.folder, resource.path),
+        file: child(pkg.folder, resource.path),
       })),
     ];
     return [
@@ -110,8 +110,8 @@ export function checkFiles({ source, tree }: Loaded, env: Env): Diagnostic[] {
       ...uniqueBy(shipped, ({ file }) => file).flatMap(({ resource, file }) =>
         rules.text(file, textOf(resource) ?? ""),
       ),
-      ...rules.programs(one),
-      ...secretsInSettings(one),
+      ...rules.programs(pkg),
+      ...secretsInSettings(pkg),
     ];
   });
 }

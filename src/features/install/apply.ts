@@ -1,4 +1,5 @@
 // Changes a scope's client folders and its lock file together, or not at all.
+
 import { join, relative, resolve } from "node:path";
 import type { Adapter } from "../../adapter.ts";
 import { type Diagnostic, diagnostic, outcome } from "../../model/diagnostic.ts";
@@ -15,6 +16,7 @@ import { type ConsentOptions, grantsOf, requireConsent } from "../shared/consent
 import { isSourceOf } from "../shared/overlap.ts";
 import { applySeverities } from "../shared/severities.ts";
 import { findClashes } from "./clashes.ts";
+import { withOneBlockPerFile } from "./linked-files.ts";
 import { type Locked, writeLock } from "./lockfile.ts";
 import type { Prepared } from "./prepare.ts";
 import { adoptReceipt, receiptOf } from "./receipts.ts";
@@ -101,7 +103,7 @@ export async function apply(
 ): Promise<InstallResult> {
   const { prepared, removed, isFrozen } = change;
   const targetPlans = prepared.flatMap((pkg) => pkg.targetPlans);
-  const jobs = jobsFor(change, scope, options.force);
+  const jobs = withOneBlockPerFile(jobsFor(change, scope, options.force));
   const ownedBy = (adapter: Adapter): Manifest => {
     const job = jobs[ADAPTERS.indexOf(adapter)] as Job;
     const manifest = currentManifest(job);

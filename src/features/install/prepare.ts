@@ -4,7 +4,6 @@ import { isAbsolute, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Adapter } from "../../adapter.ts";
 import { realPathOf, statIfPresent } from "../../files/system.ts";
-import type { Exclusion } from "../../files/tree.ts";
 import { isOnPath } from "../../launch/process.ts";
 import { diagnostic, fail, probe } from "../../model/diagnostic.ts";
 import type { Pin, Selection, Source } from "../../model/package.ts";
@@ -136,10 +135,26 @@ export function requireSameFolders(name: string, { folders = {} }: Locked, scope
   }
 }
 
-/** If the source is the project itself, the Markdown files that an install adds entries to are not read as part of it. */
-function excludeSharedFiles(root: string, scope: Scope): Exclusion {
-  const beside = root === realPathOf(scope.base) ? ADAPTERS.flatMap(({ folders }) => folders.beside ?? []) : [];
-  return (path) => path.endsWith(".md") && beside.includes(`../${path}`);
+/** If the source is the project itself: the Markdown files that an install adds to, each with the client that reads it. */
+function sharedFilesOf(root: string, scope: Scope): Map<string, string> {
+  const adapters = root === realPathOf(scope.base) ? ADAPTERS : [];
+  return new Map(
+    adapters.flatMap(({ id, folders }) =>
+      (folders.beside ?? []).flatMap((path) => (path.endsWith(".md") ? [[path.replace("../", ""), id] as const] : [])),
+    ),
+  );
+}
+
+/** A client that reads a file of instructions where it lies needs no copy of it. */
+function withoutOwnInstructions(loaded: Loaded, sharedFiles: Map<string, string>): Loaded {
+  const packages = loaded.source.packages.map((pkg) => ({
+    ...pkg,
+    instructions: pkg.instructions.map((text) => ({
+      ...text,
+      notFor: [...(text.notFor ?? []), sharedFiles.get(text.file) ?? []].flat(),
+    })),
+  }));
+  return { ...loaded, source: { ...loaded.source, packages } };
 }
 
 export async function prepare(
@@ -156,7 +171,10 @@ export async function prepare(
   const named = given.name ? given.source : portable(given.source, scope);
   // A package named after its folder keeps the name in the lock file, as the folder's name can differ in each clone.
   const folderName = given.name ?? [...lock].find(([, { source }]) => source === named)?.[0];
-  const whole = await load({ ...location, folderName }, { exclusions: [excludeSharedFiles(location.root, scope)] });
+  const sharedFiles = sharedFilesOf(location.root, scope);
+  // A copy of such a file would change with each install.
+  const read = await load({ ...location, folderName }, { unshipped: [...sharedFiles.keys()] });
+  const whole = withoutOwnInstructions(read, sharedFiles);
   const name = given.name ?? whole.source.metadata.name;
   const previous = lock.get(name);
   if (!given.name && !isAbsolute(named) && withoutCredentials(given.source) !== given.source)

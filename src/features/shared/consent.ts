@@ -27,11 +27,11 @@ export function hookLinesOf(packages: Package[]): string[] {
 }
 
 export function grantsOf(packages: Package[]): string[] {
-  const grants = packages.flatMap((one) => {
-    const skills = allVariants(one);
+  const grants = packages.flatMap((pkg) => {
+    const skills = allVariants(pkg);
     const lines = [
-      ...allHooks(one).map(describeHook),
-      ...one.servers.map(
+      ...allHooks(pkg).map(describeHook),
+      ...pkg.servers.map(
         ({ name, config: { command, args = [], url, type, ...rest }, cwd, variables, native }) =>
           `MCP server ${name}: ${[command ?? url, ...args, JSON.stringify({ ...rest, cwd, variables: variables?.length ? variables : undefined, ...native?.fields }).replace(/^\{\}$/, "")].join(" ")}`,
       ),
@@ -51,12 +51,12 @@ export function grantsOf(packages: Package[]): string[] {
       ...skills.flatMap(({ id, permissionMode }) =>
         permissionMode ? `${id} sets the permission mode ${permissionMode}` : [],
       ),
-      ...one.native
+      ...pkg.native
         .flatMap(({ fields }) => Object.entries(fields))
         .map(([key, value]) => `${key}: ${JSON.stringify(value)}`),
-      ...one.native.flatMap(({ files }) => files).map(({ path }) => `component: ${path}`),
+      ...pkg.native.flatMap(({ files }) => files).map(({ path }) => `component: ${path}`),
     ];
-    return lines.map((line) => oneLine(`${one.name}: ${withVariables(line)}`));
+    return lines.map((line) => oneLine(`${pkg.name}: ${withVariables(line)}`));
   });
   return [...new Set(grants)];
 }

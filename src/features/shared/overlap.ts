@@ -44,7 +44,7 @@ function occupiedBy({ packages, broken }: Source): string[] {
     ...skills.map((skill) => skill.folder || skill.file),
     ...packages.flatMap((pkg) => [
       ...COMPONENT_FOLDERS.map((name) => child(pkg.folder, name)),
-      ...[...pkg.servers, ...pkg.hooks, ...pkg.instructions].map(({ file }) => file),
+      ...[...pkg.servers, ...pkg.hooks].map(({ file }) => file),
     ]),
   ];
 }

@@ -27,13 +27,13 @@ export function defuse(source: Source): { source: Source; diagnostics: Diagnosti
     const native = skill.native && { ...skill.native, fields: {} };
     return { ...quiet, native, hooks: [], variants: mapValues(skill.variants, defuseSkill) };
   };
-  const packages = source.packages.map((one) => {
-    for (const { event, file } of one.hooks) note(`The ${event} hook`, file);
-    for (const { name, file } of one.servers) note(`The MCP server ${name}`, file);
+  const packages = source.packages.map((pkg) => {
+    for (const { event, file } of pkg.hooks) note(`The ${event} hook`, file);
+    for (const { name, file } of pkg.servers) note(`The MCP server ${name}`, file);
     return {
-      ...one,
-      skills: one.skills.map(defuseSkill),
-      agents: one.agents.map(defuseSkill),
+      ...pkg,
+      skills: pkg.skills.map(defuseSkill),
+      agents: pkg.agents.map(defuseSkill),
       hooks: [],
       servers: [],
       native: [],

@@ -6,7 +6,7 @@ import type { Package } from "../../src/model/package.ts";
 import { pluginName } from "./names.ts";
 
 /** Where one package goes: into a plugin of its own, or loose into a `.claude` folder. */
-export interface Place {
+export interface PackagePaths {
   pkg: Package;
   bridge: Bridge;
   /** All the packages of the output. */
@@ -23,7 +23,7 @@ export interface Place {
   packageDir: string;
 }
 
-export function placeOf({ request }: Draft, { pkg, folder, bridge }: PackageOutput): Place {
+export function pathsOf({ request }: Draft, { pkg, folder, bridge }: PackageOutput): PackagePaths {
   const { layout, root, packages } = request;
   const shared = { pkg, siblings: packages, folder, bridge };
   if (layout === "project" || layout === "user") {
@@ -36,12 +36,12 @@ export function placeOf({ request }: Draft, { pkg, folder, bridge }: PackageOutp
 }
 
 /** The name of a skill or a subagent, with its plugin's prefix. */
-export function qualified({ plugin }: Place, name: string): string {
+export function qualified({ plugin }: PackagePaths, name: string): string {
   return plugin ? `${plugin}:${name}` : name;
 }
 
 /** A phrase for the package's folder, for a text that is no skill's. */
-export function filesPhrase({ root, filesFolder, packageDir }: Place): string {
+export function filesPhrase({ root, filesFolder, packageDir }: PackagePaths): string {
   return root
     ? `\`${packageDir}\``
     : `\`.claude/${filesFolder}\` in the project's root, which is the current folder or one above it`;

@@ -5,7 +5,7 @@ import type { Skill } from "../../src/model/package.ts";
 import { nativePartsOf } from "../../src/util/variants.ts";
 
 /** Where things go in one layout, and how text and settings name them. */
-export interface Place {
+export interface OutputPaths {
   /** Put before a path, gives its place in the output. */
   prefix: string;
   /** The file that takes our block. */
@@ -30,7 +30,7 @@ function contextFileOf({ contextFileName }: Record<string, unknown>): string {
   return /^(?!README)[\w-][\w.-]*\.md$/i.test(name) ? name : "GEMINI.md";
 }
 
-export function placeOf(request: PlanRequest): Place {
+export function pathsOf(request: PlanRequest): OutputPaths {
   const { layout, root, metadata } = request;
   const listing = listingOf(request);
   const anchor = { expression: "(process.env.GEMINI_CLI_HOME||os.homedir())+'/.gemini'" };
@@ -66,14 +66,14 @@ export function openFolder(
   draft: Draft,
   { file, id }: Pick<Skill, "file"> & { id?: string },
   folder: string,
-  place: Place,
+  paths: OutputPaths,
 ): void {
-  if (place.setting) {
+  if (paths.setting) {
     draft.plan.entries.push({
       kind: "item",
-      path: `${place.prefix}settings.json`,
+      path: `${paths.prefix}settings.json`,
       at: ["context", "includeDirectories"],
-      value: place.setting + folder,
+      value: paths.setting + folder,
       owner: file,
     });
   } else if (draft.request.layout === "plugin") {
