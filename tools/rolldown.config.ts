@@ -1,4 +1,5 @@
 import { chmodSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { defineConfig, type Plugin } from "rolldown";
 import { licenceNotices, scripts, templates } from "./plugins.ts";
@@ -34,6 +35,27 @@ const shared = {
 } as const;
 const plugins = [templates, scripts, withoutJsYaml, noticeWriter("lib/THIRD-PARTY-LICENSES.md")];
 
+/** Packages that the source loads with `require` where it needs them. The CLI has each in a file that most runs never read. */
+const LAZY_PACKAGES = ["markdown-it", "ignore"];
+
+const lazyPackages: Plugin = {
+  name: "lazy-packages",
+  resolveId: (id) => (LAZY_PACKAGES.includes(id) ? { id: `./${id}.cjs`, external: true } : null),
+};
+
+/** What every command needs, and what every command that compiles needs. Each more file costs time at the start. */
+const CHUNKS = [
+  {
+    name: "model",
+    priority: 1,
+    test: /src.model.(?!forms|schemas)|src.util.|src.files.(system|locate|git|disk-files)|src.registry|adapters.(\w+.)?(index|folders)\.ts/,
+  },
+  {
+    name: "compiler",
+    test: /src.(pipeline|body.|read.|normalize.|gather.|resolve.|emit.(?!quoting))|adapters.\w+.(reader|target)\.ts/,
+  },
+];
+
 export default defineConfig([
   {
     ...shared,
@@ -44,20 +66,27 @@ export default defineConfig([
   {
     ...shared,
     input: { skillc: "src/cli/skillc.ts" },
-    plugins: [...plugins, { name: "executable", writeBundle: () => chmodSync("lib/cli/skillc.cjs", 0o755) }],
+    plugins: [
+      lazyPackages,
+      ...plugins,
+      { name: "executable", writeBundle: () => chmodSync("lib/cli/skillc.cjs", 0o755) },
+    ],
     // CommonJS starts faster than ES modules.
     output: {
       dir: "lib/cli",
       format: "cjs",
-      // Each file costs time at the start, so what every command needs is kept in one.
-      codeSplitting: {
-        groups: [{ name: "model", test: /src.model.(?!forms|schemas)|src.util.|src.files.(system|locate)/ }],
-      },
+      codeSplitting: { groups: CHUNKS },
+      minify: { mangle: { keepNames: true }, compress: { keepNames: { function: true, class: true } } },
       entryFileNames: "[name].cjs",
       chunkFileNames: "[name]-[hash].cjs",
       comments: false,
     },
   },
+  ...LAZY_PACKAGES.map((name) => ({
+    platform: shared.platform,
+    input: createRequire(import.meta.url).resolve(name),
+    output: { file: `lib/cli/${name}.cjs`, format: "cjs" as const, minify: true },
+  })),
   {
     input: "examples/guarded-repo/server/source.mjs",
     platform: "node",

@@ -4,9 +4,17 @@ import * as z from "zod/mini";
 import { DATA_DIR, mapHandler, PACKAGE_DIR } from "../../src/body/commands.ts";
 import { matches, TOOL_EVENTS } from "../../src/bridge/match.ts";
 import { fail } from "../../src/model/diagnostic.ts";
-import { flag, text, words } from "../../src/model/forms.ts";
+import { flag, words } from "../../src/model/forms.ts";
 import type { Hook, Server } from "../../src/model/package.ts";
-import { coveringMatcher, eachServer, hooksIn, otherKeys, requireForm } from "../../src/read/components.ts";
+import {
+  coveringMatcher,
+  eachServer,
+  hooksIn,
+  otherKeys,
+  requireForm,
+  SERVER_BASICS,
+  stringTable,
+} from "../../src/read/components.ts";
 import type { Manifest } from "../../src/read/manifests.ts";
 import type { Reading } from "../../src/read/reader.ts";
 import { defined, mapValues } from "../../src/util/collections.ts";
@@ -50,19 +58,12 @@ export function codexHooks(table: Manifest): Hook[] {
   });
 }
 
-const strings = z.optional(z.record(z.string(), text));
 const SERVER_FIELDS = {
-  type: z.optional(z.string()),
-  command: z.optional(z.string()),
-  args: z.optional(z.array(text)),
-  env: strings,
+  ...SERVER_BASICS,
   env_vars: z.optional(z.array(z.union([z.string(), z.object({ name: z.string() })]))),
-  cwd: z.optional(z.string()),
-  url: z.optional(z.string()),
   bearer_token_env_var: z.optional(z.string()),
-  headers: strings,
-  http_headers: strings,
-  env_http_headers: strings,
+  http_headers: stringTable,
+  env_http_headers: stringTable,
   enabled: z.optional(flag),
   enabled_tools: z.optional(words),
   disabled_tools: z.optional(words),

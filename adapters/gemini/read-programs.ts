@@ -2,9 +2,16 @@
 import * as z from "zod/mini";
 import { type MapText, mapServer, PROJECT_DIR } from "../../src/body/commands.ts";
 import { fail } from "../../src/model/diagnostic.ts";
-import { text, words } from "../../src/model/forms.ts";
+import { words } from "../../src/model/forms.ts";
 import type { Hook, Server } from "../../src/model/package.ts";
-import { coveringMatcher, eachServer, otherKeys, requireForm } from "../../src/read/components.ts";
+import {
+  coveringMatcher,
+  eachServer,
+  otherKeys,
+  requireForm,
+  SERVER_BASICS,
+  stringTable,
+} from "../../src/read/components.ts";
 import type { Manifest } from "../../src/read/manifests.ts";
 import type { Reading } from "../../src/read/reader.ts";
 import { defined, mapValues } from "../../src/util/collections.ts";
@@ -23,7 +30,7 @@ const groupsSchema = z.array(
       z.looseObject({
         command: z.string(),
         timeout: z.optional(z.coerce.number().check(z.positive())),
-        env: z.optional(z.record(z.string(), text)),
+        env: stringTable,
       }),
     ),
   }),
@@ -82,16 +89,9 @@ export function geminiHooks({ file, data }: Manifest, withPlaceholders: MapText)
     );
 }
 
-const strings = z.optional(z.record(z.string(), text));
 const SERVER_FIELDS = {
-  type: z.optional(z.string()),
-  command: z.optional(z.string()),
-  args: z.optional(z.array(text)),
-  env: strings,
-  cwd: z.optional(z.string()),
-  url: z.optional(z.string()),
+  ...SERVER_BASICS,
   httpUrl: z.optional(z.string()),
-  headers: strings,
   includeTools: z.optional(words),
   excludeTools: z.optional(words),
 };

@@ -21,6 +21,9 @@ const ONLY_MARKER = /<!--\s*(?:skillc: ?only\s+([^<>]{1,200}?)|\/\s*skillc: ?onl
 export const RELATIVE_LINK = /(?<![\w./-])(?:\.\/)?(?:\.\.\/)+[\p{L}\p{N}_./%@+-]*[\p{L}\p{N}_/]/gu;
 const BRACED = /\{\{[ \t]*[\p{L}\p{N}_.-][\p{L}\p{N}_ .-]{0,100}\}\}/u;
 
+/** In a code block, these may be an example. Every other placeholder means the same there, so the parser is not asked. */
+const MEANT_AS_EXAMPLE: Segment["kind"][] = ["shell", "include", "skillDir", "packageDir"];
+
 interface Patterns {
   /** A quick test that most texts fail. */
   mayMatch: RegExp;
@@ -119,7 +122,7 @@ class BodyParser {
   }
 
   private located(segment: Segment, offset: number): Segment {
-    return segment.kind !== "text" && this.isInCode(offset) ? { ...segment, inCode: true } : segment;
+    return MEANT_AS_EXAMPLE.includes(segment.kind) && this.isInCode(offset) ? { ...segment, inCode: true } : segment;
   }
 
   private span({ start, end }: Span): Segment[] {

@@ -3,7 +3,7 @@
 /** The values that a client may fill in, other than the input and a package's folders. */
 export type ContextName = "projectDir" | "dataDir" | "sessionId" | "effort";
 
-/** `inCode` marks a placeholder that stands in a code block. */
+/** `inCode` marks a snippet, an inserted file or a folder that stands in a code block. */
 export type Segment = { inCode?: boolean } & (
   | { kind: "text"; text: string }
   /** Written in a client's own syntax, and never escaped. */

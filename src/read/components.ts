@@ -1,10 +1,10 @@
 // Hooks and MCP servers in the JSON shape that several formats share.
-import type { ZodMiniType } from "zod/mini";
+import * as z from "zod/mini";
 import { type MapText, mapHandler, mapServer } from "../body/commands.ts";
 import { matchesAll } from "../bridge/match.ts";
 import type { SourceTree } from "../files/tree.ts";
 import { attemptOptional, fail } from "../model/diagnostic.ts";
-import { parseWith } from "../model/forms.ts";
+import { parseWith, text } from "../model/forms.ts";
 import type { Hook, HookHandler, Server } from "../model/package.ts";
 import { hooksSchema, serversSchema } from "../model/schemas.ts";
 import { isRecord, unique, valueAt } from "../util/collections.ts";
@@ -87,7 +87,7 @@ export function eachServer(
 }
 
 /** A value of a manifest, or an error that names its key. */
-export function requireForm<T>(schema: ZodMiniType<T>, value: unknown, file: string, ...at: string[]): T {
+export function requireForm<T>(schema: z.ZodMiniType<T>, value: unknown, file: string, ...at: string[]): T {
   const parsed = parseWith(schema, value, at);
   return "value" in parsed ? parsed.value : fail("invalid-config", parsed.problem, { file });
 }
@@ -110,3 +110,16 @@ export function coveringMatcher(
     .every((name) => known.includes(name));
   return isPlainList ? tools.join("|") : `^(${[...tools, "mcp__.*"].join("|")})$`;
 }
+
+export const stringTable = z.optional(z.record(z.string(), text));
+
+/** The keys of a server that every format has. */
+export const SERVER_BASICS = {
+  type: z.optional(z.string()),
+  command: z.optional(z.string()),
+  args: z.optional(z.array(text)),
+  env: stringTable,
+  cwd: z.optional(z.string()),
+  url: z.optional(z.string()),
+  headers: stringTable,
+};

@@ -65,7 +65,7 @@ function withFieldsBeside(reading: Reading, folder: Node, parsed: ParsedFile): P
 export function readDocuments(reading: Reading, found: Found, home: Node, readsBeside: boolean): Document[] {
   const { tree } = reading;
   const { file, folder, format } = found;
-  const parsed = tree.files.cached(file.real, `${file.path} ${format?.parse?.name}`, () =>
+  const parsed = tree.files.cached(file.real, `${file.path} ${format?.parse !== undefined} ${found.kind}`, () =>
     format?.parse ? [format.parse(tree.text(file), file.path)] : parseFile(tree.text(file), file.path),
   );
   return parsed.map((item) => ({
