@@ -101,7 +101,7 @@ test("a new skillc does not use the old one's cache, and a damaged cache is none
     return start(process.execPath, [join(lib, "skillc.cjs"), "build"], { cwd, env: { HOME } });
   };
   await buildWith();
-  await buildWith((code) => code.replace('"0.0.0"', '"9.9.9"'));
+  await buildWith((code) => code.replace(/(?<=["`])0\.0\.0(?=["`])/, "9.9.9"));
   expect(snapshot(cwd)["dist/claude/.claude-plugin/plugin.json"]).toContain("9.9.9");
   put(
     HOME,

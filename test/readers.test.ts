@@ -71,6 +71,36 @@ describe("a Gemini CLI extension", () => {
     expect(split(files["claude/skills/a/SKILL.md"]).body).toBe("Type !\u2060`date` and \\$ARGUMENTS");
   });
 
+  test("a skill grants nothing that Gemini ignores, unless there is a skillc.yaml", async () => {
+    const source = {
+      ...extension(),
+      "skills/a/SKILL.md": skill(
+        "a",
+        "Do $ARGUMENTS",
+        `allowed-tools: Bash\nhooks: ${json(JSON.parse(hooksFile("PreToolUse", "true")).hooks)}`,
+      ),
+    };
+    const plain = await compile(source, { targets: ["claude"] });
+    expect(Object.keys(split(plain.files["claude/skills/a/SKILL.md"]).header)).toEqual(["name", "description"]);
+    expect(messagesOf(plain)).toMatch(/ignores its allowed-tools[\s\S]*ignores its hooks/);
+    const full = await compile({ ...source, "skillc.yaml": "format: 1" }, { targets: ["claude"] });
+    expect(split(full.files["claude/skills/a/SKILL.md"])).toMatchObject({
+      header: { "allowed-tools": ["Bash"] },
+      body: "Do $ARGUMENTS",
+    });
+  });
+
+  test("a snippet inside quotes is left to Claude Code's model, and a misspelt event is an error", async () => {
+    const { files } = await compile({
+      ...extension(),
+      "commands/go.toml": toml({ prompt: "`!{echo a}` and !{false}" }),
+    });
+    expect(files["claude/commands/go.md"]).toContain("`<output of: echo a>` and !`false || true`");
+    expect(
+      codesOf(await compile({ ...extension(), "hooks/hooks.json": hooksFile("BeforeTol", "true") }), "error"),
+    ).toEqual(["invalid-field"]);
+  });
+
   test("a subagent has each client's names for its tools, and keeps its own header for Gemini", async () => {
     const header = {
       name: "code_reader",
@@ -207,7 +237,7 @@ describe("Codex", () => {
     expect(JSON.parse(files["claude/.mcp.json"]).mcpServers).toEqual({
       docs: { type: "http", url: "https://docs.test/mcp", headers: { Authorization: "Bearer ${DOCS}" } },
     });
-    expect(messagesOf(result)).toContain("The tool_timeout_sec of the server docs cannot be carried here.");
+    expect(messagesOf(result)).toContain("the server docs cannot be carried here: tool_timeout_sec.");
     for (const path of ["codex/AGENTS.md", "gemini/.gemini/GEMINI.md", "claude/skillc-hooks/instructions-1.json"])
       expect(files[path]).toContain("MY-RULES");
   });
@@ -346,6 +376,138 @@ describe("a project", () => {
   });
 });
 
+describe("a client's own folder", () => {
+  const server = (name) => ({ command: "node", args: [`${name}-server`] });
+  const SKILLS = { "skills/job/SKILL.md": skill("job"), "skills/folder/SKILL.md": skill("off", "TURNED-OFF") };
+  const within = (name, files) =>
+    Object.fromEntries(Object.entries(files).map(([path, text]) => [`${name}/${path}`, text]));
+
+  test.each([
+    [
+      ".claude",
+      {
+        "settings.json": json({ skillOverrides: { off: "off" }, disabledMcpjsonServers: ["bad"] }),
+        ".mcp.json": json({ bad: server("TURNED-OFF") }),
+      },
+    ],
+    [
+      ".codex",
+      {
+        "config.toml": toml({
+          features: { hooks: false },
+          skills: { config: [{ path: "/home/a/.codex/skills/folder/SKILL.md", enabled: false }] },
+        }),
+        "hooks.json": hooksFile("Stop", "TURNED-OFF"),
+      },
+    ],
+    [
+      ".gemini",
+      {
+        "settings.json": json({
+          mcp: { excluded: ["bad"] },
+          mcpServers: { bad: server("TURNED-OFF") },
+          skills: { disabled: ["off"] },
+          hooksConfig: { disabled: ["TURNED-OFF"] },
+          agents: { overrides: { helper: { enabled: false } } },
+          ...JSON.parse(hooksFile("AfterAgent", "TURNED-OFF")),
+        }),
+        "agents/helper.md": skill("helper", "TURNED-OFF"),
+        "GEMINI.md": "Rules @./settings.json\n\n## Gemini Added Memories\n- TURNED-OFF\n",
+      },
+    ],
+  ])("what %s turns off is in no output", async (name, files) => {
+    const result = await compile(within(name, { ...SKILLS, ...files }));
+    expect(everything(result.files)).toContain("Body of job");
+    expect(everything(result.files)).not.toContain("TURNED-OFF");
+  });
+
+  test.each([
+    [
+      ".claude/settings.json",
+      json({ sandbox: { enabled: true }, env: { GUARD: "on" }, ...JSON.parse(hooksFile("Stop", "true")) }),
+      "`sandbox`, `env`",
+    ],
+    [".codex/config.toml", 'sandbox_mode = "read-only"', "`sandbox_mode`"],
+    [".gemini/settings.json", json({ tools: { sandbox: true } }), "`tools.sandbox`"],
+    [".gemini/policies/a.toml", '[[safety_checker]]\ntoolName = "*"', "Safety checkers"],
+    [".claude/rules/style.md", "Be brief.", "rules is not built"],
+    [
+      ".claude/settings.json",
+      hooksFile("PreToolUse", '"$CLAUDE_PROJECT_DIR"/bin/guard'),
+      "runs bin/guard, which does not ship",
+    ],
+  ])("a loss in %s is a warning", async (path, text, warning) => {
+    const result = await compile(
+      { ...within(path.split("/")[0], JOB), [path]: text, "bin/guard": "" },
+      { targets: ["claude"] },
+    );
+    expect(messagesOf(result)).toContain(warning);
+  });
+
+  test.each([
+    ['cd "$CLAUDE_PROJECT_DIR"/.claude/hooks && sh a.sh', 'cd "${CLAUDE_PLUGIN_ROOT}"/hooks && sh a.sh', "hooks/a.sh"],
+    ['sh ".claude/my hooks/b.sh"', 'sh "${CLAUDE_PLUGIN_ROOT}/my hooks/b.sh"', "my hooks/b.sh"],
+    [
+      "sh ~/.claude/hooks/a.sh >> .claude/hooks/prompts.jsonl",
+      'sh "${CLAUDE_PLUGIN_ROOT}/hooks/a.sh" >> .claude/hooks/prompts.jsonl',
+      "hooks/a.sh",
+    ],
+  ])("the hook %s finds its script in the package, and brings nothing private", async (command, compiled, script) => {
+    const folderFiles = {
+      "hooks/a.sh": "# no secrets/ are read\necho secrets",
+      "my hooks/b.sh": "",
+      "hooks/prompts.jsonl": "PRIVATE",
+      "hooks/logs/today": "PRIVATE",
+      "secrets/key": "PRIVATE",
+    };
+    const { files } = await compile(
+      within(".claude", { ...folderFiles, "settings.json": hooksFile("Stop", command) }),
+      { targets: ["claude"] },
+    );
+    expect(JSON.parse(files["claude/hooks/hooks.json"]).hooks.Stop[0].hooks[0].command).toBe(compiled);
+    expect(Object.keys(files)).toContain(`claude/${script}`);
+    expect(everything(files)).not.toContain("PRIVATE");
+  });
+
+  test("what skillc has installed into it is no part of it", async () => {
+    const cwd = folder(within(".codex", JOB), "project");
+    const other = {
+      ...claudePlugin,
+      "skills/other/SKILL.md": skill("other"),
+      ".mcp.json": json({ db: server("db") }),
+      "hooks/hooks.json": hooksFile("Stop", "true"),
+    };
+    await install({
+      cwd,
+      env: { HOME: folder({}, "home"), PATH: process.env.PATH },
+      source: folder(other),
+      targets: ["claude", "codex", "gemini"],
+    });
+    for (const source of [cwd, `${cwd}/.codex`]) {
+      const { skills, hooks, servers } = await list({ source });
+      expect([skills.map(({ id }) => id), hooks, servers]).toEqual([["job"], [], []]);
+    }
+  });
+
+  test("Codex's declared subagents are read, and an empty override is passed over", async () => {
+    const { files } = await compile(
+      within(".codex", {
+        "config.toml": toml({
+          agents: { max_threads: 2, scout: { description: "Scouts.", config_file: "roles/a.toml" } },
+        }),
+        "roles/a.toml": 'developer_instructions = "Scout."',
+        "AGENTS.override.md": "\n",
+        "AGENTS.md": "MY-RULES",
+      }),
+    );
+    expect(split(files["claude/agents/scout.md"])).toEqual({
+      header: { name: "scout", description: "Scouts." },
+      body: "Scout.",
+    });
+    expect(files["codex/AGENTS.md"]).toContain("MY-RULES");
+  });
+});
+
 describe("several manifests", () => {
   const source = {
     ...claudePlugin,
@@ -392,6 +554,20 @@ describe("several manifests", () => {
     const { files } = await compile({ ...source, "hooks/hooks.json": json({ hooks }) });
     expect(files["claude/hooks/hooks.json"]).toMatch(/^(?![\s\S]*for-gemini)[\s\S]*for-claude/);
     expect(JSON.parse(files["gemini/.gemini/settings.json"]).hooks).toEqual({ BeforeTool: hooks.BeforeTool });
+  });
+
+  test("a port's own skills and subagents go to its client", async () => {
+    const { files } = await compile({
+      ...source,
+      ...codexPlugin({ skills: "./for-codex/" }),
+      "for-codex/job/SKILL.md": skill("job", "CODEX-JOB"),
+      "agents/helper.md": skill("helper", "Help.", "tools: [read_file]"),
+    });
+    expect(["claude", "codex"].map((target) => split(files[`${target}/skills/job/SKILL.md`]).body)).toEqual([
+      "Body of job.",
+      "CODEX-JOB",
+    ]);
+    expect(split(files["gemini/.gemini/agents/helper.md"]).header.tools).toEqual(["read_file"]);
   });
 
   test("a malformed port is a warning, and the leader still builds", async () => {
@@ -451,7 +627,9 @@ describe("instructions", () => {
     expect(await install(options)).toMatchObject({ ok: true, written: [] });
   });
 
-  test("a file that is not there is an error", async () => {
+  test("a file that is not there, or that never ships, is an error", async () => {
+    const secret = await compile({ ...JOB, "skillc.yaml": "instructions: .env", ".env": "KEY=hunter2" });
+    expect([secret.ok, everything(secret.files).includes("hunter2")]).toEqual([false, false]);
     expect(codesOf(await compile({ ...JOB, "skillc.yaml": "instructions: [gone.md]" }), "error")).toEqual([
       "invalid-config",
     ]);

@@ -1,11 +1,11 @@
 // An Agent Plugin, to the specification at agent-plugins.org, and a project's `.agents` folder.
 import * as z from "zod/mini";
 import { diagnostic, fail, probe } from "../../src/model/diagnostic.ts";
-import { otherKeys, requireForm } from "../../src/read/components.ts";
-import { folderSpellings, foldersAt, skillFoldersIn } from "../../src/read/layout.ts";
+import { requireForm } from "../../src/read/components.ts";
+import { foldersAt, plainSkillFormat, skillFoldersIn } from "../../src/read/layout.ts";
 import type { Manifest } from "../../src/read/manifests.ts";
 import type { Components, Reader, Reading, ReadRequest } from "../../src/read/reader.ts";
-import { isRecord } from "../../src/util/collections.ts";
+import { isRecord, otherKeys } from "../../src/util/collections.ts";
 import { child } from "../../src/util/paths.ts";
 import { readServers, SCHEMAS } from "./read-servers.ts";
 
@@ -50,7 +50,8 @@ function checkManifest({ diagnostics }: Reading, { file, data }: Manifest): void
 function readPlugin(reading: Reading, { folder, leader }: ReadRequest, manifest: Manifest): Components {
   const { tree } = reading;
   checkManifest(reading, manifest);
-  const format = { syntax: { isNeutral: true, spellings: folderSpellings(reading) } };
+  // `allowed-tools` is a part of the Agent Skills specification.
+  const format = { ...plainSkillFormat(reading), ignoredFields: ["hooks" as const] };
   const extensions = isRecord(manifest.data.extensions) ? manifest.data.extensions : {};
   // A client's own files lie in a folder with a reverse domain for a name.
   const ownFolders = tree

@@ -1,13 +1,14 @@
 // Claude Code's plugin layout, and its `.claude` folder. A folder with no manifest at all is read in this layout too.
 import type { Node } from "../../src/files/tree.ts";
-import { diagnostic, probe } from "../../src/model/diagnostic.ts";
-import { fromClientFolder, projectOf } from "../../src/read/client-folder.ts";
-import { hooksIn, serversIn, tableAt, tablesOf } from "../../src/read/components.ts";
+import { probe } from "../../src/model/diagnostic.ts";
+import { projectOf, reportContext, reportSettings, withoutSwitchedOff } from "../../src/read/client-folder.ts";
+import { fromClientFolder } from "../../src/read/client-paths.ts";
+import { eachServer, hooksIn, serversIn, tableAt, tablesOf } from "../../src/read/components.ts";
 import { findMarkdown, findSkills, kindOfFolder } from "../../src/read/discover.ts";
 import { foldersAt, listedIn, skillsFrom } from "../../src/read/layout.ts";
 import { type Manifest, readManifest, valuesOf } from "../../src/read/manifests.ts";
 import type { Components, DefaultReader, Found, Reading, ReadRequest } from "../../src/read/reader.ts";
-import { isRecord } from "../../src/util/collections.ts";
+import { isRecord, listAt, valueAt } from "../../src/util/collections.ts";
 import { child } from "../../src/util/paths.ts";
 import { syntax, withPlaceholders } from "./source-syntax.ts";
 
@@ -44,28 +45,39 @@ function discover(reading: Reading, { folder: home, manifest, entry }: ReadReque
   return [...skills, ...markdown("commands", "command"), ...markdown("agents", "agent"), ...readyMade];
 }
 
-function reportSettings({ diagnostics }: Reading, { file, data }: Manifest, keys: string[]): void {
-  const lost = keys.filter((key) => data[key]);
-  if (lost.length > 0)
-    diagnostics.push(
-      diagnostic("not-supported", `The ${lost.join(" and ")} of this settings file are not compiled.`, {
-        file,
-        hint: "Put a guard into a hook of the package, and a skill's limits into its header.",
-      }),
-    );
-}
-
 /** A project keeps its hooks in its settings, and its servers beside the `.claude` folder. */
-function readProjectPrograms(reading: Reading, folder: Node): Required<Pick<Components, "hooks" | "servers">> {
-  const settings = readManifest(reading.tree, child(folder.path, "settings.json"));
-  if (settings) reportSettings(reading, settings, ["permissions"]);
-  const { hooks, disableAllHooks } = settings?.data ?? {};
+function withProjectParts(reading: Reading, folder: Node, components: Components): Components {
+  const file = child(folder.path, "settings.json");
+  const data = readManifest(reading.tree, file)?.data ?? {};
   const project = projectOf(folder);
-  const servers = project === undefined ? [] : tableAt(reading.tree, child(project, ".mcp.json"), "mcpServers");
-  return fromClientFolder(reading, folder, FOLDER_SPELLINGS, {
-    hooks:
-      settings && isRecord(hooks) && !disableAllHooks ? hooksIn({ ...settings, data: hooks }, withPlaceholders) : [],
-    servers: servers.flatMap((table) => serversIn(table, withPlaceholders)),
+  const tables = project === undefined ? [] : tableAt(reading.tree, child(project, ".mcp.json"), "mcpServers");
+  const { hooks, servers } = fromClientFolder(reading, folder, FOLDER_SPELLINGS, {
+    hooks: isRecord(data.hooks) && !data.disableAllHooks ? hooksIn({ file, data: data.hooks }, withPlaceholders) : [],
+    servers: tables.flatMap((table) =>
+      eachServer(
+        reading,
+        table,
+        (name, server) => serversIn({ ...table, data: { [name]: server } }, withPlaceholders)[0],
+      ),
+    ),
+  });
+  // A hook or a server may depend on the variables of `env`.
+  reportSettings(reading, { file, data }, [
+    "permissions",
+    "sandbox",
+    ...(hooks.length + servers.length > 0 ? ["env"] : []),
+  ]);
+  reportContext(reading, folder, ["CLAUDE.md", "rules", "output-styles"], ["CLAUDE.md"]);
+  const all = {
+    ...components,
+    hooks: [...(components.hooks ?? []), ...hooks],
+    servers: [...(components.servers ?? []), ...servers],
+  };
+  return withoutSwitchedOff(reading, file, all, {
+    // A skill that the settings keep from the model must not reach it in another client.
+    document: (kind, name) =>
+      kind !== "agent" && /^(off|user-invocable-only)$/.test(String(valueAt(data, ["skillOverrides", name]))),
+    server: (name) => listAt(data, "disabledMcpjsonServers").includes(name),
   });
 }
 
@@ -74,7 +86,6 @@ function read(reading: Reading, request: ReadRequest): Components {
   const { folder, manifest, entry, isClientFolder } = request;
   const manifests = [manifest ?? [], entry ?? []].flat();
   const found = discover(reading, request);
-  const project = isClientFolder ? readProjectPrograms(reading, folder) : { hooks: [], servers: [] };
   // In a plain folder, a file of this name may be anybody's.
   const stray =
     manifest || isClientFolder ? undefined : probe(() => readManifest(tree, child(folder.path, "settings.json")));
@@ -82,10 +93,10 @@ function read(reading: Reading, request: ReadRequest): Components {
   const hooks = tablesOf(reading, folder.path, "hooks/hooks.json", "hooks", manifests);
   const servers = tablesOf(reading, folder.path, ".mcp.json", "mcpServers", manifests);
   const ownNodes = manifest ? OWN_PATHS.flatMap((path) => tree.find(child(folder.path, path)) ?? []) : [];
-  return {
+  const components = {
     found,
-    hooks: [...hooks.flatMap((table) => hooksIn(table, withPlaceholders)), ...project.hooks],
-    servers: [...servers.flatMap((table) => serversIn(table, withPlaceholders)), ...project.servers],
+    hooks: hooks.flatMap((table) => hooksIn(table, withPlaceholders)),
+    servers: servers.flatMap((table) => serversIn(table, withPlaceholders)),
     native: {
       fields: Object.fromEntries(
         manifests.flatMap(({ data }) => Object.entries(data)).filter(([key]) => OWN_FIELDS.includes(key)),
@@ -96,6 +107,7 @@ function read(reading: Reading, request: ReadRequest): Components {
       ),
     },
   };
+  return isClientFolder ? withProjectParts(reading, folder, components) : components;
 }
 
 export const reader: DefaultReader = {

@@ -78,8 +78,8 @@ export function addSkill(draft: Draft, skill: Skill, paths: PackagePaths): void 
       skill,
       "",
       "emulated",
-      "Claude Code does not ask before a snippet. Unless it only reads or the user allows it, the command fails. One that holds the input is left to the model.",
-      { hint: undefined },
+      "Claude Code does not ask before a snippet: unless it only reads, or a rule allows it, the whole command fails. A snippet that holds the input, or stands inside quotes, is left for the model to run.",
+      { severity: "warning", hint: "Tell Claude Code's users which commands to allow." },
     );
   const header = headerOf(draft, skill, paths);
   const folder = `skills/${id}`;

@@ -1,6 +1,6 @@
 // What Claude Code substitutes in a body, and how to stop it.
 
-import { type Folder, type Syntax, snippet } from "../../src/body/print.ts";
+import { type Folder, type SegmentOf, type Syntax, snippet } from "../../src/body/print.ts";
 import type { ContextName, Skill } from "../../src/model/package.ts";
 import { SPELLINGS } from "./source-syntax.ts";
 
@@ -25,9 +25,24 @@ function escapeText(text: string, names: string[]): string {
   );
 }
 
-/** A snippet and a mention of a file count only after a space. */
-function needsSpace(before: string, after: string): boolean {
-  return /\S$/.test(before.slice(-1)) && /^(!`[^`]+`|@[\w./-]+ )$/.test(after);
+/** A snippet and a mention of a file count only after a space. One can be added after a bracket or a colon, and nowhere else. */
+function spaceAfter(before: string): string | undefined {
+  const last = before.slice(-1);
+  return last.trim() === "" ? "" : /[(:]/.test(last) ? " " : undefined;
+}
+
+/** A snippet of a client that quotes the input, and that goes on if the command fails. Claude Code does neither. */
+function tolerantSnippet(segment: SegmentOf<"shell">, command: string, before: string): string | undefined {
+  const space = spaceAfter(before);
+  const isPlain =
+    !segment.fenced && !/#|[;&|\\]\s*$/.test(command) && !segment.parts.some(({ kind }) => kind === "input");
+  return isPlain && space !== undefined ? space + snippet(segment, `${command} || true`) : undefined;
+}
+
+function mention(path: string, { parts }: SegmentOf<"include">, before: string): string | undefined {
+  const space = spaceAfter(before);
+  const isPlain = parts.every(({ kind }) => kind === "text") && /^[\w./-]+$/.test(path);
+  return isPlain && space !== undefined ? `${space}@${path} ` : undefined;
 }
 
 function context(name: ContextName): string | undefined {
@@ -46,18 +61,14 @@ export function syntaxFor(skill: Skill, skillDir: Folder, packageDir: Folder): S
         : escaped;
     },
     glue: (before, after) =>
-      needsSpace(before, after)
-        ? " "
-        : (/(?<!\\)\\$/.test(before) && /^\$\w/.test(after)) || (before === "$ARGUMENTS" && /^\[\d/.test(after))
-          ? JOINER
-          : "",
+      (/(?<!\\)\\$/.test(before) && /^\$\w/.test(after)) || (before === "$ARGUMENTS" && /^\[\d/.test(after))
+        ? JOINER
+        : "",
     input: "$ARGUMENTS",
     argument: ({ index, name }, next) =>
       (index > 9 && !name) || /^([\w[}]|[.,]\d)/.test(next) ? `$ARGUMENTS[${index}]` : `$${name ?? index}`,
-    // Claude Code puts the input into a snippet unquoted, so it would become a part of the command.
-    shell: (segment, command) =>
-      segment.quotesInput && segment.parts.some(({ kind }) => kind === "input") ? undefined : snippet(segment, command),
-    include: (path, { parts }) =>
-      parts.every(({ kind }) => kind === "text") && /^[\w./-]+$/.test(path) ? `@${path} ` : undefined,
+    shell: (segment, command, before) =>
+      segment.quotesInput ? tolerantSnippet(segment, command, before) : snippet(segment, command),
+    include: mention,
   };
 }

@@ -5,16 +5,14 @@ import type { HooksOff, User } from "../../src/model/client.ts";
 import { valueAt } from "../../src/util/collections.ts";
 import { parseToml } from "../../src/write/toml.ts";
 import { userFolder } from "./folders.ts";
-
-/** Codex still takes the feature's first name. */
-const FEATURES = ["hooks", "codex_hooks"];
+import { HOOK_FEATURES } from "./tools.ts";
 
 export function hooksOff(user: User, args: string[] = []): HooksOff | undefined {
   const flag =
     // The trust in the hooks is in that config.
     findFlag(args, /^--ignore-user-config$/) ??
     takeFlag(args, "--disable")
-      .values.filter((name) => FEATURES.includes(name))
+      .values.filter((name) => HOOK_FEATURES.includes(name))
       .map((name) => `--disable ${name}`)[0] ??
     args.find((word) => /^(-c=?|--config=)?features\b.*\b(codex_)?hooks\s*=\s*false/.test(word));
   if (flag) return { problem: `Codex runs none of these hooks with ${flag}.`, flag };
@@ -25,7 +23,7 @@ export function hooksOff(user: User, args: string[] = []): HooksOff | undefined 
   ];
   const file = files.find((path) => {
     const config = parseToml(readIfPresent(path) ?? "", path);
-    return FEATURES.some((name) => valueAt(config, ["features", name]) === false);
+    return HOOK_FEATURES.some((name) => valueAt(config, ["features", name]) === false);
   });
   return file ? { problem: "The feature `hooks` is off, so Codex runs no hook, and no guard holds.", file } : undefined;
 }

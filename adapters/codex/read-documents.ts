@@ -46,8 +46,10 @@ export function parsePrompt(text: string, file: string): ParsedFile {
   return { ...parsed, data, native: { format: "codex", fields: { prompt: text } } };
 }
 
-export function parseAgent(text: string, file: string): ParsedFile {
-  const { table, ...rest } = parseTomlDocument(text, file, "developer_instructions");
+/** `declared` is what config.toml says of the subagent. */
+export function parseAgent(text: string, file: string, declared?: Record<string, unknown>): ParsedFile {
+  const { table: own, ...rest } = parseTomlDocument(text, file, "developer_instructions");
+  const table = { ...declared, ...own };
   const { name, description, model, model_reasoning_effort, sandbox_mode, web_search, ...others } = table;
   // No other client has a shell that can only read.
   const denied = [

@@ -10,14 +10,13 @@ import {
   coveringMatcher,
   eachServer,
   hooksIn,
-  otherKeys,
   requireForm,
   SERVER_BASICS,
   stringTable,
 } from "../../src/read/components.ts";
 import type { Manifest } from "../../src/read/manifests.ts";
 import type { Reading } from "../../src/read/reader.ts";
-import { defined, mapValues } from "../../src/util/collections.ts";
+import { defined, mapValues, otherKeys } from "../../src/util/collections.ts";
 import { CODEX_NAMES, EVENTS } from "./tools.ts";
 
 /** A plugin's hook has each of these variables under two names. */

@@ -1,19 +1,34 @@
-// A Codex plugin, or a Codex home. A project's `.codex` folder has the layout of a home.
 import type { Node, SourceTree } from "../../src/files/tree.ts";
 import { diagnostic, probe } from "../../src/model/diagnostic.ts";
 import type { Resource } from "../../src/model/package.ts";
 import { METADATA } from "../../src/model/schemas.ts";
-import { fromClientFolder, sharedSkillFolders } from "../../src/read/client-folder.ts";
-import { otherKeys, tableAt, tablesOf } from "../../src/read/components.ts";
+import {
+  reportContext,
+  reportSettings,
+  type Switches,
+  sharedSkillFolders,
+  withoutSwitchedOff,
+} from "../../src/read/client-folder.ts";
+import { fromClientFolder } from "../../src/read/client-paths.ts";
+import { tableAt, tablesOf } from "../../src/read/components.ts";
 import { findMarkdown, stemOf } from "../../src/read/discover.ts";
-import { filesBelow, folderSpellings, foldersAt, listedIn, skillsFrom } from "../../src/read/layout.ts";
+import { filesBelow, foldersAt, listedIn, plainSkillFormat, skillsFrom } from "../../src/read/layout.ts";
 import { descriptionOf, follow, type Manifest, valuesOf } from "../../src/read/manifests.ts";
-import type { Components, Found, InstructionText, Reader, Reading, ReadRequest } from "../../src/read/reader.ts";
+import type {
+  Components,
+  Found,
+  InstructionText,
+  ParsedFile,
+  Reader,
+  Reading,
+  ReadRequest,
+} from "../../src/read/reader.ts";
 import { parseSourceToml } from "../../src/read/toml.ts";
-import { isRecord } from "../../src/util/collections.ts";
+import { defined, isRecord, listAt, otherKeys, valueAt } from "../../src/util/collections.ts";
 import { child, isWithin } from "../../src/util/paths.ts";
 import { fieldsBeside, PROMPT_SYNTAX, parseAgent, parsePrompt } from "./read-documents.ts";
 import { codexHooks, codexServers } from "./read-programs.ts";
+import { HOOK_FEATURES } from "./tools.ts";
 
 const MANIFEST = ".codex-plugin/plugin.json";
 const USUAL = { hooks: "hooks/hooks.json", mcpServers: ".mcp.json" };
@@ -28,7 +43,7 @@ const FOLDER_SPELLINGS = {
 
 /** Codex fills in nothing in a skill. It takes only folders for skills, at any depth. */
 function findSkillsIn(reading: Reading, home: Node, starts: Node[]): Found[] {
-  const format = { syntax: { isNeutral: true, spellings: folderSpellings(reading) } };
+  const format = plainSkillFormat(reading);
   return skillsFrom(reading, home, starts).skills.flatMap((found) => (found.folder ? { ...found, format } : []));
 }
 
@@ -93,7 +108,14 @@ function readPlugin(reading: Reading, { folder, leader }: ReadRequest, manifest:
   ]);
   const listing = { interface: manifest.data.interface };
   return {
-    found: isLeader ? found() : [],
+    // A port may list a folder of skills of its own.
+    found: isLeader
+      ? found()
+      : findSkillsIn(
+          reading,
+          folder,
+          listedIn(reading, folder, manifest, "skills").filter(({ path }) => path !== child(folder.path, "skills")),
+        ),
     hooks: tables("hooks")?.flatMap((table) => codexHooks(isLeader ? table : withoutOtherEvents(table))),
     servers: tables("mcpServers")?.flatMap((table) => codexServers(reading, table, true)),
     native: {
@@ -120,13 +142,42 @@ function readConfig(tree: SourceTree, file: string): Record<string, unknown> {
 }
 
 function instructionsOf({ tree }: Reading, folder: Node, { file, data }: Manifest): InstructionText[] {
-  const path = tree.firstFile(folder.path, ["AGENTS.override.md", "AGENTS.md"]);
-  const node = path === undefined ? undefined : tree.find(path);
+  const node = ["AGENTS.override.md", "AGENTS.md"]
+    .map((name) => tree.find(child(folder.path, name)))
+    .find((found) => found && !found.isFolder && tree.ownText(found) !== "");
   const texts = [
     typeof data.developer_instructions === "string" ? { file, text: data.developer_instructions.trim() } : [],
     node ? { file: node.path, text: tree.ownText(node) } : [],
   ];
   return texts.flat().map((text) => ({ ...text, syntax: PLAIN_TEXT }));
+}
+
+/** The subagents that config.toml declares, each with a file of its own. */
+function declaredAgents({ tree, diagnostics }: Reading, folder: Node, { file, data }: Manifest): Found[] {
+  return Object.entries(isRecord(data.agents) ? data.agents : {}).flatMap(([name, role]): Found | [] => {
+    if (!isRecord(role)) return [];
+    const node = follow(tree, folder.path, String(role.config_file ?? `${name}.toml`), file, diagnostics);
+    const parse = (text: string, path: string): ParsedFile =>
+      parseAgent(text, path, defined({ name, description: role.description }));
+    return node && !node.isFolder
+      ? { kind: "agent", file: node, stem: name, format: { syntax: PLAIN_TEXT, parse } }
+      : [];
+  });
+}
+
+function switchesOf(config: Record<string, unknown>): Switches {
+  const off = listAt(config, "skills", "config").filter((entry) => valueAt(entry, ["enabled"]) === false) as Record<
+    string,
+    unknown
+  >[];
+  const isAt = (path: unknown, file: Node): boolean =>
+    String(path)
+      .replaceAll("\\", "/")
+      .endsWith(`/${file.path.replace(/^.*?(?=skills\/)/, "")}`);
+  return {
+    document: (kind, name, file) =>
+      kind === "skill" && off.some((entry) => entry.name === name || isAt(entry.path, file)),
+  };
 }
 
 function readHome(reading: Reading, { folder }: ReadRequest): Components {
@@ -143,21 +194,33 @@ function readHome(reading: Reading, { folder }: ReadRequest): Components {
         hint: "Put a guard into a PreToolUse hook.",
       }),
     );
-  return {
+  const restricting = { sandbox_mode: "read-only", approval_policy: "untrusted", web_search: "disabled" };
+  reportSettings(
+    reading,
+    { file, data: config },
+    Object.entries(restricting).flatMap(([key, value]) => (config[key] === value ? key : [])),
+  );
+  reportContext(reading, folder, [], ["AGENTS.md"]);
+  const hooksAreOn = !HOOK_FEATURES.some((name) => valueAt(config, ["features", name]) === false);
+  const components = {
     found: [
       ...findSkillsIn(reading, folder, [
         ...foldersAt(reading, folder, "skills"),
         ...sharedSkillFolders(reading, folder),
       ]),
       ...findPrompts(reading, folder),
+      ...declaredAgents(reading, folder, { file, data: config }),
       ...findAgents(reading, folder),
     ],
     ...fromClientFolder(reading, folder, FOLDER_SPELLINGS, {
-      hooks: [...tableAt(tree, child(folder.path, "hooks.json"), "hooks"), inConfig].flatMap(codexHooks),
+      hooks: [...tableAt(tree, child(folder.path, "hooks.json"), "hooks"), inConfig].flatMap((table) =>
+        hooksAreOn ? codexHooks(table) : [],
+      ),
       servers: codexServers(reading, tableOf(config.mcp_servers), false),
     }),
     instructions: instructionsOf(reading, folder, { file, data: config }),
   };
+  return withoutSwitchedOff(reading, file, components, switchesOf(config));
 }
 
 function isHome(tree: SourceTree): boolean {
@@ -186,7 +249,7 @@ export const reader: Reader = {
   clientFolder: {
     name: ".codex",
     privatePaths:
-      /^(sessions|archived_sessions|logs?|cache|\.?tmp|plugins|packages|shell_snapshots|memories|worktrees|vendor_imports|skills\/\.system)\/|^[^/]*\.(jsonl|sqlite[^/]*)$/,
+      /^(sessions|archived_sessions|logs?|cache|\.?tmp|plugins|packages|shell_snapshots|memories|secrets|worktrees|vendor_imports|skills\/\.system)\/|^[^/]*\.(jsonl|sqlite[^/]*)$/,
     isHome,
   },
   read: (reading, request) =>

@@ -48,3 +48,6 @@ export const HOOKS: HookTables = {
   },
   serverTools: "mcp__.*",
 };
+
+/** The feature that turns hooks on. Codex still takes its first name. */
+export const HOOK_FEATURES = ["hooks", "codex_hooks"];

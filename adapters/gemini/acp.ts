@@ -1,9 +1,10 @@
 // Under --acp, Gemini runs no BeforeTool hook. It does run BeforeModel, so a guarded package refuses each request there.
+
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import type { Json } from "../../src/bridge/types.ts";
+import { ACP_CHECK } from "./tools.ts";
 
-export const ACP_CHECK = "BeforeModel";
 export const ACP_FLAG = /^--(experimental-?)?acp(=true)?$/i;
 export const ACP_PROBLEM = "Gemini CLI runs no hook before a tool call under --acp, so a guard would not hold.";
 

@@ -7,7 +7,7 @@ import type { Skill } from "../../src/model/package.ts";
 import { oneLine } from "../../src/util/wording.ts";
 import type { OutputPaths } from "./paths.ts";
 
-/** An empty shell snippet expands to nothing and needs no permission. It is the only way to split a trigger. */
+/** An empty shell snippet expands to nothing and needs no permission. Put inside `!{`, `@{` or `{{args}}`, it is the only way to keep those as text. */
 const NOTHING = "!{}";
 
 const BUILT_IN =

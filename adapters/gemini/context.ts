@@ -7,7 +7,8 @@ import { addToBlock, filesOf, printInstructions } from "../../src/emit/instructi
 import type { Instructions, Package, Skill } from "../../src/model/package.ts";
 import { BLOCK_MARKER } from "../../src/model/plan.ts";
 import { hasConflict } from "../../src/read/conflicts.ts";
-import { oneLine } from "../../src/util/wording.ts";
+import { estimateTokens } from "../../src/util/tokens.ts";
+import { count, oneLine } from "../../src/util/wording.ts";
 import index from "../../templates/gemini-index.hbs";
 import section from "../../templates/gemini-skill.hbs";
 import { type OutputPaths, openFolder } from "./paths.ts";
@@ -75,6 +76,9 @@ export function addInstructions(
   const isImported = hasStrayTick || IMPORT.test(text);
   if (isImported) draft.file(paths.prefix + path, `${fenced(text)}\n`, file);
   addToBlock(draft, paths.contextFile, isImported ? `@${paths.importPrefix}${path}` : text, file);
+  draft.plan.notes.push(
+    `The instructions of ${name} add about ${count(estimateTokens(text), "token")} to every request.`,
+  );
   const files = filesOf(instructions);
   draft.copy(paths.prefix + folder, files, file);
   if (files.length > 0) openFolder(draft, { file }, folder, paths);

@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
 import { commonAnswer } from "../../src/bridge/decision.ts";
 import type { Dialect, Json } from "../../src/bridge/types.ts";
-import { ACP_CHECK, acpAnswer } from "./acp.ts";
+import { acpAnswer } from "./acp.ts";
 import { callsOf, inGeminiTerms } from "./calls.ts";
 import { collect, postpone } from "./relay.ts";
+import { ACP_CHECK } from "./tools.ts";
 
 /** The source's word for each of Gemini's. */
 const NOTIFICATIONS: Record<string, string> = { ToolPermission: "permission_prompt" };

@@ -9,10 +9,9 @@ import { isOwnHook, ownHookGroup } from "../../src/emit/own-hooks.ts";
 import { needsBridge, reportServerExtras, serverProgram, textsOf, variablesOf } from "../../src/emit/servers.ts";
 import type { Hook, Server } from "../../src/model/package.ts";
 import { canonical, defined, uniqueBy } from "../../src/util/collections.ts";
-import { ACP_CHECK } from "./acp.ts";
 import { DIFFERENCES } from "./hook-differences.ts";
 import type { OutputPaths } from "./paths.ts";
-import { HOOKS, serverName } from "./tools.ts";
+import { ACP_CHECK, HOOKS, serverName } from "./tools.ts";
 
 /** Gemini expands a bare `$word` too, which the source means as text, and it knows nothing of the package's folder. */
 const NEEDS_BRIDGE = /\$(\w|\{CLAUDE_)/;

@@ -14,6 +14,9 @@ const IMPORT_DEPTH = 5;
 /** Gemini imports nothing between two runs of backticks of one length. */
 const CODE_OR_IMPORT = /(`+)[\s\S]*?\1|(?<=^|\s)@([A-Za-z./]\S*)/g;
 
+/** Gemini appends here what it has learned about its user. */
+const MEMORIES = /^## Gemini Added Memories$[\s\S]*?(?=^## |(?![\s\S]))/m;
+
 /** Only the user can call a command. */
 export function parseCommand(text: string, file: string): ParsedFile {
   const { table, ...rest } = parseTomlDocument(text, file, "prompt");
@@ -24,13 +27,17 @@ export function parseCommand(text: string, file: string): ParsedFile {
   };
 }
 
-function neutralTool(name: string): string {
-  const [, server, tool] = /^mcp_([^_]+)(?:_(.+))?$/.exec(name) ?? [];
+function neutralTool(name: string, servers: string[]): string {
+  const known = servers.find((server) => name.startsWith(`mcp_${server}_`));
+  const [, server, tool] = known
+    ? ["", known, name.slice(`mcp_${known}_`.length)]
+    : (/^mcp_([^_]+)(?:_(.+))?$/.exec(name) ?? []);
   if (server) return server === "*" || !tool || tool === "*" ? `mcp__${server}` : `mcp__${server}__${tool}`;
   return HOOKS.tools[LEGACY_NAMES[name] ?? name]?.[0] ?? name;
 }
 
-export function parseAgent(text: string, file: string): ParsedFile {
+/** `servers` are the package's own. Their names may hold an underscore. */
+export function parseAgent(text: string, file: string, servers: string[]): ParsedFile {
   const parsed = parseFrontmatter(text, file);
   const { name, description, model, max_turns, tools, kind, display_name, ...others } = parsed.data;
   const listed =
@@ -40,7 +47,7 @@ export function parseAgent(text: string, file: string): ParsedFile {
     description,
     model,
     maxTurns: max_turns,
-    tools: listed && [...new Set(listed.map(neutralTool))],
+    tools: listed && [...new Set(listed.map((tool) => neutralTool(tool, servers)))],
   };
   return {
     ...parsed,
@@ -56,20 +63,25 @@ export function parseAgent(text: string, file: string): ParsedFile {
 /** A context file's text, with each `@file` in it replaced by that file of the package. */
 export function withImports(tree: SourceTree, home: string, file: Node, chain: string[] = []): string {
   let size = 0;
-  return tree.ownText(file).replace(CODE_OR_IMPORT, (word, _, path?: string) => {
-    const imported = path && !path.startsWith("/") ? tree.find(posix.join(parentOf(file.path), path)) : undefined;
-    if (!imported || imported.isFolder || !isWithin(home, imported.path)) return word;
-    const isRepeated = imported.path === file.path || chain.includes(imported.path);
-    // A file that never ships must not leave inside another.
-    if (isRepeated || chain.length >= IMPORT_DEPTH || tree.isSecret(imported)) return word;
-    const text = withImports(tree, home, imported, [...chain, file.path]);
-    size += text.length;
-    if (size > LIMITS.documentBytes)
-      fail(
-        "limit-exceeded",
-        `With its imports, the file is over the limit of ${LIMITS.documentBytes / 1024 / 1024} MB.`,
-        { file: file.path },
-      );
-    return text;
-  });
+  return tree
+    .ownText(file)
+    .replace(MEMORIES, "")
+    .trim()
+    .replace(CODE_OR_IMPORT, (word, _, path?: string) => {
+      const imported = path && !path.startsWith("/") ? tree.find(posix.join(parentOf(file.path), path)) : undefined;
+      if (!imported || imported.isFolder || !isWithin(home, imported.path)) return word;
+      const isRepeated = imported.path === file.path || chain.includes(imported.path);
+      // A file that never ships must not leave inside another.
+      if (isRepeated || chain.length >= IMPORT_DEPTH || tree.isSecret(imported) || imported.name === "settings.json")
+        return word;
+      const text = withImports(tree, home, imported, [...chain, file.path]);
+      size += text.length;
+      if (size > LIMITS.documentBytes)
+        fail(
+          "limit-exceeded",
+          `With its imports, the file is over the limit of ${LIMITS.documentBytes / 1024 / 1024} MB.`,
+          { file: file.path },
+        );
+      return text;
+    });
 }

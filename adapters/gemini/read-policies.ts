@@ -30,8 +30,8 @@ const ruleSchema = z.looseObject({
 export interface Policy {
   file: string;
   rules: (Rule & { priority: number })[];
-  /** It has a rule that holds only in Gemini's plan mode. */
-  hasPlanRules?: boolean;
+  /** It has a safety checker, or a rule that holds only in Gemini's plan mode. No hook does their work. */
+  hasUncarried?: boolean;
 }
 
 function toolPattern(names: string[]): string {
@@ -70,7 +70,8 @@ function ruleOf(given: z.output<typeof ruleSchema>, file: string): Policy["rules
 
 /** Gemini discards the `allow` rules of an extension. */
 export function readPolicy(text: string, file: string, keepsAllow: boolean): Policy {
-  const given = requireForm(z.array(ruleSchema), parseSourceToml(text, file).rule ?? [], file, "rule");
+  const { rule: written = [], ...others } = parseSourceToml(text, file);
+  const given = requireForm(z.array(ruleSchema), written, file, "rule");
   const isForPlanMode = ({ modes = [] }: (typeof given)[number]): boolean =>
     modes.length > 0 && modes.every((mode) => mode === "plan");
   // No hook can tell these conditions. A refusal then always holds, and an exception to one never does.
@@ -84,7 +85,7 @@ export function readPolicy(text: string, file: string, keepsAllow: boolean): Pol
     rules: kept.map((rule) =>
       ruleOf(rule.decision === "ask_user" && isConditional(rule) ? { ...rule, priority: -1 } : rule, file),
     ),
-    hasPlanRules: given.some(isForPlanMode),
+    hasUncarried: given.some(isForPlanMode) || Object.keys(others).length > 0,
   };
 }
 

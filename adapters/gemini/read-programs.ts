@@ -1,20 +1,15 @@
 // Gemini CLI's hooks and MCP servers, as a source.
+
 import * as z from "zod/mini";
 import { type MapText, mapServer, PROJECT_DIR } from "../../src/body/commands.ts";
 import { fail } from "../../src/model/diagnostic.ts";
 import { words } from "../../src/model/forms.ts";
 import type { Hook, Server } from "../../src/model/package.ts";
-import {
-  coveringMatcher,
-  eachServer,
-  otherKeys,
-  requireForm,
-  SERVER_BASICS,
-  stringTable,
-} from "../../src/read/components.ts";
+import { coveringMatcher, eachServer, requireForm, SERVER_BASICS, stringTable } from "../../src/read/components.ts";
 import type { Manifest } from "../../src/read/manifests.ts";
 import type { Reading } from "../../src/read/reader.ts";
-import { defined, mapValues } from "../../src/util/collections.ts";
+import { defined, mapValues, otherKeys } from "../../src/util/collections.ts";
+import { nearMiss } from "../../src/util/wording.ts";
 import { GEMINI_NAMES, HOOKS } from "./tools.ts";
 
 const DEFAULT_TIMEOUT_MS = 60_000;
@@ -55,6 +50,13 @@ export function toolMatcher(matcher: string | undefined, file: string): string |
 
 /** Other keys of the table are another client's events, or settings. */
 export function geminiHooks({ file, data }: Manifest, withPlaceholders: MapText): Hook[] {
+  for (const key of Object.keys(data).filter((name) => !isGeminiEvent(name))) {
+    const meant = nearMiss(
+      key,
+      [...Object.values(HOOKS.events), ...MODEL_EVENTS].filter((event) => /^(Before|After)/.test(event)),
+    );
+    if (meant) fail("invalid-field", `There is no hook event "${key}". Did you mean "${meant}"?`, { file });
+  }
   return Object.keys(data)
     .filter(isGeminiEvent)
     .flatMap((event) =>

@@ -50,9 +50,10 @@ function chooseInline(draft: Draft, skills: Skill[], paths: OutputPaths): Map<Sk
       return note(`Native mode: inline text would add over ${count(INLINE_BUDGET, "token")} to every request.`);
     texts.set(skill, text);
   }
-  note(
-    `Inline mode${mode === "auto" ? "" : ", as asked"}: the text adds about ${count(tokens, "token")} to every request.`,
-  );
+  if (texts.size > 0)
+    note(
+      `Inline mode${mode === "auto" ? "" : ", as asked"}: the text adds about ${count(tokens, "token")} to every request.`,
+    );
   return texts;
 }
 

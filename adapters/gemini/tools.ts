@@ -78,3 +78,6 @@ export const GEMINI_NAMES: Record<string, string[]> = {
 export function geminiToolOf(name: string): string | undefined {
   return Object.hasOwn(GEMINI_NAMES, name) ? GEMINI_NAMES[name]?.[0] : undefined;
 }
+
+/** The event at which a guarded package checks for --acp. */
+export const ACP_CHECK = "BeforeModel";

@@ -7,7 +7,7 @@ import { uniqueBy } from "../util/collections.ts";
 import { oneLine } from "../util/wording.ts";
 import { isExample } from "./segments.ts";
 
-type SegmentOf<Kind> = Extract<Segment, { kind: Kind }>;
+export type SegmentOf<Kind> = Extract<Segment, { kind: Kind }>;
 
 /** A folder as a placeholder that the client fills in, or as a phrase for the legend. */
 export type Folder = { placeholder: string } | { phrase: string };
@@ -15,13 +15,14 @@ export type Folder = { placeholder: string } | { phrase: string };
 export interface Syntax {
   /** Escapes text that the client would misread. */
   text?(text: string): string;
-  /** What to put between two pieces that would be misread side by side. */
+  /** What to put between two printed pieces that would form a placeholder side by side, such as `!` and `{`. */
   glue?(before: string, after: string): string;
   input?: string;
   context?(name: ContextName): string | undefined;
-  include?(path: string, segment: SegmentOf<"include">): string | undefined;
+  /** `before` is the printed text in front of it. Where one of these two gives nothing, the segment is put in words. */
+  include?(path: string, segment: SegmentOf<"include">, before: string): string | undefined;
   argument?(segment: SegmentOf<"argument">, next: string): string | undefined;
-  shell?(segment: SegmentOf<"shell">, command: string): string | undefined;
+  shell?(segment: SegmentOf<"shell">, command: string, before: string): string | undefined;
   skillDir: Folder;
   packageDir: Folder;
   /** What the user types to call the skill. */
@@ -59,8 +60,10 @@ class Printer {
   }
 
   print(segments: Segment[]): string {
-    if (segments.length === 1) return this.piece(segments[0] as Segment, undefined);
-    const pieces = segments.map((segment, index) => this.piece(segment, segments[index + 1]));
+    if (segments.length === 1) return this.piece(segments[0] as Segment, undefined, "");
+    const pieces: string[] = [];
+    for (const [index, segment] of segments.entries())
+      pieces.push(this.piece(segment, segments[index + 1], pieces.at(-1) ?? ""));
     return pieces
       .map((piece, index) => (index > 0 ? (this.syntax.glue?.(pieces[index - 1] as string, piece) ?? "") : "") + piece)
       .join("");
@@ -71,7 +74,7 @@ class Printer {
     return term;
   }
 
-  private piece(segment: Segment, next: Segment | undefined): string {
+  private piece(segment: Segment, next: Segment | undefined, before: string): string {
     const { syntax } = this;
     switch (segment.kind) {
       case "raw":
@@ -83,7 +86,7 @@ class Printer {
         return syntax.context?.(segment.name) ?? this.inWords(segment, this.text(segment.text));
       case "include": {
         const path = this.print(segment.parts);
-        return syntax.include?.(path, segment) ?? this.inWords(segment, `<content of: ${path}>`);
+        return syntax.include?.(path, segment, before) ?? this.inWords(segment, `<content of: ${path}>`);
       }
       case "only":
         return this.print(segment.parts);
@@ -106,7 +109,7 @@ class Printer {
       }
       case "shell": {
         const command = this.print(segment.parts);
-        const native = syntax.shell?.(segment, command);
+        const native = syntax.shell?.(segment, command, before);
         if (native !== undefined) return native;
         return isExample(segment) ? snippet(segment, command) : this.inWords(segment, `<output of: ${command}>`);
       }

@@ -75,7 +75,7 @@ export class Draft {
     const names = new Set([...Object.keys(fields), ...files.map(({ path }) => path.split("/")[0] as string)]);
     const parts = [...names].filter((name) => !carried?.includes(name));
     if (parts.length > 0)
-      this.report("not-supported", `The ${parts.join(" and ")} of ${name} cannot be carried here.`, {
+      this.report("not-supported", `These keys and folders of ${name} cannot be carried here: ${parts.join(", ")}.`, {
         file: folder || undefined,
         hint: "Tell this client's users what they have to set up themselves.",
       });

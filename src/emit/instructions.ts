@@ -1,4 +1,5 @@
 // A package's always-on text.
+
 import { PACKAGE_DIR } from "../body/commands.ts";
 import { printBody, type Syntax } from "../body/print.ts";
 import { asciiJson } from "../bridge/ascii.ts";
@@ -6,6 +7,7 @@ import type { Hook, Instructions, Package, Resource } from "../model/package.ts"
 import { BLOCK_MARKER } from "../model/plan.ts";
 import { uniqueBy } from "../util/collections.ts";
 import { generatedFile } from "../util/generated.ts";
+import { count } from "../util/wording.ts";
 import type { Draft } from "./draft.ts";
 import { withVariables } from "./variables.ts";
 
@@ -74,6 +76,12 @@ export function withInstructionHooks(draft: Draft, pkg: Package): Package {
     file,
     hint: undefined,
   });
+  if (parts.length > 1)
+    draft.report(
+      "emulated",
+      `The text is too long for one hook. Its ${parts.length} numbered parts may reach the model in any order.`,
+      { file, severity: "warning", hint: `Shorten it to ${count(MOST_PER_HOOK, "character")}.` },
+    );
   return {
     ...pkg,
     instructions: [],

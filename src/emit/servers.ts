@@ -88,7 +88,7 @@ export function reportServerExtras(draft: Draft, server: Server, takesAllKeys = 
     ...(draft.ownFields(server) ? [] : (native?.uncarried ?? [])),
   ];
   if (lost.length > 0)
-    draft.report("not-supported", `The ${lost.join(" and ")} of the server ${name} cannot be carried here.`, {
+    draft.report("not-supported", `These settings of the server ${name} cannot be carried here: ${lost.join(", ")}.`, {
       file,
       hint: "Set it in the client's own config.",
     });

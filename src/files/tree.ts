@@ -73,6 +73,7 @@ export class SourceTree {
   private readonly unshipped: string[];
   private readonly ignores: GitIgnores;
   readonly keepsIgnored: boolean;
+  private readonly opened = new Set<string>();
   private readonly listings = new Map<string, Listing>();
   private readonly resources = new Map<string, Resource | undefined>();
   private readonly shipping: Diagnostic[] = [];
@@ -102,6 +103,12 @@ export class SourceTree {
   /** Ships what these patterns name in a folder, whatever git or a file's name says. */
   include(folder: string, lines: string[]): void {
     this.ignores.include(folder, lines);
+    this.forget(folder);
+  }
+
+  /** Lists a folder although it holds a manifest of skillc's. */
+  open(folder: string): void {
+    this.opened.add(folder);
     this.forget(folder);
   }
 
@@ -282,7 +289,7 @@ export class SourceTree {
       nodes: new Map(),
       ignored: [],
       diagnostics: [],
-      isOutput: dirents.some(({ name }) => name === MANIFEST_FILE),
+      isOutput: !this.opened.has(folder.path) && dirents.some(({ name }) => name === MANIFEST_FILE),
     };
     for (const dirent of dirents) {
       const path = child(folder.path, dirent.name) + (dirent.isDirectory() ? "/" : "");

@@ -7,7 +7,8 @@ import type { Node, SourceTree } from "../files/tree.ts";
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import type { Instructions, Package, Resource, Segment, Skill } from "../model/package.ts";
 import { mapValues, unique, uniqueBy } from "../util/collections.ts";
-import { below, child, isWithin, lineage, parentOf } from "../util/paths.ts";
+import { below, child, isStateFile, isWithin, lineage, parentOf } from "../util/paths.ts";
+import { escapeRegExp } from "../util/text.ts";
 import { allHooks } from "../util/variants.ts";
 import { namesNode, programTexts } from "./needs.ts";
 import { moduleScope, namedFiles, withScriptFacts } from "./program-files.ts";
@@ -85,12 +86,21 @@ class Reach {
     ];
   }
 
-  /** The code and the folders at the top that some scripts name, as by an import. */
+  /** The code and the folders at the top that some scripts name in a path, in quotes or in an import. */
   namedIn(programText: string): string[] {
-    const isCode = ({ name, isFolder }: Node): boolean =>
-      isFolder ? !COMPONENTS.has(name) : /\.(py|sh|[cm]?[jt]s)$/.test(name);
-    const top = this.tree.list(this.tree.find(this.home) as Node);
-    return top.filter((node) => isCode(node) && namesNode(programText, node, true)).map(({ name }) => name);
+    const code = programText.replace(/(^|\s)(#|\/\/).*$/gm, "");
+    const isNamed = ({ name, isFolder }: Node): boolean => {
+      if (isFolder ? COMPONENTS.has(name) : !/\.(py|sh|[cm]?[jt]s)$/.test(name)) return false;
+      const stem = escapeRegExp(isFolder ? name : name.replace(/\.\w+$/, ""));
+      const inPath = isFolder
+        ? `(?<![\\w.-])${stem}/|["'/]${stem}["']`
+        : `(?<![\\w.-])${escapeRegExp(name)}\\b|/${stem}["']`;
+      return new RegExp(`${inPath}|\\b(from|import)\\s+\\.*${stem}\\b`).test(code);
+    };
+    return this.tree
+      .list(this.tree.find(this.home) as Node)
+      .filter(isNamed)
+      .map(({ name }) => name);
   }
 
   /** A reference cannot follow a link out of the skills, as nothing there ships beside it. */
@@ -119,7 +129,9 @@ class Reach {
 
   ship(files: Node[]): Resource[] {
     const shipped = this.tree.ship(
-      uniqueBy(files, (file) => file.path),
+      uniqueBy(files, (file) => file.path).filter(
+        ({ path }) => !(this.isClientFolder && isStateFile(below(this.home, path))),
+      ),
       this.home,
     );
     return [...shipped, ...moduleScope(this.tree, this.home, shipped)];

@@ -1,28 +1,11 @@
-// A client's own folder, in a project or as a home. Its settings name their scripts by where that folder lies, and a
-// package has to find them wherever it is installed.
-import { mapHandler, mapServer, PACKAGE_DIR } from "../body/commands.ts";
+// A client's own folder, in a project or as a home: what lies around it, and what its settings say.
 import type { Node } from "../files/tree.ts";
-import { diagnostic } from "../model/diagnostic.ts";
-import type { Hook, Server } from "../model/package.ts";
+import { diagnostic, probe } from "../model/diagnostic.ts";
+import { valueAt } from "../util/collections.ts";
 import { child, parentOf } from "../util/paths.ts";
-import { escapeRegExp } from "../util/text.ts";
-import type { Reading } from "./reader.ts";
-
-export interface FolderSpellings {
-  /** The folder's name in a project. */
-  name: string;
-  /** How a command names the project's root. */
-  project: RegExp;
-  /** How a command names the folder itself, where a variable does. */
-  home?: RegExp;
-}
-
-const PATH = "[\\p{L}\\p{N}_.@+-][\\p{L}\\p{N}_./@+-]{0,1000}";
-/** Files that a script writes to. They stay in the project. */
-const STATE_FILE = /\.(log|jsonl|lock|pid|db|sqlite)$/;
-const SCRIPT_FILE = /\.([cm]?[jt]s|sh|bash|zsh|py|rb|pl|php|ps1)$/;
-/** skillc's own entries, from an install into this folder. */
-const INSTALLED = /\bskillc\/[^/]+\/bridge\.cjs/;
+import { hasConfig } from "./config.ts";
+import type { Manifest } from "./manifests.ts";
+import type { Components, Found, Reading } from "./reader.ts";
 
 /** The path of the project around a client's folder, if the source holds it. */
 export function projectOf(folder: Node): string | undefined {
@@ -38,53 +21,74 @@ export function sharedSkillFolders({ tree, readers }: Reading, folder: Node): No
     .filter(({ isFolder }) => isFolder);
 }
 
-/** Points the paths into the client's folder at the package. A quote between the parts of such a path is kept. */
-function relocator(
-  { tree }: Reading,
-  folder: Node,
-  { name, project, home }: FolderSpellings,
-): (text: string) => string {
-  const around = `${project.source}|\\$\\(git rev-parse --show-toplevel\\)|\\$\\{HOME\\}|\\$HOME\\b|~`;
-  const start = `(?:(?:${around})("?)/|(?<=^|[\\s"'=])(?:\\./)?)${escapeRegExp(name)}${home ? `|${home.source}` : ""}`;
-  const pattern = new RegExp(`(?:${start})("?)/(${PATH})`, "gu");
-  return (text) =>
-    text.replace(pattern, (whole, before = "", after: string, path: string) =>
-      tree.find(child(folder.path, path))?.isFolder === false && !STATE_FILE.test(path)
-        ? `${PACKAGE_DIR}${before}${after}/${path}`
-        : whole,
+/** Warns of each of these settings that a file has. A dot separates the keys of one. */
+export function reportSettings({ diagnostics }: Reading, { file, data }: Manifest, settings: string[]): void {
+  const lost = settings.filter((setting) => valueAt(data, setting.split("."))).map((setting) => `\`${setting}\``);
+  if (lost.length > 0)
+    diagnostics.push(
+      diagnostic(
+        "not-supported",
+        `These settings are not compiled, so they do not hold in any output: ${lost.join(", ")}.`,
+        {
+          file,
+          hint: "Set them in each client, or put a guard into a hook of the package.",
+        },
+      ),
     );
 }
 
-/** The first script that a command runs from elsewhere in the project, or from the client's folder without being there. */
-function strandedScript({ tree }: Reading, { name, project }: FolderSpellings, words: string[]): string | undefined {
-  const text = words.join(" ").replace(new RegExp(`(?:${project.source})"?/`, "g"), " ");
-  return text
-    .match(new RegExp(`(?<=^|[\\s"'=]|~/)${PATH}`, "gu"))
-    ?.map((path) => path.replace(/^\.\//, ""))
-    .find((path) => SCRIPT_FILE.test(path) && (tree.find(path) || path.startsWith(`${name}/`)));
+/** Names always-on text that is about this project or this user, and so is not built unless the config asks for it. */
+export function reportContext(
+  { tree, diagnostics }: Reading,
+  folder: Node,
+  inFolder: string[],
+  inProject: string[],
+): void {
+  if (hasConfig(tree, "")) return;
+  const project = projectOf(folder);
+  const report = (parent: string, names: string[], severity: "warning" | "info"): void => {
+    for (const node of names.flatMap((name) => tree.find(child(parent, name)) ?? []))
+      if (node.isFolder ? tree.filesIn(node).length > 0 : probe(() => tree.ownText(node)))
+        diagnostics.push(
+          diagnostic("entry-skipped", `${node.name} is not built.`, {
+            file: node.path,
+            severity,
+            hint: "To give a file's text to every client, name it under `instructions` in skillc.yaml.",
+          }),
+        );
+  };
+  report(folder.path, inFolder, "warning");
+  if (project !== undefined) report(project, inProject, "info");
 }
 
-export function fromClientFolder(
+/** Each says whether the settings turn off the item of a name. */
+export interface Switches {
+  /** `file` is the item's own. */
+  document(kind: Found["kind"], name: string, file: Node): boolean;
+  server?(name: string): boolean;
+}
+
+/** Leaves out what the settings in `file` turn off. */
+export function withoutSwitchedOff(
   reading: Reading,
-  folder: Node,
-  spellings: FolderSpellings,
-  programs: { hooks: Hook[]; servers: Server[] },
-): { hooks: Hook[]; servers: Server[] } {
-  const relocate = relocator(reading, folder, spellings);
-  const isOwn = (program: unknown): boolean => !INSTALLED.test(JSON.stringify(program));
-  const hooks = programs.hooks.filter(isOwn).map((hook) => ({ ...hook, handler: mapHandler(hook.handler, relocate) }));
-  const servers = programs.servers.filter(isOwn).map((server) => mapServer(server, relocate));
-  const report = (what: string, file: string, { command = "", args = [] }: Server["config"]): void => {
-    const script = strandedScript(reading, spellings, [command, ...args]);
-    if (script)
-      reading.diagnostics.push(
-        diagnostic("script-missing", `${what} runs ${script}, which does not ship. It works only in this project.`, {
-          file,
-          hint: `Put the script into ${spellings.name}.`,
-        }),
+  file: string,
+  components: Components,
+  isOff: Switches,
+): Components {
+  const { tree, diagnostics } = reading;
+  const keeps = (name: string, isTurnedOff: boolean | undefined): boolean => {
+    if (isTurnedOff)
+      diagnostics.push(
+        diagnostic("entry-skipped", `These settings turn off ${name}, so it is not built.`, { file, hint: undefined }),
       );
+    return !isTurnedOff;
   };
-  for (const { event, native, file, handler } of hooks) report(`The ${native?.event ?? event} hook`, file, handler);
-  for (const { name, file, config } of servers) report(`The server ${name}`, file, config);
-  return { hooks, servers };
+  const found = components.found.filter((item) => {
+    const stated = /^name\s*[:=]\s*["']?([^"'\n]+)/m.exec(probe(() => tree.text(item.file)) ?? "")?.[1]?.trim();
+    return keeps(
+      item.stem,
+      [item.stem, stated ?? []].flat().some((name) => isOff.document(item.kind, name, item.file)),
+    );
+  });
+  return { ...components, found, servers: components.servers?.filter(({ name }) => keeps(name, isOff.server?.(name))) };
 }

@@ -67,11 +67,6 @@ export function serversIn({ file, data }: Manifest, withPlaceholders: MapText): 
   );
 }
 
-/** The keys of a table that are not among some. */
-export function otherKeys(table: Record<string, unknown>, known: readonly string[]): Record<string, unknown> {
-  return Object.fromEntries(Object.entries(table).filter(([key]) => !known.includes(key)));
-}
-
 /** Reads each server of a table by itself, so that a malformed one does not stop the rest. */
 export function eachServer(
   { diagnostics }: Reading,

@@ -1,8 +1,8 @@
 import type { Node, SourceTree } from "../files/tree.ts";
-import { fail } from "../model/diagnostic.ts";
+import { diagnostic, fail } from "../model/diagnostic.ts";
 import type { Resource } from "../model/package.ts";
 import { fieldOf } from "../model/schemas.ts";
-import { isRecord } from "../util/collections.ts";
+import { isRecord, otherKeys } from "../util/collections.ts";
 import { below, isWithin } from "../util/paths.ts";
 import { lineAt } from "../util/text.ts";
 import { type Frontmatter, parseFrontmatter } from "./frontmatter.ts";
@@ -61,6 +61,26 @@ function withFieldsBeside(reading: Reading, folder: Node, parsed: ParsedFile): P
   return added.length > 0 ? { ...parsed, data: { ...parsed.data, ...Object.fromEntries(added) } } : parsed;
 }
 
+function withoutIgnored({ diagnostics }: Reading, { file, format }: Found, parsed: ParsedFile): ParsedFile {
+  const keys = Object.keys(format?.ignoredFields ? parsed.data : {}).filter((key) =>
+    format?.ignoredFields?.some((name) => name === fieldOf(key)),
+  );
+  for (const key of keys)
+    diagnostics.push(
+      diagnostic(
+        "entry-skipped",
+        `The client that this skill was written for ignores its ${key}, so no client gets that.`,
+        {
+          file: file.path,
+          line: parsed.lines[key],
+          severity: "warning",
+          hint: "To build it all the same, add a skillc.yaml to the package.",
+        },
+      ),
+    );
+  return keys.length > 0 ? { ...parsed, data: otherKeys(parsed.data, keys) } : parsed;
+}
+
 /** `home` is the folder of its package. */
 export function readDocuments(reading: Reading, found: Found, home: Node, readsBeside: boolean): Document[] {
   const { tree } = reading;
@@ -68,10 +88,12 @@ export function readDocuments(reading: Reading, found: Found, home: Node, readsB
   const parsed = tree.files.cached(file.real, `${file.path} ${format?.parse !== undefined} ${found.kind}`, () =>
     format?.parse ? [format.parse(tree.text(file), file.path)] : parseFile(tree.text(file), file.path),
   );
-  return parsed.map((item) => ({
-    ...found,
-    ...(readsBeside && folder ? withFieldsBeside(reading, folder, item) : item),
-    stem: item.stem ?? found.stem,
-    resources: resourcesOf(tree, found, home, item.body),
-  }));
+  return parsed
+    .map((item) => withoutIgnored(reading, found, item))
+    .map((item) => ({
+      ...found,
+      ...(readsBeside && folder ? withFieldsBeside(reading, folder, item) : item),
+      stem: item.stem ?? found.stem,
+      resources: resourcesOf(tree, found, home, item.body),
+    }));
 }

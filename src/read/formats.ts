@@ -114,6 +114,13 @@ function combine<T extends Scoped>(
   ];
 }
 
+/** With a skillc.yaml, a SKILL.md is in skillc's own format, with all its fields and placeholders. */
+function withFullSkills({ readers: [{ syntax }] }: Reading, format: Format): Format {
+  const own = format.found.find(({ kind }) => kind === "skill")?.format?.syntax.spellings;
+  const full = { syntax: { ...syntax, spellings: { ...syntax.spellings, ...own } } };
+  return { ...format, found: format.found.map((item) => (item.kind === "skill" ? { ...item, format: full } : item)) };
+}
+
 function readEach(reading: Reading, location: PackageLocation): [Format, ...Format[]] {
   const { folder, entry, client } = location;
   const [first, ...others] = readersOf(reading, location) as [[Reader, string?], ...[Reader, string?][]];
@@ -126,7 +133,10 @@ function readEach(reading: Reading, location: PackageLocation): [Format, ...Form
   const ports = others.flatMap(
     (port) => attemptOptional(reading.diagnostics, `So ${port[1]} is not used.`, () => read(port)) ?? [],
   );
-  return [{ ...leader, hooks: withoutClaimed(leader.hooks, ports) }, ...ports];
+  // The default reader takes every hook of its file, and the others know their own.
+  if (leader.reader === reading.readers[0])
+    return [{ ...leader, hooks: withoutClaimed(leader.hooks, ports) }, ...ports];
+  return [hasConfig(reading.tree, folder.path) ? withFullSkills(reading, leader) : leader, ...ports];
 }
 
 export function readFormats(reading: Reading, location: PackageLocation): Combined {

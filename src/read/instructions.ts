@@ -14,6 +14,8 @@ export function configuredInstructions({ tree, readers }: Reading, folder: Node,
     const node = follow(tree, configFolder, path, file, []);
     if (!node || node.isFolder)
       fail("invalid-config", `instructions: "${path}" is not a file of the source.`, { file });
+    if (tree.isSecret(node))
+      fail("invalid-config", `instructions: "${path}" may hold a secret, and never ships.`, { file });
     return { file: node.path, text: tree.ownText(node), syntax: readers[0].syntax };
   });
 }

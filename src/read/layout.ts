@@ -51,9 +51,19 @@ export function filesBelow({ tree }: Reading, folder: Node, ending: string): Nod
   return tree.filesIn(folder, ({ name }) => !name.startsWith(".")).filter(({ name }) => name.endsWith(ending));
 }
 
-/** The default format's names for a skill's and a package's folder. In any SKILL.md, they can mean nothing else. */
-export function folderSpellings({ readers: [{ syntax }] }: Reading): Record<string, Spelled> {
-  return Object.fromEntries(
-    Object.entries(syntax.spellings).filter(([, meaning]) => meaning === "skillDir" || meaning === "packageDir"),
+/**
+ * A SKILL.md for a client that reads little more than its name and description. The default format's names for the two
+ * folders count all the same, as they can mean nothing else.
+ */
+export function plainSkillFormat(
+  { readers: [{ syntax }] }: Reading,
+  ownSpellings?: Record<string, Spelled>,
+): DocumentFormat {
+  const folders = Object.entries(syntax.spellings).filter(
+    ([, meaning]) => meaning === "skillDir" || meaning === "packageDir",
   );
+  return {
+    syntax: { isNeutral: true, spellings: { ...Object.fromEntries(folders), ...ownSpellings } },
+    ignoredFields: ["allowedTools", "hooks"],
+  };
 }

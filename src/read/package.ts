@@ -47,11 +47,14 @@ function statedMetadata(reading: Reading, location: PackageLocation, { manifest 
 }
 
 function readAllDocuments(reading: Reading, { found, readsBeside }: Combined, home: Node): Document[] {
-  const documents = uniqueBy(found, ({ file }) => file.path).flatMap((item) => {
-    const read = attempt(reading.diagnostics, () => readDocuments(reading, item, home, readsBeside));
-    if (!read) reading.broken.push(item.file.path);
-    return read ?? [];
-  });
+  // A subagent that a port reads from the same file as the leader is that client's version of it.
+  const documents = uniqueBy(found, ({ file, kind, onlyFor }) => `${file.path} ${kind === "agent" && onlyFor}`).flatMap(
+    (item) => {
+      const read = attempt(reading.diagnostics, () => readDocuments(reading, item, home, readsBeside));
+      if (!read) reading.broken.push(item.file.path);
+      return read ?? [];
+    },
+  );
   for (const { file, repairs } of documents) {
     for (const { key, line } of repairs) {
       const message = `The value of ${key} was taken as typed. YAML would refuse or change it.`;

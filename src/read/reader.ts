@@ -1,9 +1,11 @@
 // What an adapter gives, to read its client's format as a source.
+
 import type { MapText } from "../body/commands.ts";
 import type { SourceSyntax } from "../body/source-syntax.ts";
 import type { ClientNames, Node, SourceTree } from "../files/tree.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
 import type { Config, Hook, NativeFields, NativeParts, Server, Skill } from "../model/package.ts";
+import type { FieldName } from "../model/schemas.ts";
 import type { Frontmatter } from "./frontmatter.ts";
 import type { Manifest } from "./manifests.ts";
 
@@ -28,6 +30,8 @@ export interface ParsedFile extends Frontmatter {
 
 export interface DocumentFormat {
   syntax: SourceSyntax;
+  /** Header fields that grant or run something elsewhere, and that this format's client ignores. */
+  ignoredFields?: FieldName[];
   /** Defaults to Markdown with a YAML header, or a JSON skill. */
   parse?(text: string, file: string): ParsedFile;
 }

@@ -4,13 +4,14 @@ import { basename, dirname } from "node:path";
 import { patternsOf } from "../files/ignored.ts";
 import type { Location } from "../files/locate.ts";
 import { excludeUnnamed } from "../files/named.ts";
-import { SourceTree, type TreeOptions } from "../files/tree.ts";
-import { attempt, type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
+import { type Node, SourceTree, type TreeOptions } from "../files/tree.ts";
+import { attempt, attemptOptional, type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
 import type { Config, Metadata } from "../model/package.ts";
 import { below, isWithin } from "../util/paths.ts";
 import { readConfig } from "./config.ts";
 import { findSkills, kindOfFolder, stemOf } from "./discover.ts";
 import type { Document } from "./documents.ts";
+import { installedIn } from "./installed.ts";
 import { metadataOf } from "./manifests.ts";
 import { findPackages, hasManifest } from "./marketplace.ts";
 import { type PackageDocuments, readPackage } from "./package.ts";
@@ -52,13 +53,19 @@ function applyIgnores(tree: SourceTree, folder: string, config: Config | undefin
   exclude(tree, folder, (path) => rules.ignores(path));
 }
 
+/** Leaves out what is private in a client's folder, and what skillc has installed there. */
+function openClientFolder(tree: SourceTree, folder: Node, { clientFolder: { privatePaths } }: Reader): void {
+  const { files } = installedIn(tree, folder);
+  exclude(tree, folder.path, (path) => files.has(path) || privatePaths?.test(path) === true);
+  tree.open(folder.path);
+}
+
 function readPackages(reading: Reading, locations: PackageLocation[], rootConfig: Config): PackageDocuments[] {
   const { tree } = reading;
   const packages = locations.flatMap((location) => {
     const { path } = location.folder;
     const read = attempt(reading.diagnostics, () => {
-      const privatePaths = location.client?.clientFolder.privatePaths;
-      if (privatePaths) exclude(tree, path, (inner) => privatePaths.test(inner));
+      if (location.client && path === "") openClientFolder(tree, location.folder, location.client);
       const own = path ? readConfig(tree, path) : undefined;
       applyIgnores(tree, path, own);
       // The root's instructions belong to the package that lies there, or to the only one.
@@ -90,12 +97,18 @@ function filesLackedBy(chosen: PackageDocuments, other: PackageDocuments): strin
 /** A project's own skills are its private helpers. They count where its root has none. Of several clients' folders, one is read. */
 function readProject(reading: Reading, atRoot: PackageDocuments[], config: Config): PackageDocuments[] {
   const { tree, readers } = reading;
-  const candidates = readers
+  const opened = readers.filter((client) => {
+    const folder = tree.find(client.clientFolder.name);
+    const open = (): Node | undefined => {
+      if (folder?.isFolder) openClientFolder(tree, folder, client);
+      return folder?.isFolder ? folder : undefined;
+    };
+    return attemptOptional(reading.diagnostics, `So ${client.clientFolder.name} is not read.`, open);
+  });
+  const candidates = opened
     .toSorted((a, b) => Number(a.clientFolder.isShared ?? false) - Number(b.clientFolder.isShared ?? false))
     .flatMap((client) => {
-      const folder = tree.find(client.clientFolder.name);
-      // A folder that skillc has installed into lists as empty.
-      if (!folder?.isFolder || tree.list(folder).length === 0) return [];
+      const folder = tree.find(client.clientFolder.name) as Node;
       const own: Reading = { ...reading, diagnostics: [], broken: [] };
       const [pkg] = readPackages(own, [{ folder, client }], config);
       const isShared = ({ file }: Document): boolean => !isWithin(folder.path, file.path);

@@ -10,10 +10,13 @@ export function partsFor(segment: Segment, target: string): Segment | Segment[] 
   return segment.providers.includes(target) || segment.providers.includes("all") ? segment.parts : [];
 }
 
+export function isFor({ onlyFor, notFor }: Scoped, target: string): boolean {
+  return (onlyFor ?? target) === target && !notFor?.includes(target);
+}
+
 /** The package with the hooks, servers and instructions that are for this target. */
 export function withOwnParts(pkg: Package, target: string, diagnostics: Diagnostic[]): Package {
-  const isForTarget = ({ onlyFor = target, notFor }: Scoped): boolean =>
-    onlyFor === target && !notFor?.includes(target);
+  const isForTarget = (part: Scoped): boolean => isFor(part, target);
   const hooks = pkg.hooks.filter(isForTarget);
   const hasGuard = hooks.some(({ event }) => event === "PreToolUse");
   const replaced = [

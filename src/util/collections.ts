@@ -52,3 +52,14 @@ export function canonical(value: unknown): string {
         : inner,
   );
 }
+
+/** The list at a path of keys, or an empty one. */
+export function listAt(root: unknown, ...path: string[]): unknown[] {
+  const value = valueAt(root, path);
+  return Array.isArray(value) ? value : [];
+}
+
+/** The keys of a table that are not among some. */
+export function otherKeys(table: Record<string, unknown>, known: readonly string[]): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(table).filter(([key]) => !known.includes(key)));
+}

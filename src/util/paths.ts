@@ -41,3 +41,11 @@ const DEVICE_NAME = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 export function isPortableName(name: string): boolean {
   return !DEVICE_NAME.test(name) && !/[<>:"\\|?*\p{Cc}]|[. ]$/u.test(name);
 }
+
+/** A log, a lock or a database, such as a script keeps beside itself. */
+export function isStateFile(path: string): boolean {
+  return (
+    /\.(log|jsonl|ndjson|lock|pid|db|sqlite[^/]*)$|(^|\/)logs?\//.test(path) &&
+    !/(uv|yarn|bun|poetry|Cargo|Gemfile)\.lock$/.test(path)
+  );
+}

@@ -11,6 +11,7 @@ import { REPO, skill } from "../support/files.ts";
 import { bash, inSubagent, print, put, read, write } from "./kit.ts";
 
 const SERVER = join(REPO, "test/support/mcp-server.mjs");
+const AGENT_PLUGINS = "https://agent-plugins.org/schemas/1.0.0";
 const NO_THEN_YES = [bash("touch no"), bash("touch yes")];
 /** Codex makes its first request before a slow server is up. */
 const AWAIT_SERVERS = bash("sleep 3");
@@ -72,7 +73,7 @@ export const FORMAT_CASES = [
       {},
       {
         "commands/pack/go.toml": stringify({
-          prompt: "MARK-BODY {{args}} (!{echo MARK-'SNIPPET'}) @{notes.md}, $1",
+          prompt: "MARK-BODY {{args}} (!{echo MARK-'SNIPPET'}) !{false} @{notes.md}, $1",
         }),
         "skills/catalog.md": "# MARK-CATALOGUE\n",
       },
@@ -225,6 +226,30 @@ export const FORMAT_CASES = [
       },
     ),
     calls: [AWAIT_SERVERS, tell(), put("no")],
+  },
+  {
+    title: "An Agent Plugin's skill and server, as Codex loads them",
+    client: "codex",
+    source: {
+      ...LAUNCHER,
+      ".agents/plugins/marketplace.json": plugin({}).source[".agents/plugins/marketplace.json"],
+      "plugin.json": JSON.stringify({ $schema: `${AGENT_PLUGINS}/plugin.schema.json`, name: "pack", version: "1.0.0" }),
+      "mcp.json": JSON.stringify({
+        $schema: `${AGENT_PLUGINS}/mcp.schema.json`,
+        mcpServers: {
+          "my-store": {
+            type: "stdio",
+            command: "node",
+            args: ["server/start.mjs", "MARK-AS${UNSET:-FILLED}"],
+            env: { PROBE_TOKEN: "MARK-TOKEN" },
+          },
+        },
+      }),
+      "skills/shown/SKILL.md": skill("shown").replace("Does", "MARK-SHOWN"),
+      "skills/group/deep/SKILL.md": skill("deep").replace("Does", "MARK-DEEP"),
+    },
+    args: { codex: ["--disable", "omit_skill_descriptions"] },
+    calls: [AWAIT_SERVERS, tell()],
   },
   {
     title: "A Codex project's guard and subagent",

@@ -198,7 +198,11 @@ export async function prepare(
   const targetPlans: TargetPlan[] = [];
   for (const adapter of adapters.toSorted((a, b) => byText(a.id, b.id))) {
     const root = scope.rootOf(adapter);
-    guardOutput(source, root);
+    guardOutput(
+      source,
+      root,
+      `The source is already where ${adapter.title} reads it. Name the other clients with --target.`,
+    );
     targetPlans.push({
       name,
       adapter,

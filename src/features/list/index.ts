@@ -1,7 +1,9 @@
 import { type Outcome, settle } from "../../model/diagnostic.ts";
-import type { Skill } from "../../model/package.ts";
+import type { Hook, Scoped, Skill } from "../../model/package.ts";
 import { chooseTargets } from "../../registry.ts";
+import { isFor } from "../../resolve/scope.ts";
 import { variantFor } from "../../resolve/target.ts";
+import { unique } from "../../util/collections.ts";
 import type { SourceOptions } from "../shared/find.ts";
 import { openSource } from "../shared/open.ts";
 import { applySeverities } from "../shared/severities.ts";
@@ -31,6 +33,12 @@ export interface ListResult extends Outcome {
   servers: { package: string; name: string }[];
 }
 
+/** As the source spells them. */
+function eventOf({ native, ...neutral }: Hook): Pick<Hook, "event" | "matcher"> {
+  const { event, matcher } = native ?? neutral;
+  return { event, matcher };
+}
+
 /** Says what a source holds, and for which targets. */
 export function list(options: ListOptions = {}): Promise<ListResult> {
   return settle<ListResult>({ skills: [], agents: [], hooks: [], servers: [] }, async () => {
@@ -43,13 +51,18 @@ export function list(options: ListOptions = {}): Promise<ListResult> {
       const isShown = providers.length > 0 || (skill.enabled && !options.targets?.length);
       return isShown ? { id, name, description, kind, package: skill.package, providers, path: file } : [];
     };
+    const isForTargets = (part: Scoped): boolean => targets.some((target) => isFor(part, target));
     return {
       ...applySeverities(source, diagnostics),
       root: source.root,
       skills: packages.flatMap((pkg) => pkg.skills.flatMap(describe)),
       agents: packages.flatMap((pkg) => pkg.agents.flatMap(describe)),
-      hooks: packages.flatMap((pkg) => pkg.hooks.map(({ event, matcher }) => ({ package: pkg.name, event, matcher }))),
-      servers: packages.flatMap((pkg) => pkg.servers.map(({ name }) => ({ package: pkg.name, name }))),
+      hooks: packages.flatMap((pkg) =>
+        pkg.hooks.filter(isForTargets).map((hook) => ({ package: pkg.name, ...eventOf(hook) })),
+      ),
+      servers: packages.flatMap((pkg) =>
+        unique(pkg.servers.filter(isForTargets).map(({ name }) => name)).map((name) => ({ package: pkg.name, name })),
+      ),
     };
   });
 }

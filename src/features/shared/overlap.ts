@@ -61,13 +61,16 @@ export function isSourceOf(source: Source): (path: string) => boolean {
 }
 
 /** Refuses an output folder that holds source files, or lies among them. */
-export function guardOutput(source: Source, folder: string): void {
+export function guardOutput(source: Source, folder: string, hint?: string): void {
   const inside = insideOf(source.root, folder);
   const clash =
     inside === undefined
       ? undefined
       : occupiedBy(source).find((path) => isWithin(path, inside) || isWithin(inside, path));
   if (clash !== undefined || isWithinOnDisk(realPathOf(folder), source.root)) {
-    fail("output-on-source", `The output folder overlaps the source${clash ? `, at ${clash}` : ""}.`, { file: folder });
+    fail("output-on-source", `The output folder overlaps the source${clash ? `, at ${clash}` : ""}.`, {
+      file: folder,
+      ...(hint && { hint }),
+    });
   }
 }
