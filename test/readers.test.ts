@@ -298,11 +298,16 @@ describe("an Agent Plugin", () => {
 
   test("a server starts in the plugin's folder with its two variables, and no other is filled in", async () => {
     const { files, codes } = await compile(
-      { ...plugin({ s: { type: "stdio", command: "./bin/s", args: ["${PLUGIN_DATA}/x", "${HOME}"] } }), "bin/s": "" },
+      {
+        ...plugin({ s: { type: "stdio", command: "./bin/s", args: ["${PLUGIN_DATA}/x", "${HOME}"] } }),
+        "bin/s": "",
+        ".lsp.json": "{}",
+      },
       { targets: ["claude"] },
     );
     const program = Object.entries(files).find(([path]) => path.includes("/programs/"))[1];
     expect(codes).toEqual([]);
+    expect([files["claude/bin/s"], files["claude/.lsp.json"]]).toEqual(["", undefined]);
     expect(JSON.parse(program)).toEqual({
       kind: "plain",
       isServer: false,

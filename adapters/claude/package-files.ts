@@ -9,6 +9,9 @@ import type { PackagePaths } from "./paths.ts";
 const COMPONENT =
   /^(SKILL\.md|skills\/[^/]+\/SKILL\.md|(commands|agents)\/.*\.md|hooks\/hooks\.json|\.mcp\.json|\.claude-plugin\/.*)$/i;
 
+/** Claude Code starts the programs that these name. In a package of another format, their author never meant that. */
+const STARTS_PROGRAMS = /^(\.lsp\.json|monitors\/monitors\.json)$/;
+
 /** `firstFile` is where the package's files start in the plan. */
 export function addPackageFiles(
   draft: Draft,
@@ -21,9 +24,11 @@ export function addPackageFiles(
   // In a project, each skill has a copy of what it names.
   const reached = [...(root ? pkg.skills : []), ...pkg.agents, ...pkg.instructions].flatMap((text) => text.reached);
   const files = uniqueBy([...pkg.files, ...reached, ...(plugin ? native.files : [])], ({ path }) => path);
+  const isOtherFormat = pkg.native.length > 0 && !pkg.native.includes(native);
+  const isLoaded = (path: string): boolean => COMPONENT.test(path) || (isOtherFormat && STARTS_PROGRAMS.test(path));
   draft.copy(
     filesFolder,
-    files.filter(({ path }) => !(plugin && COMPONENT.test(path)) && !taken.has(child(filesFolder, path))),
+    files.filter(({ path }) => !(plugin && isLoaded(path)) && !taken.has(child(filesFolder, path))),
     pkg.folder,
   );
 }

@@ -82,7 +82,9 @@ export class DiskFiles implements Files {
     // Git does without a file that it may not read, as in another user's home.
     const record = (path: string): void => void probe(() => this.record(path));
     record(join(folder, ".gitignore"));
-    if (!statIfPresent(join(folder, ".git")))
+    // A sandbox may leave an empty .git folder behind. A worktree has a file of that name.
+    const git = join(folder, ".git");
+    if (!statIfPresent(git)?.isFile() && !statIfPresent(join(git, "HEAD")))
       return dirname(folder) !== folder && this.isInRepository(dirname(folder), env);
     const { HOME = folder, XDG_CONFIG_HOME = join(HOME, ".config") } = env;
     for (const path of [".git/index", ".git/info/exclude"]) record(join(folder, path));
