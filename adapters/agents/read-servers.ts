@@ -12,18 +12,24 @@ import { defined } from "../../src/util/collections.ts";
 export const SCHEMAS = "https://agent-plugins.org/schemas/1.0.0";
 
 const strings = z.optional(z.record(z.string(), z.string()));
-const fileSchema = z.strictObject({
-  $schema: z.literal(`${SCHEMAS}/mcp.schema.json`),
-  mcpServers: z.record(z.string(), z.unknown()),
-});
-const localSchema = z.strictObject({
-  type: z.literal("stdio"),
-  command: z.string().check(z.minLength(1)),
-  args: z.optional(z.array(z.string())),
-  env: strings,
-  cwd: z.optional(z.string()),
-});
-const remoteSchema = z.strictObject({ type: z.enum(["streamable-http", "sse"]), url: z.string(), headers: strings });
+const fileSchema = z.lazy(() =>
+  z.strictObject({
+    $schema: z.literal(`${SCHEMAS}/mcp.schema.json`),
+    mcpServers: z.record(z.string(), z.unknown()),
+  }),
+);
+const localSchema = z.lazy(() =>
+  z.strictObject({
+    type: z.literal("stdio"),
+    command: z.string().check(z.minLength(1)),
+    args: z.optional(z.array(z.string())),
+    env: strings,
+    cwd: z.optional(z.string()),
+  }),
+);
+const remoteSchema = z.lazy(() =>
+  z.strictObject({ type: z.enum(["streamable-http", "sse"]), url: z.string(), headers: strings }),
+);
 
 type Refuse = (problem: string) => never;
 type Settings = Pick<Server, "config" | "cwd" | "isLiteral">;

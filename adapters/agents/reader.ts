@@ -10,24 +10,25 @@ import { child } from "../../src/util/paths.ts";
 import { readServers, SCHEMAS } from "./read-servers.ts";
 
 const optionalText = z.optional(z.string());
-const MANIFEST_FIELDS = {
-  $schema: z.string(),
-  name: z
-    .string()
-    .check(
-      z.regex(
-        /^(?!.*(--|\.\.))[a-z0-9]([a-z0-9.-]{0,62}[a-z0-9])?$/,
-        "use up to 64 lower-case letters, digits, single hyphens and dots",
+const manifestSchema = () =>
+  z.object({
+    $schema: z.string(),
+    name: z
+      .string()
+      .check(
+        z.regex(
+          /^(?!.*(--|\.\.))[a-z0-9]([a-z0-9.-]{0,62}[a-z0-9])?$/,
+          "use up to 64 lower-case letters, digits, single hyphens and dots",
+        ),
       ),
-    ),
-  version: optionalText,
-  description: optionalText,
-  author: z.optional(z.strictObject({ name: optionalText, email: optionalText, url: optionalText })),
-  homepage: optionalText,
-  repository: optionalText,
-  license: optionalText,
-  keywords: z.optional(z.array(z.string())),
-};
+    version: optionalText,
+    description: optionalText,
+    author: z.optional(z.strictObject({ name: optionalText, email: optionalText, url: optionalText })),
+    homepage: optionalText,
+    repository: optionalText,
+    license: optionalText,
+    keywords: z.optional(z.array(z.string())),
+  });
 
 /** Refuses a manifest that the specification rejects, and reports the keys that it ignores. */
 function checkManifest({ diagnostics }: Reading, { file, data }: Manifest): void {
@@ -35,8 +36,9 @@ function checkManifest({ diagnostics }: Reading, { file, data }: Manifest): void
     fail("newer-format", `The plugin follows ${String(data.$schema)}, and this release reads Agent Plugins 1.0.0.`, {
       file,
     });
-  requireForm(z.object(MANIFEST_FIELDS), data, file);
-  const known = [...Object.keys(MANIFEST_FIELDS), ...(isRecord(data.extensions) ? ["extensions"] : [])];
+  const schema = manifestSchema();
+  requireForm(schema, data, file);
+  const known = [...Object.keys(schema.shape), ...(isRecord(data.extensions) ? ["extensions"] : [])];
   for (const key of Object.keys(otherKeys(data, known)))
     diagnostics.push(
       diagnostic("entry-skipped", `An Agent Plugin has no "${key}" of this form, so it is ignored.`, {

@@ -57,22 +57,24 @@ export function codexHooks(table: Manifest): Hook[] {
   });
 }
 
-const SERVER_FIELDS = {
-  ...SERVER_BASICS,
-  env_vars: z.optional(z.array(z.union([z.string(), z.object({ name: z.string() })]))),
-  bearer_token_env_var: z.optional(z.string()),
-  http_headers: stringTable,
-  env_http_headers: stringTable,
-  enabled: z.optional(flag),
-  enabled_tools: z.optional(words),
-  disabled_tools: z.optional(words),
-};
+const serverSchema = () =>
+  z.object({
+    ...SERVER_BASICS,
+    env_vars: z.optional(z.array(z.union([z.string(), z.object({ name: z.string() })]))),
+    bearer_token_env_var: z.optional(z.string()),
+    http_headers: stringTable,
+    env_http_headers: stringTable,
+    enabled: z.optional(flag),
+    enabled_tools: z.optional(words),
+    disabled_tools: z.optional(words),
+  });
 
 /** In a plugin, a relative `cwd` starts at the plugin's folder. */
 export function codexServers(reading: Reading, table: Manifest, isPlugin: boolean): Server[] {
   const { file } = table;
+  const schema = serverSchema();
   return eachServer(reading, table, (name, given) => {
-    const own = requireForm(z.object(SERVER_FIELDS), given, file, name);
+    const own = requireForm(schema, given, file, name);
     const { command, args, env, cwd, url, bearer_token_env_var: bearer, enabled_tools, disabled_tools } = own;
     if (!command && !url) fail("invalid-config", `${name}: a server needs a command or a url.`, { file });
     const headers = {
@@ -89,7 +91,7 @@ export function codexServers(reading: Reading, table: Manifest, isPlugin: boolea
         }
       : { type: "http", url, headers: Object.keys(headers).length > 0 ? headers : undefined };
     const isInPlugin = isPlugin && cwd !== undefined && !isAbsolute(cwd) && !cwd.includes("$");
-    const fields = otherKeys(given, Object.keys(SERVER_FIELDS));
+    const fields = otherKeys(given, Object.keys(schema.shape));
     return {
       name,
       id: name,

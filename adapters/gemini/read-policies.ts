@@ -14,18 +14,20 @@ import { GEMINI_NAMES, LEGACY_NAMES } from "./tools.ts";
 const SHELL = "run_shell_command";
 const optionalText = z.optional(z.string());
 const oneOrMore = z.optional(prepared((value) => (typeof value === "string" ? [value] : value), z.array(z.string())));
-const ruleSchema = z.looseObject({
-  toolName: oneOrMore,
-  mcpName: optionalText,
-  subagent: optionalText,
-  argsPattern: optionalText,
-  commandPrefix: oneOrMore,
-  commandRegex: optionalText,
-  decision: choice(["allow", "deny", "ask_user"]),
-  priority: z.optional(z.number()),
-  denyMessage: optionalText,
-  modes: oneOrMore,
-});
+const ruleSchema = z.lazy(() =>
+  z.looseObject({
+    toolName: oneOrMore,
+    mcpName: optionalText,
+    subagent: optionalText,
+    argsPattern: optionalText,
+    commandPrefix: oneOrMore,
+    commandRegex: optionalText,
+    decision: choice(["allow", "deny", "ask_user"]),
+    priority: z.optional(z.number()),
+    denyMessage: optionalText,
+    modes: oneOrMore,
+  }),
+);
 
 export interface Policy {
   file: string;

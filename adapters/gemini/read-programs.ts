@@ -18,17 +18,19 @@ const DIFFERENCES: Record<string, string[]> = {
   AfterTool: ["does not run after a call that failed"],
 };
 
-const groupsSchema = z.array(
-  z.looseObject({
-    matcher: z.optional(z.string()),
-    hooks: z.array(
-      z.looseObject({
-        command: z.string(),
-        timeout: z.optional(z.coerce.number().check(z.positive())),
-        env: stringTable,
-      }),
-    ),
-  }),
+const groupsSchema = z.lazy(() =>
+  z.array(
+    z.looseObject({
+      matcher: z.optional(z.string()),
+      hooks: z.array(
+        z.looseObject({
+          command: z.string(),
+          timeout: z.optional(z.coerce.number().check(z.positive())),
+          env: stringTable,
+        }),
+      ),
+    }),
+  ),
 );
 
 /** The model's name for one of Gemini's events. */
@@ -91,12 +93,13 @@ export function geminiHooks({ file, data }: Manifest, withPlaceholders: MapText)
     );
 }
 
-const SERVER_FIELDS = {
-  ...SERVER_BASICS,
-  httpUrl: z.optional(z.string()),
-  includeTools: z.optional(words),
-  excludeTools: z.optional(words),
-};
+const serverSchema = () =>
+  z.object({
+    ...SERVER_BASICS,
+    httpUrl: z.optional(z.string()),
+    includeTools: z.optional(words),
+    excludeTools: z.optional(words),
+  });
 
 /** `variables` are the names of the extension's settings, which each of its servers is given. */
 export function geminiServers(
@@ -106,11 +109,12 @@ export function geminiServers(
   variables: string[],
 ): Server[] {
   const { file } = table;
+  const schema = serverSchema();
   // Gemini fills in a variable with or without its braces.
   const withBraces = (value: string): string => withPlaceholders(value).replace(/\$([A-Za-z_]\w*)/g, "${$1}");
   return eachServer(reading, table, (name, given) => {
     const { type, command, args, env, cwd, url, httpUrl, headers, includeTools, excludeTools } = requireForm(
-      z.object(SERVER_FIELDS),
+      schema,
       given,
       file,
       name,
@@ -122,7 +126,7 @@ export function geminiServers(
       ? { command, args, env }
       : { type: transport, url: withBraces(address ?? ""), headers: headers && mapValues(headers, withBraces) };
     // `trust` would approve every call, which an extension cannot ask for.
-    const fields = otherKeys(given, [...Object.keys(SERVER_FIELDS), "trust"]);
+    const fields = otherKeys(given, [...Object.keys(schema.shape), "trust"]);
     const server = {
       name,
       id: name,

@@ -1,13 +1,13 @@
 // The files of a folder on disk. It records what it has read: a build's cache is made from that record, and a watcher
 // reads again only what has changed.
-import { type Dirent, readdirSync, readFileSync, realpathSync, type Stats } from "node:fs";
+import { type Dirent, readdirSync, realpathSync, type Stats } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import type { Env } from "../model/client.ts";
 import { probe } from "../model/diagnostic.ts";
 import { byText } from "../util/collections.ts";
 import type { Files } from "./files.ts";
 import { untrackedIn } from "./git.ts";
-import { eachChunk, statIfPresent } from "./system.ts";
+import { borrowFile, eachChunk, statIfPresent } from "./system.ts";
 
 export interface CachedPath {
   /** Taken before the read. Undefined if nothing was there. */
@@ -57,8 +57,7 @@ export class DiskFiles implements Files {
   }
 
   read(file: string): Buffer {
-    this.record(file);
-    return readFileSync(file);
+    return borrowFile(file, this.stat(file)?.size ?? 0);
   }
 
   readChunks(file: string, take: (bytes: Buffer) => void): void {

@@ -23,6 +23,7 @@ export interface Files {
   list(folder: string): FileEntry[];
   /** Follows links. Undefined if nothing is there. */
   stat(path: string): FileStats | undefined;
+  /** The bytes are valid until the next read. To keep them, copy them. */
   read(file: string): Buffer;
   /** Passes a file of any size to `take`, a part at a time. */
   readChunks(file: string, take: (bytes: Buffer) => void): void;

@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { closeSync, openSync, readdirSync, readFileSync, readSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { sha256 } from "../util/hash.ts";
 import { decode } from "../util/text.ts";
 
 /** Follows links. Undefined if nothing is there. */
@@ -24,11 +25,11 @@ export function realPathOf(path: string): string {
   return join(realPathOf(dirname(path)), basename(path));
 }
 
-const CHUNK_BYTES = 64 * 1024;
+/** Shared by all reads, as a buffer for each file makes a large build measurably slower: see docs/performance.md. */
+const chunk = Buffer.allocUnsafe(1024 * 1024);
 
 /** Passes a file of any size to `take`, a part at a time. Each part is valid only until the next. */
 export function eachChunk(path: string, take: (bytes: Buffer) => void): void {
-  const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
   const descriptor = openSync(path, "r");
   try {
     for (let size = readSync(descriptor, chunk); size > 0; size = readSync(descriptor, chunk))
@@ -38,8 +39,26 @@ export function eachChunk(path: string, take: (bytes: Buffer) => void): void {
   }
 }
 
-/** `take` gets the bytes too, so that a copy needs no second read. */
-export function hashFile(path: string, take?: (bytes: Buffer) => void): string {
+/** A file of known size, valid until the next read. */
+export function borrowFile(path: string, size: number): Buffer {
+  if (size >= chunk.length) return readFileSync(path);
+  const descriptor = openSync(path, "r");
+  try {
+    const read = readSync(descriptor, chunk);
+    // Another size means a short read, or a file that has changed.
+    return read === size ? chunk.subarray(0, read) : readFileSync(path);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** `take` gets the bytes too, so that a copy needs no second read. A small file of known `size` is hashed in one call. */
+export function hashFile(path: string, take?: (bytes: Buffer) => void, size = Number.POSITIVE_INFINITY): string {
+  if (size < chunk.length) {
+    const bytes = borrowFile(path, size);
+    take?.(bytes);
+    return sha256(bytes);
+  }
   const hash = createHash("sha256");
   eachChunk(path, (bytes) => {
     hash.update(bytes);

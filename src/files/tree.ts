@@ -252,7 +252,7 @@ export class SourceTree {
     const isHeld = !this.files.isOnDisk || this.held < MEMORY_FOR_FILES || mayLink || file.name.endsWith(".yaml");
     return {
       ...hashesOf(bytes),
-      bytes: isHeld ? bytes : undefined,
+      bytes: isHeld ? Buffer.from(bytes) : undefined,
       mayLink,
       isKey: holdsPrivateKey(bytes),
     };

@@ -22,12 +22,12 @@ function stageFile(file: PlannedFile, to: string, isPrivate = false): void {
     fs.writeFileSync(to, joined(file.content), isPrivate && file.isSensitive ? { mode: PRIVATE } : undefined);
     return;
   }
-  const { bytes, from, executable, hash } = file.copy;
+  const { bytes, from, size, executable, hash } = file.copy;
   // The mode is set anew, so that a read-only source does not give an output that cannot be replaced.
   const descriptor = fs.openSync(to, "w", executable ? 0o777 : 0o666);
   try {
     if (bytes) fs.writeFileSync(descriptor, bytes);
-    else if (hashFile(from, (chunk) => fs.writeFileSync(descriptor, chunk)) !== hash) {
+    else if (hashFile(from, (chunk) => fs.writeFileSync(descriptor, chunk), size) !== hash) {
       fail("file-system", "The file changed while it was being copied.", { file: from, hint: "Run again." });
     }
   } finally {
