@@ -36,7 +36,7 @@ const shared = {
 const plugins = [templates, scripts, withoutJsYaml, noticeWriter("lib/THIRD-PARTY-LICENSES.md")];
 
 /** Packages that the source loads with `require` where it needs them. The CLI has each in a file that most runs never read. */
-const LAZY_PACKAGES = ["markdown-it", "ignore"];
+const LAZY_PACKAGES = ["markdown-it", "ignore", "yaml"];
 
 const lazyPackages: Plugin = {
   name: "lazy-packages",
@@ -84,7 +84,7 @@ export default defineConfig([
   },
   ...LAZY_PACKAGES.map((name) => ({
     platform: shared.platform,
-    input: createRequire(import.meta.url).resolve(name),
+    input: name === "yaml" ? shared.resolve.alias.yaml : createRequire(import.meta.url).resolve(name),
     output: { file: `lib/cli/${name}.cjs`, format: "cjs" as const, minify: true },
   })),
   {

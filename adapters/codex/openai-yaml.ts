@@ -1,9 +1,9 @@
 // agents/openai.yaml: what Codex shows for a skill, and whether the model may choose it.
 
-import { isMap, parseDocument } from "yaml";
 import type { Draft } from "../../src/emit/draft.ts";
 import { printYaml } from "../../src/emit/print.ts";
 import type { Resource, Skill } from "../../src/model/package.ts";
+import { yaml } from "../../src/util/lazy-yaml.ts";
 import { cleanText } from "../../src/util/text.ts";
 import { OPENAI_YAML } from "./tools.ts";
 
@@ -19,6 +19,7 @@ export function addOpenAiYaml(draft: Draft, folder: string, skill: Skill, resour
   const own = resources.find(({ path }) => path === OPENAI_YAML);
   let content = printYaml({ interface: displayName && { display_name: displayName }, policy });
   if (own) {
+    const { isMap, parseDocument } = yaml();
     const document = parseDocument(cleanText(Buffer.from(own.bytes ?? []).toString()));
     const isTable = (node: unknown): boolean => node === undefined || isMap(node);
     if (

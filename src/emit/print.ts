@@ -1,6 +1,7 @@
 // Prints headers and data files, strictly.
-import { stringify } from "yaml";
+
 import type { Content } from "../util/content.ts";
+import { yaml } from "../util/lazy-yaml.ts";
 
 /** Three dashes end a header early in one client. The rest are line breaks, or invalid, to some YAML parsers. */
 const NEEDS_ESCAPE = /---|[\u007F-\u009F\u2028\u2029\uFEFF\uFFFE\uFFFF]/g;
@@ -32,7 +33,8 @@ function isPlain(value: unknown): boolean {
 
 function printField(key: string, value: unknown): string {
   const isPlainKey = key.length < 100 && isPlain(key);
-  if (isPlainKey && isPlain(value)) return `${key}: ${value}\n`;
+  if (isPlainKey && (isPlain(value) || typeof value === "boolean")) return `${key}: ${value}\n`;
+  const { stringify } = yaml();
   const json = JSON.stringify([key, value]);
   if (json.search(NEEDS_ESCAPE) < 0 && !json.includes("\\")) return stringify({ [key]: value }, OPTIONS);
   const defaultKeyType = isPlainKey && typeof value === "string" ? "PLAIN" : null;

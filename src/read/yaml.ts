@@ -1,6 +1,6 @@
-import { isMap, isScalar, parseDocument, visit } from "yaml";
 import { LIMITS } from "../model/limits.ts";
 import { isRecord } from "../util/collections.ts";
+import { yaml } from "../util/lazy-yaml.ts";
 import { lineAt } from "../util/text.ts";
 
 export type ParsedYaml =
@@ -13,6 +13,7 @@ function isTooDeep(value: unknown, depth = 0): boolean {
 
 /** Parses YAML. A number that would print differently, such as 1.10 or 007, stays the text that was typed. */
 export function parseYaml(text: string): ParsedYaml {
+  const { isMap, isScalar, parseDocument, visit } = yaml();
   const tooDeep = { problem: `It is nested more than ${LIMITS.depth} deep`, line: 1, isLimit: true };
   try {
     const document = parseDocument(text, { prettyErrors: false, merge: true, logLevel: "silent" });
