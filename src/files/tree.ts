@@ -62,7 +62,8 @@ const NEVER_READ = new Set([".git", "node_modules", "__pycache__", ".DS_Store", 
 /** The config is read wherever it is, as it says what else to read. */
 const CONFIG_NAME = /^skillc\.ya?ml$/;
 const SMALL_FILE = 256 * 1024;
-const MEMORY_FOR_FILES = 4 * 1024 * 1024;
+/** Files are held up to this much in all. Each later one is read again for every target. */
+const MEMORY_FOR_FILES = 16 * 1024 * 1024;
 
 /** The view of a source that the rest of skillc gets: sorted, and without what must not ship. */
 export class SourceTree {
