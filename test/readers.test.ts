@@ -575,6 +575,12 @@ describe("several manifests", () => {
     expect(split(files["gemini/.gemini/agents/helper.md"]).header.tools).toEqual(["read_file"]);
   });
 
+  test("a port may name the usual folder of skills where there is none", async () => {
+    expect(
+      (await compile({ ...claudePlugin, ...codexPlugin({ skills: "./skills/" }), "commands/go.md": "Go" })).codes,
+    ).toEqual([]);
+  });
+
   test("a malformed port is a warning, and the leader still builds", async () => {
     const result = await compile({ ...source, ".codex-plugin/plugin.json": "{" }, { targets: ["claude"] });
     expect([result.ok, messagesOf(result)]).toEqual([

@@ -83,17 +83,16 @@ function readPlugin(reading: Reading, { folder, leader }: ReadRequest, manifest:
     const found = tablesOf(reading, folder.path, isStated ? undefined : USUAL[key], key, [manifest]);
     return isStated || found.length > 0 ? found : undefined;
   };
-  const listed = (key: string): Node[] => [
-    ...foldersAt(reading, folder, key),
-    ...listedIn(reading, folder, manifest, key),
-  ];
+  // Manifests name the usual folder whether or not the plugin has skills.
+  const otherPaths = valuesOf(manifest, "skills").filter((path) => !/^(\.\/)?skills\/?$/.test(String(path)));
+  const listed = listedIn(reading, folder, { ...manifest, data: { skills: otherPaths } }, "skills");
   // Codex turns Markdown commands of the default format into skills, unless the manifest lists none.
   const commands =
     manifest.data.commands === undefined
       ? foldersAt(reading, folder, "commands")
       : listedIn(reading, folder, manifest, "commands");
   const found = (): Found[] => [
-    ...findSkillsIn(reading, folder, listed("skills")),
+    ...findSkillsIn(reading, folder, [...foldersAt(reading, folder, "skills"), ...listed]),
     ...commands.flatMap((start) => findMarkdown(reading.tree, start, "command")),
     ...foldersAt(reading, folder, "agents").flatMap((start) => findMarkdown(reading.tree, start, "agent")),
     ...findAgents(reading, folder),
@@ -109,13 +108,7 @@ function readPlugin(reading: Reading, { folder, leader }: ReadRequest, manifest:
   const listing = { interface: manifest.data.interface };
   return {
     // A port may list a folder of skills of its own.
-    found: isLeader
-      ? found()
-      : findSkillsIn(
-          reading,
-          folder,
-          listedIn(reading, folder, manifest, "skills").filter(({ path }) => path !== child(folder.path, "skills")),
-        ),
+    found: isLeader ? found() : findSkillsIn(reading, folder, listed),
     hooks: tables("hooks")?.flatMap((table) => codexHooks(isLeader ? table : withoutOtherEvents(table))),
     servers: tables("mcpServers")?.flatMap((table) => codexServers(reading, table, true)),
     native: {
