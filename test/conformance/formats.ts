@@ -241,7 +241,6 @@ export const FORMAT_CASES = [
             type: "stdio",
             command: "node",
             args: ["server/start.mjs", "MARK-AS${UNSET:-FILLED}"],
-            env: { PROBE_TOKEN: "MARK-TOKEN" },
           },
         },
       }),
