@@ -3,7 +3,7 @@ import { PACKAGE_DIR } from "../body/commands.ts";
 import type { TranslatedHook } from "../bridge/translator.ts";
 import type { HookProgram } from "../bridge/types.ts";
 import type { Hook, NativeHook, Package, Resource } from "../model/package.ts";
-import { uniqueBy } from "../util/collections.ts";
+import { mapValues, uniqueBy } from "../util/collections.ts";
 import { generatedFile } from "../util/generated.ts";
 import { sha256 } from "../util/hash.ts";
 import type { Draft } from "./draft.ts";
@@ -39,9 +39,7 @@ function reportUnmatched(draft: Draft, pkg: Package, { file }: Hook, { event, un
 function translated(pkg: Package, hook: Hook, native: NativeHook): { hook: Hook; description: Resource } {
   const { event, matcher, format, rules, env } = native;
   const script = rules ? undefined : hookProgram(hook);
-  const program =
-    script &&
-    ({ ...script, shell: "system", env: env && JSON.parse(withVariables(JSON.stringify(env))) } as HookProgram);
+  const program = script && ({ ...script, shell: "system", env: env && mapValues(env, withVariables) } as HookProgram);
   const content = printJson({ package: pkg.name, event, matcher, program, rules } satisfies TranslatedHook);
   const key = `${event}-${sha256(content).slice(0, 12)}`;
   const handler = {
