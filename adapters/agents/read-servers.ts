@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import * as z from "zod/mini";
 import { DATA_DIR, mapServer, PACKAGE_DIR } from "../../src/body/commands.ts";
 import { attemptOptional, fail } from "../../src/model/diagnostic.ts";
-import type { Server } from "../../src/model/package.ts";
+import type { Server } from "../../src/model/programs.ts";
 import { eachServer, requireForm } from "../../src/read/components.ts";
 import { readManifest } from "../../src/read/manifests.ts";
 import type { Reading } from "../../src/read/reader.ts";

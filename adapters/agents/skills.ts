@@ -2,7 +2,7 @@ import { printBody } from "../../src/body/print.ts";
 import type { Draft } from "../../src/emit/draft.ts";
 import { carriedFields, copyFiles, foldersAt, fullDescription, hideInnerSkills } from "../../src/emit/folder.ts";
 import { printMarkdown } from "../../src/emit/print.ts";
-import type { Skill } from "../../src/model/package.ts";
+import type { Skill } from "../../src/model/skill.ts";
 import { defined, mapValues } from "../../src/util/collections.ts";
 import { child } from "../../src/util/paths.ts";
 

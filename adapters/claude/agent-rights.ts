@@ -1,7 +1,7 @@
 // Claude Code ignores a subagent's `permissionMode`, `mcpServers` and `hooks` in a plugin, and honours them in a
 // `.claude` folder. A loose install keeps those that restrict, so that it grants no more than the plugin would.
 import type { Draft } from "../../src/emit/draft.ts";
-import type { Skill } from "../../src/model/package.ts";
+import type { Skill } from "../../src/model/skill.ts";
 import type { PackagePaths } from "./paths.ts";
 
 const RESTRICTING_MODES = ["plan", "dontask"];

@@ -5,7 +5,7 @@ import { type Anchor, isGuard } from "../../src/emit/bridge.ts";
 import type { Draft } from "../../src/emit/draft.ts";
 import { clientTimeout, type HookGroup, hookProgram } from "../../src/emit/hooks.ts";
 import { needsBridge, renameServerTools, reportServerExtras, serverProgram } from "../../src/emit/servers.ts";
-import type { Hook, HookHandler, Server } from "../../src/model/package.ts";
+import type { Hook, HookHandler, Server } from "../../src/model/programs.ts";
 import { defined } from "../../src/util/collections.ts";
 import { pluginName } from "./names.ts";
 import { type PackagePaths, qualified } from "./paths.ts";

@@ -1,25 +1,20 @@
 // Claude Code's plugin layout, and its `.claude` folder. A folder with no manifest at all is read in this layout too.
 import type { Node } from "../../src/files/tree.ts";
 import { probe } from "../../src/model/diagnostic.ts";
-import { projectOf, reportContext, reportSettings, withoutSwitchedOff } from "../../src/read/client-folder.ts";
-import { fromClientFolder } from "../../src/read/client-paths.ts";
-import { eachServer, hooksIn, serversIn, tableAt, tablesOf } from "../../src/read/components.ts";
+import { reportSettings } from "../../src/read/client-folder.ts";
+import { hooksIn, serversIn, tablesOf } from "../../src/read/components.ts";
 import { findMarkdown, findSkills, kindOfFolder } from "../../src/read/discover.ts";
 import { foldersAt, listedIn, skillsFrom } from "../../src/read/layout.ts";
 import { type Manifest, readManifest, valuesOf } from "../../src/read/manifests.ts";
 import type { Components, DefaultReader, Found, Reading, ReadRequest } from "../../src/read/reader.ts";
-import { isRecord, listAt, valueAt } from "../../src/util/collections.ts";
 import { child } from "../../src/util/paths.ts";
+import { withProjectParts } from "./read-project.ts";
 import { syntax, withPlaceholders } from "./source-syntax.ts";
 
 const MANIFESTS = [".claude-plugin/plugin.json", "plugin.json"];
 /** The components of a plugin that only Claude Code has. */
 const OWN_FIELDS = ["lspServers", "userConfig", "channels", "outputStyles", "dependencies"];
 const OWN_PATHS = ["bin", ".lsp.json", "output-styles", "monitors", "settings.json"];
-const FOLDER_SPELLINGS = {
-  name: ".claude",
-  project: /\$\{CLAUDE_PROJECT_DIR(?::-[^{}]*)?\}|\$CLAUDE_PROJECT_DIR\b/,
-};
 
 function discover(reading: Reading, { folder: home, manifest, entry }: ReadRequest): Found[] {
   const { tree } = reading;
@@ -43,42 +38,6 @@ function discover(reading: Reading, { folder: home, manifest, entry }: ReadReque
       (start) => findMarkdown(tree, start, kind),
     );
   return [...skills, ...markdown("commands", "command"), ...markdown("agents", "agent"), ...readyMade];
-}
-
-/** A project keeps its hooks in its settings, and its servers beside the `.claude` folder. */
-function withProjectParts(reading: Reading, folder: Node, components: Components): Components {
-  const file = child(folder.path, "settings.json");
-  const data = readManifest(reading.tree, file)?.data ?? {};
-  const project = projectOf(folder);
-  const tables = project === undefined ? [] : tableAt(reading.tree, child(project, ".mcp.json"), "mcpServers");
-  const { hooks, servers } = fromClientFolder(reading, folder, FOLDER_SPELLINGS, {
-    hooks: isRecord(data.hooks) && !data.disableAllHooks ? hooksIn({ file, data: data.hooks }, withPlaceholders) : [],
-    servers: tables.flatMap((table) =>
-      eachServer(
-        reading,
-        table,
-        (name, server) => serversIn({ ...table, data: { [name]: server } }, withPlaceholders)[0],
-      ),
-    ),
-  });
-  // A hook or a server may depend on the variables of `env`.
-  reportSettings(reading, { file, data }, [
-    "permissions",
-    "sandbox",
-    ...(hooks.length + servers.length > 0 ? ["env"] : []),
-  ]);
-  reportContext(reading, folder, ["CLAUDE.md", "rules", "output-styles"], ["CLAUDE.md"]);
-  const all = {
-    ...components,
-    hooks: [...(components.hooks ?? []), ...hooks],
-    servers: [...(components.servers ?? []), ...servers],
-  };
-  return withoutSwitchedOff(reading, file, all, {
-    // A skill that the settings keep from the model must not reach it in another client.
-    document: (kind, name) =>
-      kind !== "agent" && /^(off|user-invocable-only)$/.test(String(valueAt(data, ["skillOverrides", name]))),
-    server: (name) => listAt(data, "disabledMcpjsonServers").includes(name),
-  });
 }
 
 function read(reading: Reading, request: ReadRequest): Components {

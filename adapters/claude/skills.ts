@@ -6,13 +6,14 @@ import { hooksObject } from "../../src/emit/hooks.ts";
 import { printMarkdown } from "../../src/emit/print.ts";
 import { modelFor } from "../../src/emit/restrictions.ts";
 import { withoutPluginName } from "../../src/emit/servers.ts";
-import type { Skill } from "../../src/model/package.ts";
+import type { Skill } from "../../src/model/skill.ts";
 import { namesOf } from "../../src/normalize/duplicates.ts";
 import { unique } from "../../src/util/collections.ts";
 import { child } from "../../src/util/paths.ts";
 import { withPluginRights } from "./agent-rights.ts";
 import { filesPhrase, type PackagePaths, qualified } from "./paths.ts";
 import { hookGroups, withOutputNames } from "./programs.ts";
+import { reportSnippets } from "./snippets.ts";
 import { syntaxFor } from "./syntax.ts";
 
 function headerOf(draft: Draft, skill: Skill, paths: PackagePaths): Record<string, unknown> {
@@ -73,14 +74,7 @@ function slashIn({ plugin, pkg }: PackagePaths, { slash, native }: Skill): strin
 export function addSkill(draft: Draft, skill: Skill, paths: PackagePaths): void {
   const { id, file } = skill;
   const slash = slashIn(paths, skill);
-  if (segmentsOf(skill).some((segment) => segment.kind === "shell" && segment.quotesInput))
-    draft.reportOn(
-      skill,
-      "",
-      "emulated",
-      "Claude Code does not ask before a snippet: unless it only reads, or a rule allows it, the whole command fails. A snippet that holds the input, or stands inside quotes, is left for the model to run.",
-      { severity: "warning", hint: "Tell Claude Code's users which commands to allow." },
-    );
+  reportSnippets(draft, skill);
   const header = headerOf(draft, skill, paths);
   const folder = `skills/${id}`;
   const commandPath = child(paths.folder, `commands/${slash?.replaceAll(":", "/")}.md`);

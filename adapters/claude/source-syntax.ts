@@ -2,7 +2,7 @@
 import { PACKAGE_DIR, SKILL_DIR } from "../../src/body/commands.ts";
 import { text } from "../../src/body/segments.ts";
 import type { BodyTraits, Enclosure, SourceSyntax, Span, Spelled } from "../../src/body/source-syntax.ts";
-import type { Segment } from "../../src/model/package.ts";
+import type { Segment } from "../../src/model/segment.ts";
 
 export const SPELLINGS: Record<string, Spelled> = {
   "${CLAUDE_SKILL_DIR}": "skillDir",

@@ -1,7 +1,9 @@
 // What Claude Code substitutes in a body, and how to stop it.
 
 import { type Folder, type SegmentOf, type Syntax, snippet } from "../../src/body/print.ts";
-import type { ContextName, Skill } from "../../src/model/package.ts";
+import type { ContextName } from "../../src/model/segment.ts";
+import type { Skill } from "../../src/model/skill.ts";
+import { spaceAfter, tolerantSnippet } from "./snippets.ts";
 import { SPELLINGS } from "./source-syntax.ts";
 
 /** Invisible. It breaks up a placeholder in the few places where no backslash can. */
@@ -23,20 +25,6 @@ function escapeText(text: string, names: string[]): string {
       return backslashes.length > 1 && backslashes.length % 2 === 1 ? match : match + JOINER;
     },
   );
-}
-
-/** A snippet and a mention of a file count only after a space. One can be added after a bracket or a colon, and nowhere else. */
-function spaceAfter(before: string): string | undefined {
-  const last = before.slice(-1);
-  return last.trim() === "" ? "" : /[(:]/.test(last) ? " " : undefined;
-}
-
-/** A snippet of a client that quotes the input, and that goes on if the command fails. Claude Code does neither. */
-function tolerantSnippet(segment: SegmentOf<"shell">, command: string, before: string): string | undefined {
-  const space = spaceAfter(before);
-  const isPlain =
-    !segment.fenced && !/#|[;&|\\]\s*$/.test(command) && !segment.parts.some(({ kind }) => kind === "input");
-  return isPlain && space !== undefined ? space + snippet(segment, `${command} || true`) : undefined;
 }
 
 function mention(path: string, { parts }: SegmentOf<"include">, before: string): string | undefined {

@@ -10,7 +10,7 @@ import type { Draft } from "../../src/emit/draft.ts";
 import { copyFiles, foldersAt, fullDescription } from "../../src/emit/folder.ts";
 import { modelFor, reportAgentLosses, toolLimitOf } from "../../src/emit/restrictions.ts";
 import { printToml } from "../../src/emit/toml.ts";
-import type { Skill } from "../../src/model/package.ts";
+import type { Skill } from "../../src/model/skill.ts";
 import { LIMITED_ROLE, type LimitedAgent } from "./limits.ts";
 import { phraseFor } from "./paths.ts";
 import { READER_NAMES } from "./reading.ts";

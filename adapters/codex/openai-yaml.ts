@@ -2,7 +2,8 @@
 
 import type { Draft } from "../../src/emit/draft.ts";
 import { printYaml } from "../../src/emit/print.ts";
-import type { Resource, Skill } from "../../src/model/package.ts";
+import type { Resource } from "../../src/model/resource.ts";
+import type { Skill } from "../../src/model/skill.ts";
 import { yaml } from "../../src/util/lazy-yaml.ts";
 import { cleanText } from "../../src/util/text.ts";
 import { OPENAI_YAML } from "./tools.ts";

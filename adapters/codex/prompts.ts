@@ -3,7 +3,7 @@ import { printBody } from "../../src/body/print.ts";
 import type { Draft } from "../../src/emit/draft.ts";
 import { foldersAt } from "../../src/emit/folder.ts";
 import { printMarkdown } from "../../src/emit/print.ts";
-import type { Skill } from "../../src/model/package.ts";
+import type { Skill } from "../../src/model/skill.ts";
 import { oneLine } from "../../src/util/wording.ts";
 import { phraseFor } from "./paths.ts";
 

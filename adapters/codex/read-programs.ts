@@ -5,7 +5,7 @@ import { DATA_DIR, mapHandler, PACKAGE_DIR } from "../../src/body/commands.ts";
 import { matches, TOOL_EVENTS } from "../../src/bridge/match.ts";
 import { fail } from "../../src/model/diagnostic.ts";
 import { flag, words } from "../../src/model/forms.ts";
-import type { Hook, Server } from "../../src/model/package.ts";
+import type { Hook, Server } from "../../src/model/programs.ts";
 import {
   coveringMatcher,
   eachServer,

@@ -1,6 +1,6 @@
 import type { Node, SourceTree } from "../../src/files/tree.ts";
 import { diagnostic, probe } from "../../src/model/diagnostic.ts";
-import type { Resource } from "../../src/model/package.ts";
+import type { Resource } from "../../src/model/resource.ts";
 import { METADATA } from "../../src/model/schemas.ts";
 import {
   reportContext,

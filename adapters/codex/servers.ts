@@ -2,7 +2,8 @@ import type { Bridge } from "../../src/emit/bridge.ts";
 import type { Draft } from "../../src/emit/draft.ts";
 import { reportServerExtras, serverProgram, variablesOf } from "../../src/emit/servers.ts";
 import type { PackageOutput } from "../../src/emit/target.ts";
-import type { Package, Server } from "../../src/model/package.ts";
+import type { Package } from "../../src/model/package.ts";
+import type { Server } from "../../src/model/programs.ts";
 import { defined } from "../../src/util/collections.ts";
 import { serverAnchorOf } from "./paths.ts";
 

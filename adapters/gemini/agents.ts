@@ -7,7 +7,8 @@ import { copyFiles, foldersAt, fullDescription, hasFiles } from "../../src/emit/
 import { printMarkdown } from "../../src/emit/print.ts";
 import { modelFor, reportAgentLosses, toolLimitOf } from "../../src/emit/restrictions.ts";
 import { renameServerTools, withoutPluginName } from "../../src/emit/servers.ts";
-import type { Package, Skill } from "../../src/model/package.ts";
+import type { Package } from "../../src/model/package.ts";
+import type { Skill } from "../../src/model/skill.ts";
 import { type OutputPaths, openFolder } from "./paths.ts";
 import { HOOKS, serverName } from "./tools.ts";
 

@@ -3,7 +3,7 @@ import { isExample } from "../../src/body/segments.ts";
 import type { Draft } from "../../src/emit/draft.ts";
 import { foldersAt } from "../../src/emit/folder.ts";
 import { printToml } from "../../src/emit/toml.ts";
-import type { Skill } from "../../src/model/package.ts";
+import type { Skill } from "../../src/model/skill.ts";
 import { oneLine } from "../../src/util/wording.ts";
 import type { OutputPaths } from "./paths.ts";
 

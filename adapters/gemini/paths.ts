@@ -1,7 +1,7 @@
 import type { Anchor } from "../../src/emit/bridge.ts";
 import type { Draft } from "../../src/emit/draft.ts";
 import type { PlanRequest } from "../../src/model/adapter.ts";
-import type { Skill } from "../../src/model/package.ts";
+import type { Skill } from "../../src/model/skill.ts";
 import { nativePartsOf } from "../../src/util/variants.ts";
 
 /** Where things go in one layout, and how text and settings name them. */

@@ -7,7 +7,7 @@ import { bridgeHooks } from "../../src/emit/hook-reports.ts";
 import { clientTimeout, type HookGroup } from "../../src/emit/hooks.ts";
 import { isOwnHook, ownHookGroup } from "../../src/emit/own-hooks.ts";
 import { needsBridge, reportServerExtras, serverProgram, textsOf, variablesOf } from "../../src/emit/servers.ts";
-import type { Hook, Server } from "../../src/model/package.ts";
+import type { Hook, Server } from "../../src/model/programs.ts";
 import { canonical, defined, uniqueBy } from "../../src/util/collections.ts";
 import { DIFFERENCES } from "./hook-differences.ts";
 import type { OutputPaths } from "./paths.ts";

@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import { fail } from "../../src/model/diagnostic.ts";
 import { choice, prepared } from "../../src/model/forms.ts";
-import type { Hook } from "../../src/model/package.ts";
+import type { Hook } from "../../src/model/programs.ts";
 import { parseTool } from "../../src/model/tools.ts";
 import { requireForm } from "../../src/read/components.ts";
 import { parseSourceToml } from "../../src/read/toml.ts";

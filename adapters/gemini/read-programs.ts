@@ -4,7 +4,7 @@ import * as z from "zod/mini";
 import { type MapText, mapServer, PROJECT_DIR } from "../../src/body/commands.ts";
 import { fail } from "../../src/model/diagnostic.ts";
 import { words } from "../../src/model/forms.ts";
-import type { Hook, Server } from "../../src/model/package.ts";
+import type { Hook, Server } from "../../src/model/programs.ts";
 import { coveringMatcher, eachServer, requireForm, SERVER_BASICS, stringTable } from "../../src/read/components.ts";
 import type { Manifest } from "../../src/read/manifests.ts";
 import type { Reading } from "../../src/read/reader.ts";

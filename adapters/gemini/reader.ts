@@ -3,7 +3,7 @@
 import * as z from "zod/mini";
 import type { Node } from "../../src/files/tree.ts";
 import { diagnostic, probe } from "../../src/model/diagnostic.ts";
-import type { Hook, Server } from "../../src/model/package.ts";
+import type { Hook, Server } from "../../src/model/programs.ts";
 import { METADATA } from "../../src/model/schemas.ts";
 import {
   projectOf,

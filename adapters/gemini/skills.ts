@@ -5,7 +5,7 @@ import { carriedFields, copyFiles, foldersAt, fullDescription, hasFiles } from "
 import { toolFilterOf } from "../../src/emit/hooks.ts";
 import { printMarkdown } from "../../src/emit/print.ts";
 import { printToml } from "../../src/emit/toml.ts";
-import type { Skill } from "../../src/model/package.ts";
+import type { Skill } from "../../src/model/skill.ts";
 import { estimateTokens } from "../../src/util/tokens.ts";
 import { allHooks } from "../../src/util/variants.ts";
 import { count } from "../../src/util/wording.ts";

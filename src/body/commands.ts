@@ -1,6 +1,6 @@
 // The folders in a hook's or a server's command, and in a tool's scope. A shell has to parse a command as a whole, so
 // it stays a string, with skillc's own placeholders in it.
-import type { HookHandler, Server } from "../model/package.ts";
+import type { HookHandler, Server } from "../model/programs.ts";
 import { mapValues } from "../util/collections.ts";
 import { pathAfter } from "./segments.ts";
 

@@ -1,7 +1,7 @@
 // Parses a body into segments, once. The neutral forms are here, and a reader's syntax gives those of its format.
 import { posix } from "node:path";
 import { fail, type Position } from "../model/diagnostic.ts";
-import type { Segment } from "../model/package.ts";
+import type { Segment } from "../model/segment.ts";
 import { escapeRegExp, lineFinder } from "../util/text.ts";
 import { codeFinder } from "./code.ts";
 import { mapSegments, pathAfter, text } from "./segments.ts";

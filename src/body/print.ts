@@ -2,7 +2,8 @@
 
 import legend from "../../templates/legend.hbs";
 import stepList from "../../templates/steps.hbs";
-import type { ContextName, Orchestration, Segment, Skill } from "../model/package.ts";
+import type { ContextName, Segment } from "../model/segment.ts";
+import type { Orchestration, Skill } from "../model/skill.ts";
 import { uniqueBy } from "../util/collections.ts";
 import { oneLine } from "../util/wording.ts";
 import { isExample } from "./segments.ts";

@@ -1,4 +1,5 @@
-import type { Segment, Skill } from "../model/package.ts";
+import type { Segment } from "../model/segment.ts";
+import type { Skill } from "../model/skill.ts";
 
 /** Every segment, with those inside others. */
 export function allSegments(segments: Segment[], into?: Segment[]): Segment[] {

@@ -1,6 +1,6 @@
 // How a source format spells its placeholders. Each reader gives one of these to `parseBody`.
 import type { Position } from "../model/diagnostic.ts";
-import type { ContextName, Segment } from "../model/package.ts";
+import type { ContextName, Segment } from "../model/segment.ts";
 
 /** What a fixed spelling stands for. */
 export type Spelled = "skillDir" | "packageDir" | ContextName;

@@ -2,7 +2,8 @@
 import conditions from "../bridge/conditions.ts?bundle";
 import type { BridgeConfig, HookProgram, OwnProgram, Program } from "../bridge/types.ts";
 import type { PlanRequest } from "../model/adapter.ts";
-import type { Package, Skill } from "../model/package.ts";
+import type { Package } from "../model/package.ts";
+import type { Skill } from "../model/skill.ts";
 import { sha256 } from "../util/hash.ts";
 import { child } from "../util/paths.ts";
 import { allHooks } from "../util/variants.ts";

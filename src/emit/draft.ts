@@ -3,8 +3,11 @@ import type { PlanRequest } from "../model/adapter.ts";
 import type { Code } from "../model/catalogue.ts";
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import { FEATURES, type Feature, type SupportTable } from "../model/features.ts";
-import type { NativeFields, NativeParts, Package, Resource, Skill } from "../model/package.ts";
+import type { NativeParts, Package } from "../model/package.ts";
 import { type Exposure, emptyPlan, type Plan } from "../model/plan.ts";
+import type { NativeFields } from "../model/programs.ts";
+import type { Resource } from "../model/resource.ts";
+import type { Skill } from "../model/skill.ts";
 import type { Content } from "../util/content.ts";
 import { child } from "../util/paths.ts";
 

@@ -1,7 +1,8 @@
 // A skill's folder, for the clients that follow the Agent Skills layout.
 
 import type { Syntax } from "../body/print.ts";
-import type { Resource, Skill } from "../model/package.ts";
+import type { Resource } from "../model/resource.ts";
+import type { Skill } from "../model/skill.ts";
 import { oneLine } from "../util/wording.ts";
 import type { Draft } from "./draft.ts";
 

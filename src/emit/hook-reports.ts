@@ -4,7 +4,7 @@ import { namesOfMatcher } from "../bridge/match.ts";
 import { isPayloadField, type PayloadField, type ProtocolWord } from "../bridge/protocol-words.ts";
 import { ENV_FILE_VARIABLE } from "../bridge/variables.ts";
 import type { Severity } from "../model/catalogue.ts";
-import type { Hook } from "../model/package.ts";
+import type { Hook } from "../model/programs.ts";
 import { TOOL_RISKS } from "../model/tools.ts";
 import { unique } from "../util/collections.ts";
 import type { Draft } from "./draft.ts";

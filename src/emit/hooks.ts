@@ -1,7 +1,7 @@
 // Hooks for a client that runs them through the bridge.
 import { matches, matchesAll, namesOfMatcher, TOOL_EVENTS } from "../bridge/match.ts";
 import type { HookProgram } from "../bridge/types.ts";
-import type { Hook } from "../model/package.ts";
+import type { Hook } from "../model/programs.ts";
 import { parseTool } from "../model/tools.ts";
 import { groupBy } from "../util/collections.ts";
 import type { Draft } from "./draft.ts";

@@ -3,8 +3,10 @@
 import { PACKAGE_DIR } from "../body/commands.ts";
 import { printBody, type Syntax } from "../body/print.ts";
 import { asciiJson } from "../bridge/ascii.ts";
-import type { Hook, Instructions, Package, Resource } from "../model/package.ts";
+import type { Instructions, Package } from "../model/package.ts";
 import { BLOCK_MARKER } from "../model/plan.ts";
+import type { Hook } from "../model/programs.ts";
+import type { Resource } from "../model/resource.ts";
 import { uniqueBy } from "../util/collections.ts";
 import { generatedFile } from "../util/generated.ts";
 import { count } from "../util/wording.ts";

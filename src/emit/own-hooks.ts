@@ -1,5 +1,5 @@
 // Hooks that were written for this very client. It gets them as they were.
-import type { Hook, NativeHook } from "../model/package.ts";
+import type { Hook, NativeHook } from "../model/programs.ts";
 import { defined, mapValues } from "../util/collections.ts";
 import type { Anchor, Bridge } from "./bridge.ts";
 import type { HookGroup } from "./hooks.ts";

@@ -3,7 +3,8 @@
 import type { SyntaxNode } from "unbash";
 import { walkShell } from "../bridge/shell-syntax.ts";
 import { FOLDER_VARIABLES } from "../bridge/variables.ts";
-import type { Hook, Package } from "../model/package.ts";
+import type { Package } from "../model/package.ts";
+import type { Hook } from "../model/programs.ts";
 import { mapHooks } from "../util/variants.ts";
 
 const FOLDER = new RegExp(

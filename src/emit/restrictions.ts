@@ -2,7 +2,10 @@
 import delegate from "../../templates/delegate.hbs";
 import { text } from "../body/segments.ts";
 import type { ToolLimit } from "../bridge/types.ts";
-import type { Hook, Package, Segment, Skill } from "../model/package.ts";
+import type { Package } from "../model/package.ts";
+import type { Hook } from "../model/programs.ts";
+import type { Segment } from "../model/segment.ts";
+import type { Skill } from "../model/skill.ts";
 import { parseTool, WRITING_TOOLS } from "../model/tools.ts";
 import { idOf } from "../util/ids.ts";
 import type { Draft } from "./draft.ts";

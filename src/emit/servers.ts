@@ -3,7 +3,8 @@
 import { pluginServersIn } from "../bridge/protocol-words.ts";
 import type { PlainProgram } from "../bridge/types.ts";
 import { FOLDER_VARIABLES, VARIABLE } from "../bridge/variables.ts";
-import type { Package, Server } from "../model/package.ts";
+import type { Package } from "../model/package.ts";
+import type { Server } from "../model/programs.ts";
 import { unique } from "../util/collections.ts";
 import { allHooks } from "../util/variants.ts";
 import type { Draft } from "./draft.ts";

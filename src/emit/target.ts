@@ -1,7 +1,9 @@
 // What an adapter gives, to write for its client: tables, and small printers that the one loop calls.
 import type { Layout, Listing, PlanRequest, Published, Usage } from "../model/adapter.ts";
 import type { SupportTable } from "../model/features.ts";
-import type { Hook, Instructions, Package, Server, Skill } from "../model/package.ts";
+import type { Instructions, Package } from "../model/package.ts";
+import type { Hook, Server } from "../model/programs.ts";
+import type { Skill } from "../model/skill.ts";
 import type { Namespaces } from "../resolve/target.ts";
 import type { Bridge } from "./bridge.ts";
 import type { Draft } from "./draft.ts";

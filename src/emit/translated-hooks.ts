@@ -2,7 +2,9 @@
 import { PACKAGE_DIR } from "../body/commands.ts";
 import type { TranslatedHook } from "../bridge/translator.ts";
 import type { HookProgram } from "../bridge/types.ts";
-import type { Hook, NativeHook, Package, Resource } from "../model/package.ts";
+import type { Package } from "../model/package.ts";
+import type { Hook, NativeHook } from "../model/programs.ts";
+import type { Resource } from "../model/resource.ts";
 import { mapValues, uniqueBy } from "../util/collections.ts";
 import { generatedFile } from "../util/generated.ts";
 import { sha256 } from "../util/hash.ts";

@@ -1,7 +1,8 @@
 // Every client starts a hook or a server with the bridge's variables set. They take the place of skillc's placeholders.
 import { DATA_DIR, mapHandler, mapServer, PACKAGE_DIR, PROJECT_DIR, SKILL_DIR } from "../body/commands.ts";
 import { FOLDER_VARIABLES } from "../bridge/variables.ts";
-import type { Package, Skill } from "../model/package.ts";
+import type { Package } from "../model/package.ts";
+import type { Skill } from "../model/skill.ts";
 import { mapHooks } from "../util/variants.ts";
 
 const VARIABLES = [

@@ -3,7 +3,9 @@
 import { hyphenatedNamesIn, pluginServersIn, protocolWordsIn } from "../bridge/protocol-words.ts";
 import type { Node, SourceTree } from "../files/tree.ts";
 import { type Diagnostic, diagnostic, probe } from "../model/diagnostic.ts";
-import type { Hook, HookHandler, Package, Resource, ServerConfig } from "../model/package.ts";
+import type { Package } from "../model/package.ts";
+import type { Hook, HookHandler, ServerConfig } from "../model/programs.ts";
+import type { Resource } from "../model/resource.ts";
 import { readManifest } from "../read/manifests.ts";
 import { isRecord, unique } from "../util/collections.ts";
 import { generatedFile } from "../util/generated.ts";

@@ -4,7 +4,8 @@ import { posix } from "node:path";
 import { PACKAGE_DIR, packagePathsIn } from "../body/commands.ts";
 import type { SourceTree } from "../files/tree.ts";
 import { type Diagnostic, diagnostic, fail, type Position } from "../model/diagnostic.ts";
-import type { Hook, HookHandler, Package, ServerConfig } from "../model/package.ts";
+import type { Package } from "../model/package.ts";
+import type { Hook, HookHandler, ServerConfig } from "../model/programs.ts";
 import { child } from "../util/paths.ts";
 import { mapHooks } from "../util/variants.ts";
 

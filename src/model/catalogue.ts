@@ -59,6 +59,11 @@ export const CATALOGUE = {
     "A part of the source is not built: a remote marketplace entry, or something that the package's manifest does not load.",
     "Build a remote entry as a source of its own. List a skill to include it.",
   ],
+  "empty-package": [
+    "warning",
+    "A package holds no skill, command, subagent, hook or server.",
+    "Correct the paths in its manifest or its marketplace entry, or remove it.",
+  ],
   "path-missing": ["warning", "A manifest names a path that is not in the source.", "Correct the path, or remove it."],
 
   // Normalizing
@@ -91,6 +96,11 @@ export const CATALOGUE = {
     "Shorten it, with the trigger words first.",
   ],
   "duplicate-id": ["error", "Two different items of one package have one name.", "Rename one of them."],
+  "id-suffixed": [
+    "warning",
+    "Two names differ, but give one id. The later one gets a number.",
+    "Rename one of them to choose the name yourself.",
+  ],
   "duplicate-skill": [
     "warning",
     "One skill is reached twice, and is built once.",
@@ -139,6 +149,11 @@ export const CATALOGUE = {
     "warning",
     "A skill links to one that is not built beside it.",
     "Give both skills the same providers, or put the link in a `skillc:only` block.",
+  ],
+  untranslated: [
+    "warning",
+    "A text has a name, a path or a word of one client that leads nowhere in the target.",
+    "Put the passage in a `skillc:only` block, or use `{{skill_dir}}` and the names of the package.",
   ],
   "needs-trust": [
     "warning",

@@ -1,7 +1,8 @@
 import { byText } from "../util/collections.ts";
 import { type Content, joined } from "../util/content.ts";
 import type { Diagnostic } from "./diagnostic.ts";
-import type { Resource, Skill } from "./package.ts";
+import type { Resource } from "./resource.ts";
+import type { Skill } from "./skill.ts";
 
 interface Owned {
   /** Relative to the output's root. */

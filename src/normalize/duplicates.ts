@@ -1,7 +1,7 @@
 // Makes the names inside one package unique.
 
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
-import type { Skill } from "../model/package.ts";
+import type { Skill } from "../model/skill.ts";
 import { groupBy } from "../util/collections.ts";
 import { idOf } from "../util/ids.ts";
 

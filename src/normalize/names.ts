@@ -1,7 +1,7 @@
 // The id of a skill, the name that is typed for it, and its description.
 import { type Diagnostic, diagnostic, fail, type Position } from "../model/diagnostic.ts";
-import type { Skill } from "../model/package.ts";
 import type { Fields } from "../model/schemas.ts";
+import type { Skill } from "../model/skill.ts";
 import type { Document } from "../read/documents.ts";
 import { idOf, isValidId, slugOf } from "../util/ids.ts";
 import { isPortableName } from "../util/paths.ts";

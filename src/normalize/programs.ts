@@ -5,7 +5,8 @@ import { pathAfter } from "../body/segments.ts";
 import { matches } from "../bridge/match.ts";
 import { fail } from "../model/diagnostic.ts";
 import { foldKey } from "../model/forms.ts";
-import type { Hook, Resource, Server } from "../model/package.ts";
+import type { Hook, Server } from "../model/programs.ts";
+import type { Resource } from "../model/resource.ts";
 import { nearMiss } from "../util/wording.ts";
 
 /** A skill's hook reaches the skill's files through the package. In a skill that is no plugin's, the two folders are one. */

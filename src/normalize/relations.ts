@@ -1,7 +1,7 @@
 // What ties one item of a package to another.
 
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
-import type { Skill } from "../model/package.ts";
+import type { Skill } from "../model/skill.ts";
 import { mapValues } from "../util/collections.ts";
 import { slugOf } from "../util/ids.ts";
 import { didYouMean } from "../util/wording.ts";

@@ -2,8 +2,9 @@
 
 import { type BodyContext, parseBody } from "../body/parse.ts";
 import { type Diagnostic, fail, type Position } from "../model/diagnostic.ts";
-import type { Segment, Skill } from "../model/package.ts";
 import type { Fields } from "../model/schemas.ts";
+import type { Segment } from "../model/segment.ts";
+import type { Skill } from "../model/skill.ts";
 import { flattenHooks } from "../read/components.ts";
 import type { Document } from "../read/documents.ts";
 import { parseFrontmatter } from "../read/frontmatter.ts";

@@ -3,7 +3,9 @@
 import { parseBody } from "../body/parse.ts";
 import type { Files } from "../files/files.ts";
 import { attempt, type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
-import type { Config, Instructions, Package, Resource, Skill, Source } from "../model/package.ts";
+import type { Config, Instructions, Package, Source } from "../model/package.ts";
+import type { Resource } from "../model/resource.ts";
+import type { Skill } from "../model/skill.ts";
 import { CONFIG_FILE } from "../read/config.ts";
 import type { Document } from "../read/documents.ts";
 import type { PackageDocuments } from "../read/package.ts";

@@ -1,8 +1,8 @@
 import { type BodyContext, parseBody } from "../body/parse.ts";
 import { allSegments } from "../body/segments.ts";
 import { fail } from "../model/diagnostic.ts";
-import type { Orchestration, Step } from "../model/package.ts";
 import type { Fields } from "../model/schemas.ts";
+import type { Orchestration, Step } from "../model/skill.ts";
 import { unique } from "../util/collections.ts";
 import { didYouMean } from "../util/wording.ts";
 

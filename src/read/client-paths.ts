@@ -3,7 +3,7 @@
 import { type MapText, mapHandler, mapServer, PACKAGE_DIR } from "../body/commands.ts";
 import type { Node } from "../files/tree.ts";
 import { diagnostic } from "../model/diagnostic.ts";
-import type { Hook, Server } from "../model/package.ts";
+import type { Hook, Server } from "../model/programs.ts";
 import { child, isStateFile, toSlashes } from "../util/paths.ts";
 import { escapeRegExp } from "../util/text.ts";
 import { installedIn } from "./installed.ts";

@@ -5,7 +5,7 @@ import { matchesAll } from "../bridge/match.ts";
 import type { SourceTree } from "../files/tree.ts";
 import { attemptOptional, fail } from "../model/diagnostic.ts";
 import { parseWith, text } from "../model/forms.ts";
-import type { Hook, HookHandler, Server } from "../model/package.ts";
+import type { Hook, HookHandler, Server } from "../model/programs.ts";
 import { hooksSchema, serversSchema } from "../model/schemas.ts";
 import { isRecord, unique, valueAt } from "../util/collections.ts";
 import { child } from "../util/paths.ts";

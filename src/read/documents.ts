@@ -1,6 +1,6 @@
 import type { Node, SourceTree } from "../files/tree.ts";
 import { diagnostic, fail } from "../model/diagnostic.ts";
-import type { Resource } from "../model/package.ts";
+import type { Resource } from "../model/resource.ts";
 import { fieldOf } from "../model/schemas.ts";
 import { isRecord, otherKeys } from "../util/collections.ts";
 import { below, isWithin } from "../util/paths.ts";

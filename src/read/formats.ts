@@ -1,7 +1,8 @@
 // A folder with manifests for several clients is one package. One format leads, and each other is a port: its own
 // client gets its hooks, servers, commands and context text in the place of the leader's.
 import { attemptOptional, diagnostic, probe } from "../model/diagnostic.ts";
-import type { Hook, NativeParts, Scoped, Server } from "../model/package.ts";
+import type { NativeParts } from "../model/package.ts";
+import type { Hook, Scoped, Server } from "../model/programs.ts";
 import { unique, uniqueBy } from "../util/collections.ts";
 import { child, isWithin } from "../util/paths.ts";
 import { hasConfig } from "./config.ts";

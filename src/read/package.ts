@@ -1,7 +1,9 @@
 // Reads one package, in whichever formats its folder has.
 import type { Node, SourceTree } from "../files/tree.ts";
 import { attempt, attemptOptional, diagnostic } from "../model/diagnostic.ts";
-import type { Config, Hook, Metadata, NativeParts, Package, Resource, Server } from "../model/package.ts";
+import type { Config, Metadata, NativeParts, Package } from "../model/package.ts";
+import type { Hook, Server } from "../model/programs.ts";
+import type { Resource } from "../model/resource.ts";
 import { defined, uniqueBy } from "../util/collections.ts";
 import { child } from "../util/paths.ts";
 import { type Document, readDocuments } from "./documents.ts";

@@ -4,8 +4,10 @@ import type { MapText } from "../body/commands.ts";
 import type { SourceSyntax } from "../body/source-syntax.ts";
 import type { ClientNames, Node, SourceTree } from "../files/tree.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
-import type { Config, Hook, NativeFields, NativeParts, Server, Skill } from "../model/package.ts";
+import type { Config, NativeParts } from "../model/package.ts";
+import type { Hook, NativeFields, Server } from "../model/programs.ts";
 import type { FieldName } from "../model/schemas.ts";
+import type { Skill } from "../model/skill.ts";
 import type { Frontmatter } from "./frontmatter.ts";
 import type { Manifest } from "./manifests.ts";
 

@@ -1,7 +1,9 @@
 // The parts of a package that are for some clients only.
 import { mapSegments } from "../body/segments.ts";
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
-import type { Package, Scoped, Segment } from "../model/package.ts";
+import type { Package } from "../model/package.ts";
+import type { Scoped } from "../model/programs.ts";
+import type { Segment } from "../model/segment.ts";
 import { uniqueBy } from "../util/collections.ts";
 
 /** A segment, or what a `skillc:only` block holds for this target. */

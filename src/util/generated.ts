@@ -1,4 +1,4 @@
-import type { Resource } from "../model/package.ts";
+import type { Resource } from "../model/resource.ts";
 import { sha256 } from "./hash.ts";
 
 /** A file that skillc adds to a package. */

@@ -1,4 +1,6 @@
-import type { Hook, NativeParts, Package, Skill } from "../model/package.ts";
+import type { NativeParts, Package } from "../model/package.ts";
+import type { Hook } from "../model/programs.ts";
+import type { Skill } from "../model/skill.ts";
 import { mapValues } from "./collections.ts";
 
 /** Each skill and subagent of a package, and what it is for each provider. */

@@ -1,7 +1,7 @@
 // Finds vague and near-duplicate descriptions. A model chooses a skill by its description alone.
 
 import { type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
-import type { Skill } from "../../model/package.ts";
+import type { Skill } from "../../model/skill.ts";
 import { byText } from "../../util/collections.ts";
 
 const STOP_WORDS = new Set(

@@ -3,8 +3,8 @@
 import { segmentsOf } from "../../body/segments.ts";
 import type { Diagnostic } from "../../model/diagnostic.ts";
 import { foldKey } from "../../model/forms.ts";
-import type { Skill } from "../../model/package.ts";
 import { FIELDS } from "../../model/schemas.ts";
+import type { Skill } from "../../model/skill.ts";
 import { parseTool, type Risk, TOOL_RISKS } from "../../model/tools.ts";
 import { isValidId } from "../../util/ids.ts";
 import { nameOf } from "../../util/paths.ts";

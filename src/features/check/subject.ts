@@ -5,7 +5,8 @@ import type { SourceTree } from "../../files/tree.ts";
 import type { Code } from "../../model/catalogue.ts";
 import { type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
 import { LIMITS } from "../../model/limits.ts";
-import type { Resource, Skill } from "../../model/package.ts";
+import type { Resource } from "../../model/resource.ts";
+import type { Skill } from "../../model/skill.ts";
 import { lineAt } from "../../util/text.ts";
 import { count } from "../../util/wording.ts";
 

@@ -11,8 +11,8 @@ import {
   SkillcError,
   settle,
 } from "../../model/diagnostic.ts";
-import type { Skill } from "../../model/package.ts";
 import type { Plan } from "../../model/plan.ts";
+import type { Skill } from "../../model/skill.ts";
 import type { Loaded } from "../../pipeline.ts";
 import { planFor } from "../../pipeline.ts";
 import { adapterFor, chooseTargets, clientOf } from "../../registry.ts";

@@ -1,6 +1,7 @@
 import type { Adapter } from "../../adapter.ts";
 import type { User } from "../../model/client.ts";
-import type { Skill, Source } from "../../model/package.ts";
+import type { Source } from "../../model/package.ts";
+import type { Skill } from "../../model/skill.ts";
 import { exposureOf } from "../shared/exposure.ts";
 import { isGuardOnly } from "../shared/select.ts";
 import { type AskResult, ask } from "./ask.ts";

@@ -1,7 +1,7 @@
 // Builds the prompt of each step of an orchestration, and joins the results into one answer.
 
 import { allSegments, text } from "../../body/segments.ts";
-import type { Orchestration, Skill, Step } from "../../model/package.ts";
+import type { Orchestration, Skill, Step } from "../../model/skill.ts";
 import { fill, leftOver } from "../render/fill.ts";
 import type { Input } from "../render/input.ts";
 

@@ -1,5 +1,6 @@
 import { type Outcome, settle } from "../../model/diagnostic.ts";
-import type { Hook, Scoped, Skill } from "../../model/package.ts";
+import type { Hook, Scoped } from "../../model/programs.ts";
+import type { Skill } from "../../model/skill.ts";
 import { chooseTargets } from "../../registry.ts";
 import { isFor } from "../../resolve/scope.ts";
 import { variantFor } from "../../resolve/target.ts";

@@ -1,5 +1,6 @@
 import { isExample, mapSkillText, segmentsOf, text } from "../../body/segments.ts";
-import type { Segment, Skill } from "../../model/package.ts";
+import type { Segment } from "../../model/segment.ts";
+import type { Skill } from "../../model/skill.ts";
 import type { Input } from "./input.ts";
 
 /** `results` are those of earlier steps. */

@@ -1,6 +1,6 @@
 // What a user typed after a skill's name.
 import { type Diagnostic, diagnostic, SkillcError } from "../../model/diagnostic.ts";
-import type { Skill } from "../../model/package.ts";
+import type { Skill } from "../../model/skill.ts";
 import { didYouMean } from "../../util/wording.ts";
 
 export interface Input {

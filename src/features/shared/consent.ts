@@ -2,7 +2,8 @@
 
 import { withVariables } from "../../emit/variables.ts";
 import { fail } from "../../model/diagnostic.ts";
-import type { Hook, Package } from "../../model/package.ts";
+import type { Package } from "../../model/package.ts";
+import type { Hook } from "../../model/programs.ts";
 import { allHooks, allVariants } from "../../util/variants.ts";
 import { oneLine } from "../../util/wording.ts";
 

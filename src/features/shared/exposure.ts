@@ -1,7 +1,8 @@
 // Finds a source's skills in a plan.
 import { fail } from "../../model/diagnostic.ts";
-import type { Skill, Source } from "../../model/package.ts";
+import type { Source } from "../../model/package.ts";
 import type { Exposure, Plan } from "../../model/plan.ts";
+import type { Skill } from "../../model/skill.ts";
 import { idOf } from "../../util/ids.ts";
 import { isWithin } from "../../util/paths.ts";
 

@@ -1,5 +1,6 @@
 import { attempt, fail, isError, SkillcError } from "../../model/diagnostic.ts";
-import type { Package, Selection, Skill, Source } from "../../model/package.ts";
+import type { Package, Selection, Source } from "../../model/package.ts";
+import type { Skill } from "../../model/skill.ts";
 import type { Loaded } from "../../pipeline.ts";
 import { variantFor } from "../../resolve/target.ts";
 import { didYouMean } from "../../util/wording.ts";

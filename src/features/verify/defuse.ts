@@ -2,7 +2,9 @@
 
 import { mapSkillText, text } from "../../body/segments.ts";
 import { type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
-import type { Segment, Skill, Source } from "../../model/package.ts";
+import type { Source } from "../../model/package.ts";
+import type { Segment } from "../../model/segment.ts";
+import type { Skill } from "../../model/skill.ts";
 import { mapValues } from "../../util/collections.ts";
 
 /** How any of the clients starts a snippet. Native text is never parsed, so it is searched. */

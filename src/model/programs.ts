@@ -1,0 +1,93 @@
+// Hooks and MCP servers.
+
+export interface HookHandler {
+  type: string;
+  command?: string;
+  args?: string[];
+  /** Seconds. */
+  timeout?: number;
+  shell?: "bash" | "powershell";
+  if?: string;
+  onFailure?: "continue" | "block";
+  async?: boolean;
+  asyncRewake?: boolean;
+  url?: string;
+  headers?: Record<string, string>;
+  allowedEnvVars?: string[];
+  [key: string]: unknown;
+}
+
+/** In a package with manifests for several clients, each of them may have its own version of a part. */
+export interface Scoped {
+  onlyFor?: string;
+  notFor?: string[];
+}
+
+/** What one format says of an item, beyond the model's fields. Its own client gets that back. */
+export interface NativeFields {
+  format: string;
+  fields: Record<string, unknown>;
+  /** The keys that no other client has a form for. */
+  uncarried?: string[];
+}
+
+/** A hook whose script speaks another protocol than the bridge's, as its own client knows it. */
+export interface NativeHook {
+  format: string;
+  event: string;
+  matcher?: string;
+  /** Its entry as it was written, and more keys of the group around it. */
+  fields?: Record<string, unknown>;
+  groupFields?: Record<string, unknown>;
+  /** The variables that its client gives the script. */
+  env?: Record<string, string>;
+  /** What it cannot do in other clients. */
+  differences?: string[];
+  /** In the place of a command: rules that refuse calls, in the format's own terms. */
+  rules?: unknown[];
+  /** No other client has such an event. A `restriction` takes something from the model. */
+  unmatched?: "event" | "restriction";
+}
+
+export interface Hook extends Scoped {
+  event: string;
+  matcher?: string;
+  handler: HookHandler;
+  file: string;
+  /** The id of the subagent whose header holds it. */
+  agent?: string;
+  /** What its command, and the files that the command names, hold. */
+  mentions?: { protocolWords: string[]; hyphenatedNames: string[]; pluginServers: string[] };
+  native?: NativeHook;
+  /** In an output: the format whose translator this hook runs. */
+  translatedFrom?: string;
+  /** In an output: skillc added it, to print the package's instructions. */
+  sendsInstructions?: boolean;
+}
+
+export interface ServerConfig {
+  type?: string;
+  command?: string;
+  args?: string[];
+  env?: Record<string, string>;
+  url?: string;
+  headers?: Record<string, string>;
+  [key: string]: unknown;
+}
+
+export interface Server extends Scoped {
+  name: string;
+  /** Its name in the output. It differs where packages share one. */
+  id: string;
+  config: ServerConfig;
+  file: string;
+  /** The folder that it starts in. Defaults to the project's. */
+  cwd?: string;
+  /** A `${NAME}` in its command is text. */
+  isLiteral?: boolean;
+  /** The names of the user's variables that it is given. */
+  variables?: string[];
+  /** Which of its tools the model gets, by the server's own names for them. */
+  toolLimit?: { allow?: string[]; deny: string[] };
+  native?: NativeFields;
+}
