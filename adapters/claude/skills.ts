@@ -66,9 +66,7 @@ export function addAgent(draft: Draft, given: Skill, paths: PackagePaths): void 
 /** Another client has no plugin's name before a command, so authors give theirs a group of that name. One is enough. */
 function slashIn({ plugin, pkg }: PackagePaths, { slash, native }: Skill): string | undefined {
   const short = native && slash?.startsWith(`${plugin}:`) ? slash.slice(`${plugin}:`.length) : undefined;
-  return short && !pkg.skills.some((other) => namesOf(other).includes(short.toLowerCase().replaceAll(":", "-")))
-    ? short
-    : slash;
+  return short && !pkg.skills.some((other) => namesOf(other).includes(short.toLowerCase())) ? short : slash;
 }
 
 export function addSkill(draft: Draft, skill: Skill, paths: PackagePaths): void {

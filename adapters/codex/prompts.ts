@@ -4,14 +4,23 @@ import type { Draft } from "../../src/emit/draft.ts";
 import { foldersAt } from "../../src/emit/folder.ts";
 import { printMarkdown } from "../../src/emit/print.ts";
 import type { Skill } from "../../src/model/skill.ts";
+import { namesOf } from "../../src/normalize/duplicates.ts";
 import { oneLine } from "../../src/util/wording.ts";
 import { phraseFor } from "./paths.ts";
 
 /** A prompt takes these for placeholders, and has no escape that leaves the text as it was. */
 const PLACEHOLDER = /\$[1-9A-Z]/;
 
+/** Prompts have no groups. So `git:commit` is `git-commit`, unless another skill has that name. */
+function promptName({ request }: Draft, skill: Skill, slash: string): string {
+  const flat = slash.replaceAll(":", "-");
+  const isRival = (other: Skill): boolean =>
+    other.file !== skill.file && namesOf(other).some((name) => name.replaceAll(":", "-") === flat.toLowerCase());
+  return flat !== slash && request.packages.some(({ skills }) => skills.some(isRival)) ? skill.id : flat;
+}
+
 export function addPrompt(draft: Draft, skill: Skill, slash: string): void {
-  const path = `prompts/${slash.replaceAll(":", "-")}.md`;
+  const path = `prompts/${promptName(draft, skill, slash)}.md`;
   const own = draft.ownFields(skill)?.prompt;
   if (typeof own === "string") {
     draft.file(path, own, skill.file);

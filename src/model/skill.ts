@@ -64,6 +64,10 @@ export interface Skill extends Traits {
   id: string;
   /** Its id in its package, where the output gives it another. */
   sourceId?: string;
+  /** The names that its source gives it: by its path, and in its header. */
+  written: { stem: string; name?: string };
+  /** In an output that keeps the names of the source: the name of its folder there, if that is not its id. */
+  folderName?: string;
   /** The display name, in any script. */
   name: string;
   description: string;

@@ -2,18 +2,18 @@
 
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import type { Skill } from "../model/skill.ts";
-import { groupBy } from "../util/collections.ts";
-import { idOf } from "../util/ids.ts";
+import { idOf, slugOf } from "../util/ids.ts";
+import { parentOf } from "../util/paths.ts";
 
-/** Every name that a skill answers to, in the form that a flat namespace and a case-blind disk give it. */
+/** Every name that a skill answers to, in the form that a case-blind disk gives it. */
 export function namesOf({ id, slash }: Skill): string[] {
-  const typed = slash?.toLowerCase().replaceAll(":", "-");
+  const typed = slash?.toLowerCase();
   return typed && typed !== id ? [id, typed] : [id];
 }
 
 /** Equal for two copies of one skill. */
 export function fingerprint(skill: Skill): string {
-  const placeless = new Set(["file", "folder", "package", "lines", "from", "bytes", "reached", "forkBase"]);
+  const placeless = new Set(["file", "folder", "package", "lines", "from", "bytes", "reached", "forkBase", "written"]);
   return JSON.stringify(skill, (key, value) =>
     placeless.has(key) ? undefined : value?.kind === "link" ? value.text : value,
   );
@@ -27,39 +27,81 @@ function overlap(a: Skill, b: Skill): boolean {
   );
 }
 
-export function resolveDuplicates(skills: Skill[], diagnostics: Diagnostic[], broken: string[]): Skill[] {
+/**
+ * Whether the source itself gives two items one name. If `isKnownByPath`, its client tells two skills of one name apart by
+ * their folders.
+ */
+function isOneName(a: Skill, b: Skill, isKnownByPath: boolean): boolean {
+  const nameOf = ({ written }: Skill): string => written.name ?? written.stem;
+  const isSamePath = a.written.stem === b.written.stem;
+  if (a.slash !== undefined && a.slash === b.slash) return isSamePath || a.kind !== "command";
+  if (nameOf(a) !== nameOf(b) || a.kind === "command") return false;
+  return a.kind === "agent" ? !isKnownByPath || parentOf(a.file) === parentOf(b.file) : isSamePath || !isKnownByPath;
+}
+
+/** Under the first name that is free: that of its folder or file, and then its own with a number. */
+function underFreeName(skill: Skill, isTaken: (name: string) => boolean): Skill {
+  const free = (name: string, first = name): string => {
+    let candidate = first;
+    for (let number = 2; isTaken(candidate.toLowerCase()); number++) candidate = idOf(`${name}-${number}`);
+    return candidate;
+  };
+  const id = isTaken(skill.id) ? free(skill.id, slugOf(skill.written.stem)) : skill.id;
+  return renamed(skill, id, skill.slash && (isTaken(skill.slash.toLowerCase()) ? id : skill.slash));
+}
+
+/** Skills choose their names before commands, and an item whose path spells its id before the others. */
+function rankOf({ kind, id, written }: Skill): number {
+  return (kind === "command" ? 2 : 0) + (written.stem === id ? 0 : 1);
+}
+
+export function resolveDuplicates(
+  skills: Skill[],
+  diagnostics: Diagnostic[],
+  broken: string[],
+  isKnownByPath = false,
+): Skill[] {
   const holders = new Map<string, Skill[]>();
+  const holderOf = (name: string, skill: Skill): Skill | undefined =>
+    holders.get(name)?.find((other) => overlap(skill, other));
   const rivalOf = (skill: Skill): Skill | undefined =>
     namesOf(skill)
-      .flatMap((name) => holders.get(name) ?? [])
-      .find((other) => overlap(skill, other));
-  const kept = new Set<Skill>();
-  const byKind = groupBy(skills, (skill) => skill.kind === "command");
-  // Skills choose first, as it is the command that gives way.
-  for (let skill of [...(byKind.get(false) ?? []), ...(byKind.get(true) ?? [])]) {
-    const place = { file: skill.file, line: skill.lines.name, skill: skill.id };
-    let rival = rivalOf(skill);
-    if (rival && rival.kind !== skill.kind) {
+      .map((name) => holderOf(name, skill))
+      .find(Boolean);
+  const kept = new Map<Skill, Skill>();
+  for (const given of skills.toSorted((a, b) => rankOf(a) - rankOf(b))) {
+    const place = { file: given.file, line: given.lines.name, skill: given.id };
+    let skill = given;
+    const rival = rivalOf(skill);
+    if (rival && rival.kind !== skill.kind && namesOf(rival).includes(skill.slash?.toLowerCase() ?? "")) {
       const id = idOf(`${skill.id}-command`);
+      skill = underFreeName({ ...renamed(skill, id, id), written: { stem: id } }, (name) => !!holderOf(name, given));
       diagnostics.push(
-        diagnostic("command-renamed", `${rival.file} has the same name, so this command is /${id}.`, place),
+        diagnostic("command-renamed", `${rival.file} has the same name, so this command is /${skill.slash}.`, place),
       );
-      skill = renamed(skill, id, id);
-      rival = rivalOf(skill);
-    }
-    if (!rival) {
-      kept.add(skill);
-      for (const name of namesOf(skill)) holders.set(name, [...(holders.get(name) ?? []), skill]);
-    } else if (fingerprint(rival) === fingerprint(skill)) {
+    } else if (rival && fingerprint(rival) === fingerprint(skill) && isOneName(rival, skill, isKnownByPath)) {
       diagnostics.push(diagnostic("duplicate-skill", `This is ${rival.file} again. It is built once.`, place));
-    } else {
+      continue;
+    } else if (rival && rival.kind === skill.kind && isOneName(rival, skill, isKnownByPath)) {
       const name = namesOf(skill).find((candidate) => namesOf(rival).includes(candidate));
       diagnostics.push(diagnostic("duplicate-id", `${rival.file} and ${skill.file} are both named "${name}".`, place));
-      kept.delete(rival);
+      for (const [original, holder] of kept) if (holder === rival) kept.delete(original);
       broken.push(rival.file, skill.file);
+      continue;
+    } else if (rival) {
+      const isTaken = (name: string): boolean =>
+        holderOf(name, given) !== undefined ||
+        skills.some((other) => other !== given && other.id === name && name !== given.id);
+      skill = underFreeName(skill, isTaken);
+      diagnostics.push(
+        diagnostic("id-suffixed", `${rival.file} has the id "${given.id}" too, so this one is "${skill.id}".`, place),
+      );
     }
+    kept.set(given, skill);
+    for (const name of namesOf(skill)) holders.set(name, [...(holders.get(name) ?? []), skill]);
   }
-  return [...kept];
+  const isCommand = ({ kind }: Skill): number => Number(kind === "command");
+  return skills.toSorted((a, b) => isCommand(a) - isCommand(b)).flatMap((skill) => kept.get(skill) ?? []);
 }
 
 export function renamed(skill: Skill, id: string, slash: string | undefined): Skill {

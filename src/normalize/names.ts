@@ -11,7 +11,7 @@ const DESCRIPTION_LIMIT = 1024;
 
 function isTypeable(slash: string): boolean {
   return (
-    slash.length <= 64 && slash.split(":").every((part) => /^[A-Za-z0-9][\w-]*$/.test(part) && isPortableName(part))
+    slash.length <= 64 && slash.split(":").every((part) => /^[A-Za-z0-9][\w.-]*$/.test(part) && isPortableName(part))
   );
 }
 
@@ -20,7 +20,7 @@ export function nameSkill(
   fields: Fields,
   place: Position,
   diagnostics: Diagnostic[],
-): Pick<Skill, "id" | "name" | "slash"> {
+): Pick<Skill, "id" | "name" | "slash" | "written"> {
   const name = oneLine(fields.name ?? "");
   const given = fields.slashCommand?.trim().replace(/^\//, "");
   const { stem, kind, folder } = document;
@@ -38,7 +38,7 @@ export function nameSkill(
       diagnostic("generated-id", `Not every client can take "/${given}", so the command is "/${slash}".`, place),
     );
   }
-  return { id, name: name || (slugOf(stem) ? id : stem || id), slash };
+  return { id, name: name || (slugOf(stem) ? id : stem || id), slash, written: { stem, name: name || undefined } };
 }
 
 /** The first heading or paragraph. */

@@ -28,7 +28,7 @@ export interface SkillContext {
   runnable: string[];
 }
 
-type Names = Pick<Skill, "id" | "name" | "slash">;
+type Names = Pick<Skill, "id" | "name" | "slash" | "written">;
 
 function typeOf(fields: Fields, document: Document): Skill["type"] {
   const type = fields.type?.trim().toLowerCase();
