@@ -7,13 +7,15 @@ import { DiskFiles } from "./files/disk-files.ts";
 import type { Location } from "./files/locate.ts";
 import type { SourceTree, TreeOptions } from "./files/tree.ts";
 import { gather } from "./gather/index.ts";
+import { NameIndex } from "./gather/name-index.ts";
+import { withResolvedTexts } from "./gather/texts.ts";
 import type { Destination, TargetOptions } from "./model/adapter.ts";
 import type { Diagnostic } from "./model/diagnostic.ts";
 import type { Source } from "./model/package.ts";
 import type { Plan } from "./model/plan.ts";
 import { normalizeSource } from "./normalize/source.ts";
 import { readSource } from "./read/source.ts";
-import { ADAPTERS, hookTranslatorOf, loadFormats, settingsFor } from "./registry.ts";
+import { ADAPTERS, hookTranslatorOf, loadFormats, loadWordFinder, settingsFor } from "./registry.ts";
 import { resolveFor } from "./resolve/target.ts";
 
 export interface Loaded {
@@ -34,7 +36,18 @@ export async function load(
   const documents = readSource(location, formats, { ...options, files });
   const normalized = normalizeSource(documents, formats.readers[0], ADAPTERS);
   const isRemote = location.pin !== undefined;
-  return { ...gather(normalized, documents.tree, isRemote), tree: documents.tree, isRemote };
+  const { tree } = documents;
+  const { source, diagnostics } = gather(normalized, tree, isRemote);
+  const skillFolders = new Set(source.packages.flatMap(({ skills }) => skills.flatMap(({ folder }) => folder ?? [])));
+  const context = {
+    tree,
+    index: new NameIndex(source.packages),
+    findWords: await loadWordFinder(),
+    skillFolders,
+    diagnostics,
+  };
+  const packages = source.packages.map((pkg) => withResolvedTexts(context, pkg, (same) => same));
+  return { source: { ...source, packages }, diagnostics, tree, isRemote };
 }
 
 /** From the model to the files and settings of one target. Nothing here touches the disk. */
@@ -50,6 +63,6 @@ export async function planFor(
     view,
     target,
     { ...destination, settings: settingsFor(adapter, source.config, options) },
-    hookTranslatorOf,
+    { translators: hookTranslatorOf, findWords: await loadWordFinder() },
   );
 }

@@ -1,6 +1,12 @@
 import { printBody } from "../../src/body/print.ts";
 import type { Draft } from "../../src/emit/draft.ts";
-import { carriedFields, copyFiles, foldersAt, fullDescription, hideInnerSkills } from "../../src/emit/folder.ts";
+import {
+  carriedFields,
+  copyFiles,
+  foldersOfSkillFile,
+  fullDescription,
+  hideInnerSkills,
+} from "../../src/emit/folder.ts";
 import { printMarkdown } from "../../src/emit/print.ts";
 import type { Skill } from "../../src/model/skill.ts";
 import { defined, mapValues } from "../../src/util/collections.ts";
@@ -39,7 +45,11 @@ export function addSkill(draft: Draft, skill: Skill, home: string): void {
   };
   const { resources, notes } = hideInnerSkills(draft, skill);
   draft.reportFeatures(skill);
-  draft.file(path, printMarkdown(header, printBody(skill, { ...foldersAt(), notes })), skill.file);
+  draft.file(
+    path,
+    printMarkdown(header, printBody(skill, { ...foldersOfSkillFile(skill, draft.request), notes })),
+    skill.file,
+  );
   copyFiles(draft, folder, skill, resources);
   draft.expose(skill, { name: skill.id, path, description, listing: "description" });
 }

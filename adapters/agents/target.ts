@@ -2,12 +2,20 @@
 import type { LayoutTable, Target } from "../../src/emit/target.ts";
 import { addSkill } from "./skills.ts";
 import { SUPPORT } from "./support.ts";
+import { vocabulary } from "./vocabulary.ts";
 
-const PLAIN: LayoutTable = { abilities: { agents: false, userOnly: false } };
+/** People copy these skills one at a time. */
+const PLAIN: LayoutTable = {
+  abilities: { agents: false, userOnly: false },
+  prefersOwnCopies: true,
+  searchesOwnCopies: true,
+};
 
 export const target: Target = {
   id: "agents",
   support: SUPPORT,
+  naming: { called: ({ id }) => id, typed: ({ id }) => `/${id}` },
+  vocabulary,
   layouts: {
     build: PLAIN,
     session: PLAIN,

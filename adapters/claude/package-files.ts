@@ -1,5 +1,6 @@
 // The files of a package that are no skill's own.
 import type { Draft } from "../../src/emit/draft.ts";
+import { reachedFiles } from "../../src/emit/package-files.ts";
 import { uniqueBy } from "../../src/util/collections.ts";
 import { child } from "../../src/util/paths.ts";
 import { nativePartsOf } from "../../src/util/variants.ts";
@@ -13,22 +14,19 @@ const COMPONENT =
 const STARTS_PROGRAMS = /^(\.lsp\.json|monitors\/monitors\.json)$/;
 
 /** `firstFile` is where the package's files start in the plan. */
-export function addPackageFiles(
-  draft: Draft,
-  { pkg, plugin, root, filesFolder }: PackagePaths,
-  firstFile: number,
-): void {
-  const taken = new Set(draft.plan.files.slice(firstFile).map(({ path }) => path));
+export function addPluginFiles(draft: Draft, { pkg, plugin, filesFolder }: PackagePaths, firstFile: number): void {
   const native = nativePartsOf(pkg, draft.target);
-  if (!plugin) draft.reportNative(pkg, native);
-  // In a project, each skill has a copy of what it names.
-  const reached = [...(root ? pkg.skills : []), ...pkg.agents, ...pkg.instructions].flatMap((text) => text.reached);
-  const files = uniqueBy([...pkg.files, ...reached, ...(plugin ? native.files : [])], ({ path }) => path);
+  if (!plugin) {
+    draft.reportNative(pkg, native);
+    return;
+  }
+  const taken = new Set(draft.plan.files.slice(firstFile).map(({ path }) => path));
+  const files = uniqueBy([...reachedFiles(pkg), ...pkg.files, ...native.files], ({ path }) => path);
   const isOtherFormat = pkg.native.length > 0 && !pkg.native.includes(native);
   const isLoaded = (path: string): boolean => COMPONENT.test(path) || (isOtherFormat && STARTS_PROGRAMS.test(path));
   draft.copy(
     filesFolder,
-    files.filter(({ path }) => !(plugin && isLoaded(path)) && !taken.has(child(filesFolder, path))),
+    files.filter(({ path }) => !isLoaded(path) && !taken.has(child(filesFolder, path))),
     pkg.folder,
   );
 }

@@ -1,9 +1,10 @@
 import type { Bridge } from "../../src/emit/bridge.ts";
 import type { Draft } from "../../src/emit/draft.ts";
-import { PACKAGE_COPY } from "../../src/emit/folder.ts";
+import { filesFolderOf } from "../../src/emit/package-files.ts";
 import type { PackageOutput } from "../../src/emit/target.ts";
 import type { Package } from "../../src/model/package.ts";
-import { pluginName } from "./names.ts";
+import { below } from "../../src/util/paths.ts";
+import { pluginOf } from "./naming.ts";
 
 /** Where one package goes: into a plugin of its own, or loose into a `.claude` folder. */
 export interface PackagePaths {
@@ -23,16 +24,23 @@ export interface PackagePaths {
   packageDir: string;
 }
 
-export function pathsOf({ request }: Draft, { pkg, folder, bridge }: PackageOutput): PackagePaths {
-  const { layout, root, packages } = request;
+/** In a project. It lies inside `skills`, as that may be a link, from which no relative path leads back. */
+export function projectFilesFolder({ name }: Package): string {
+  return `skills/.skillc/${name}`;
+}
+
+export function pathsOf(draft: Draft, { pkg, folder, bridge }: PackageOutput): PackagePaths {
+  const { request } = draft;
+  const { root, packages } = request;
   const shared = { pkg, siblings: packages, folder, bridge };
-  if (layout === "project" || layout === "user") {
-    const filesFolder = `skillc/${pkg.name}/package`;
-    const packageDir = root ? `${root}/${filesFolder}` : `\${CLAUDE_SKILL_DIR}/${PACKAGE_COPY}`;
-    return { ...shared, root, filesFolder, packageDir };
+  const plugin = pluginOf(pkg, draft);
+  if (plugin) {
+    const packageDir = "${CLAUDE_PLUGIN_ROOT}";
+    return { ...shared, plugin, root: packageDir, filesFolder: folder, packageDir };
   }
-  const packageDir = "${CLAUDE_PLUGIN_ROOT}";
-  return { ...shared, plugin: pluginName(pkg.name), root: packageDir, filesFolder: folder, packageDir };
+  const filesFolder = root ? filesFolderOf(pkg, request) : projectFilesFolder(pkg);
+  const packageDir = root ? `${root}/${filesFolder}` : `\${CLAUDE_SKILL_DIR}/../${below("skills", filesFolder)}`;
+  return { ...shared, root, filesFolder, packageDir };
 }
 
 /** The name of a skill or a subagent, with its plugin's prefix. */

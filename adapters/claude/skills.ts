@@ -1,17 +1,17 @@
 import { printBody } from "../../src/body/print.ts";
-import { segmentsOf } from "../../src/body/segments.ts";
 import type { Draft } from "../../src/emit/draft.ts";
-import { carriedFields, copyFiles, hasFiles } from "../../src/emit/folder.ts";
+import { carriedFields } from "../../src/emit/folder.ts";
 import { hooksObject } from "../../src/emit/hooks.ts";
 import { printMarkdown } from "../../src/emit/print.ts";
 import { modelFor } from "../../src/emit/restrictions.ts";
 import { withoutPluginName } from "../../src/emit/servers.ts";
 import type { Skill } from "../../src/model/skill.ts";
-import { namesOf } from "../../src/normalize/duplicates.ts";
+import { folderNameOf } from "../../src/resolve/links.ts";
 import { unique } from "../../src/util/collections.ts";
 import { child } from "../../src/util/paths.ts";
 import { withPluginRights } from "./agent-rights.ts";
-import { filesPhrase, type PackagePaths, qualified } from "./paths.ts";
+import { agentName, naming, needsSkillDir, slashOf, statedName } from "./naming.ts";
+import { filesPhrase, type PackagePaths } from "./paths.ts";
 import { hookGroups, withOutputNames } from "./programs.ts";
 import { reportSnippets } from "./snippets.ts";
 import { syntaxFor } from "./syntax.ts";
@@ -39,7 +39,9 @@ function headerOf(draft: Draft, skill: Skill, paths: PackagePaths): Record<strin
     [skill.kind === "agent" ? "disallowedTools" : "disallowed-tools"]: denied,
     tools: skill.tools?.includes("*") ? undefined : tools(skill.tools),
     context: skill.context,
-    agent: agent ? qualified(paths, agent.id) : skill.agent,
+    agent: agent
+      ? naming.called(paths.pkg.agents.find(({ file }) => file === agent.file) ?? agent, paths.pkg, draft)
+      : skill.agent,
     model: skill.native ? modelFor(draft, skill) : skill.model,
     effort: skill.effort,
     permissionMode: skill.permissionMode,
@@ -51,57 +53,57 @@ function headerOf(draft: Draft, skill: Skill, paths: PackagePaths): Record<strin
 
 export function addAgent(draft: Draft, given: Skill, paths: PackagePaths): void {
   const agent = withPluginRights(draft, given, paths);
-  const path = child(paths.folder, `agents/${agent.id}.md`);
+  const [groups, name] = agentName(agent, paths.pkg, paths.plugin);
+  const path = child(paths.folder, `agents/${[...groups, agent.id].join("/")}.md`);
   const folder = paths.root ? { placeholder: paths.packageDir } : { phrase: filesPhrase(paths) };
   const body = printBody(agent, syntaxFor(agent, folder, folder));
-  draft.file(path, printMarkdown({ name: agent.id, ...headerOf(draft, agent, paths) }, body), agent.file);
+  draft.file(path, printMarkdown({ name, ...headerOf(draft, agent, paths) }, body), agent.file);
   draft.expose(agent, {
-    name: qualified(paths, agent.id),
+    name: naming.called(agent, paths.pkg, draft),
     path,
     description: agent.description,
     listing: "description",
   });
 }
 
-/** Another client has no plugin's name before a command, so authors give theirs a group of that name. One is enough. */
-function slashIn({ plugin, pkg }: PackagePaths, { slash, native }: Skill): string | undefined {
-  const short = native && slash?.startsWith(`${plugin}:`) ? slash.slice(`${plugin}:`.length) : undefined;
-  return short && !pkg.skills.some((other) => namesOf(other).includes(short.toLowerCase())) ? short : slash;
-}
-
 export function addSkill(draft: Draft, skill: Skill, paths: PackagePaths): void {
   const { id, file } = skill;
-  const slash = slashIn(paths, skill);
+  const slash = slashOf(skill, paths.pkg, paths.plugin);
   reportSnippets(draft, skill);
   const header = headerOf(draft, skill, paths);
-  const folder = `skills/${id}`;
+  const folder = `skills/${folderNameOf(skill)}`;
   const commandPath = child(paths.folder, `commands/${slash?.replaceAll(":", "/")}.md`);
   const packageDir = { placeholder: paths.packageDir };
-  // Only a SKILL.md is told where it lies. So in a project, a command that names a file becomes one.
-  const needsSkillDir = !paths.root && (hasFiles(skill) || segmentsOf(skill).some(({ kind }) => kind.endsWith("Dir")));
-  const isFolder = skill.kind === "skill" || needsSkillDir;
+  const isInProjectFolder = needsSkillDir(skill, draft);
+  const isFolder = skill.kind === "skill" || isInProjectFolder;
   const path = isFolder ? child(paths.folder, `${folder}/SKILL.md`) : commandPath;
   draft.reportFeatures(skill);
 
   if (isFolder) {
     const body = printBody(skill, syntaxFor(skill, { placeholder: "${CLAUDE_SKILL_DIR}" }, packageDir));
-    draft.file(path, printMarkdown({ name: (needsSkillDir && slash) || id, ...header }, body), file);
-    if (paths.root) draft.copy(child(paths.folder, folder), skill.resources, file);
-    else copyFiles(draft, folder, skill);
+    draft.file(
+      path,
+      printMarkdown({ name: (isInProjectFolder && slash) || statedName(skill, paths.pkg) || id, ...header }, body),
+      file,
+    );
+    draft.copy(child(paths.folder, folder), skill.resources, file);
   }
   // Another typed name is a command that the model does not see.
   const isAlias = skill.kind === "skill" && slash !== undefined && slash !== id && skill.userInvocable !== false;
-  if (!needsSkillDir && (skill.kind === "command" || isAlias)) {
+  if (!isInProjectFolder && (skill.kind === "command" || isAlias)) {
     const skillDir = `${paths.root}/${folder}`;
     const lead = skill.resources.length > 0 ? `Relative paths start at ${skillDir}.\n\n` : "";
     const body = lead + printBody(skill, syntaxFor(skill, { placeholder: skillDir }, packageDir));
     draft.file(
       commandPath,
-      printMarkdown(isAlias ? { ...header, "disable-model-invocation": true } : header, body),
+      printMarkdown(
+        isAlias ? { ...header, "disable-model-invocation": true } : { name: statedName(skill, paths.pkg), ...header },
+        body,
+      ),
       file,
     );
   }
-  const name = qualified(paths, isFolder ? id : (slash ?? id));
+  const name = naming.called(skill, paths.pkg, draft);
   const description = [skill.description, skill.whenToUse].filter(Boolean).join(" - ");
   const isHidden = skill.disableModelInvocation || (!paths.plugin && skill.paths);
   draft.expose(skill, {

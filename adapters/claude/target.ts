@@ -7,11 +7,13 @@ import { addRule } from "./instructions.ts";
 import { listing } from "./listing.ts";
 import { addMarketplace, addPluginManifest } from "./manifests.ts";
 import { pluginName } from "./names.ts";
-import { addPackageFiles } from "./package-files.ts";
-import { pathsOf } from "./paths.ts";
+import { naming } from "./naming.ts";
+import { addPluginFiles } from "./package-files.ts";
+import { pathsOf, projectFilesFolder } from "./paths.ts";
 import { packageHooks, serverEntry } from "./programs.ts";
 import { addAgent, addSkill } from "./skills.ts";
 import { SUPPORT } from "./support.ts";
+import { vocabulary } from "./vocabulary.ts";
 
 function pluginsIn(parent: (request: PlanRequest) => string | undefined): LayoutTable {
   return {
@@ -21,11 +23,14 @@ function pluginsIn(parent: (request: PlanRequest) => string | undefined): Layout
     servers: { path: ".mcp.json", key: "mcpServers", isShared: false },
     sendsInstructionsByHook: true,
     holdsPackageFiles: true,
+    hasDataFolder: true,
+    keepsWrittenNames: true,
   };
 }
 
 function loose(serversFile: (request: PlanRequest) => string): LayoutTable {
   return {
+    keepsWrittenNames: true,
     hooks: { path: "settings.json", isShared: true },
     servers: { path: serversFile, key: "mcpServers", isShared: true },
   };
@@ -36,11 +41,13 @@ const PROJECT_SERVERS = "../.mcp.json";
 export const target: Target = {
   id: "claude",
   support: SUPPORT,
+  naming,
+  vocabulary,
   layouts: {
     build: pluginsIn(({ isCollection }) => (isCollection ? "plugins" : undefined)),
     session: pluginsIn(() => "plugins"),
     plugin: pluginsIn(() => "claude"),
-    project: loose(() => PROJECT_SERVERS),
+    project: { ...loose(() => PROJECT_SERVERS), textFilesFolderOf: projectFilesFolder },
     user: loose(({ user }) => (user ? stateFile(user) : PROJECT_SERVERS)),
   },
   listing,
@@ -55,7 +62,7 @@ export const target: Target = {
     package(output) {
       const paths = pathsOf(draft, output);
       if (paths.plugin) addPluginManifest(draft, paths);
-      addPackageFiles(draft, paths, output.firstFile);
+      addPluginFiles(draft, paths, output.firstFile);
     },
     finish(outputs) {
       const { layout, isCollection } = draft.request;

@@ -7,12 +7,13 @@ import { printBody } from "../../src/body/print.ts";
 import { permits } from "../../src/bridge/match.ts";
 import type { ToolLimit } from "../../src/bridge/types.ts";
 import type { Draft } from "../../src/emit/draft.ts";
-import { copyFiles, foldersAt, fullDescription } from "../../src/emit/folder.ts";
+import { fullDescription, withPreloaded } from "../../src/emit/folder.ts";
 import { modelFor, reportAgentLosses, toolLimitOf } from "../../src/emit/restrictions.ts";
 import { printToml } from "../../src/emit/toml.ts";
 import type { Skill } from "../../src/model/skill.ts";
 import { LIMITED_ROLE, type LimitedAgent } from "./limits.ts";
-import { phraseFor } from "./paths.ts";
+import { agentName } from "./naming.ts";
+import { foldersOf } from "./paths.ts";
 import { READER_NAMES } from "./reading.ts";
 import { EFFORTS, WRITING } from "./tools.ts";
 
@@ -34,10 +35,9 @@ export function addAgent(draft: Draft, agent: Skill, isGuarded: boolean): Limite
   const own = draft.ownFields(agent);
   const limit = own ? undefined : (toolLimitOf(agent) ?? (isGuarded ? { deny: [] } : undefined));
   const path = `agents/${id}.toml`;
-  const folder = agent.runs ? `skills/${agent.runs}` : `skillc/agents/${id}`;
   const description = fullDescription(agent);
-  const syntax = { ...foldersAt(phraseFor(draft.request, folder)), notes: limit && limitNotes(limit) };
-  const instructions = `${printBody(agent, syntax) || description}\n`;
+  const syntax = { ...foldersOf(draft.request, agent, agent.runs), notes: limit && limitNotes(limit) };
+  const instructions = `${withPreloaded(agent, printBody(agent, syntax) || description, (skill) => printBody(skill, foldersOf(draft.request, skill)))}\n`;
   const effort = EFFORTS.find((level) => level === agent.effort);
   const role = {
     name: id,
@@ -46,10 +46,8 @@ export function addAgent(draft: Draft, agent: Skill, isGuarded: boolean): Limite
     model_reasoning_effort: effort,
     sandbox_mode: limit && !permits(limit, WRITING) ? "read-only" : undefined,
   };
-  copyFiles(draft, folder, agent);
   reportAgentLosses(draft, agent, effort ? ["effort"] : []);
-  // A role of Codex's own keeps its name, unless another package has that too.
-  const name = agent.sourceId ? id : String(own?.name ?? id);
+  const name = agentName(draft, agent);
   draft.expose(agent, { name, path, description, listing: "description" });
   if (own) {
     draft.file(path, `${stringify({ description, ...own, name, developer_instructions: instructions })}\n`, file);

@@ -1,9 +1,9 @@
 // A package's always-on text, in the block of an AGENTS.md.
 import type { Draft } from "../../src/emit/draft.ts";
-import { addToBlock, filesOf, printInstructions } from "../../src/emit/instructions.ts";
+import { addToBlock, printInstructions } from "../../src/emit/instructions.ts";
 import type { Instructions, Package } from "../../src/model/package.ts";
 import { count } from "../../src/util/wording.ts";
-import { phraseFor } from "./paths.ts";
+import { packagePhrase } from "./paths.ts";
 
 /** Codex cuts a project's AGENTS.md files here. */
 const PROJECT_BYTES = 32 * 1024;
@@ -11,10 +11,8 @@ const PROJECT_BYTES = 32 * 1024;
 export function addInstructions(draft: Draft, instructions: Instructions[], { name }: Package): void {
   const { layout } = draft.request;
   const file = instructions[0]?.file ?? "";
-  const folder = `skillc/instructions/${name}`;
-  const text = printInstructions(instructions, phraseFor(draft.request, folder));
+  const text = printInstructions(instructions, packagePhrase(draft.request, name));
   addToBlock(draft, layout === "project" ? "../AGENTS.md" : "AGENTS.md", text, file);
-  draft.copy(folder, filesOf(instructions), file);
   if (layout === "project" || layout === "user")
     draft.plan.advice.push("Codex reads no AGENTS.md, and so no installed instructions, beside an AGENTS.override.md.");
   if (layout === "project" && Buffer.byteLength(text) > PROJECT_BYTES)

@@ -1,12 +1,11 @@
 // prompts/*.md, which Codex read up to 0.116.
 import { printBody } from "../../src/body/print.ts";
 import type { Draft } from "../../src/emit/draft.ts";
-import { foldersAt } from "../../src/emit/folder.ts";
 import { printMarkdown } from "../../src/emit/print.ts";
 import type { Skill } from "../../src/model/skill.ts";
 import { namesOf } from "../../src/normalize/duplicates.ts";
 import { oneLine } from "../../src/util/wording.ts";
-import { phraseFor } from "./paths.ts";
+import { foldersOf, phraseFor } from "./paths.ts";
 
 /** A prompt takes these for placeholders, and has no escape that leaves the text as it was. */
 const PLACEHOLDER = /\$[1-9A-Z]/;
@@ -29,7 +28,7 @@ export function addPrompt(draft: Draft, skill: Skill, slash: string): void {
   const folder = phraseFor(draft.request, `skills/${skill.id}`);
   let isExpandable = true;
   const body = printBody(skill, {
-    ...foldersAt(folder),
+    ...foldersOf(draft.request, skill),
     text(text) {
       isExpandable &&= !PLACEHOLDER.test(text);
       return text;

@@ -1,21 +1,33 @@
 import { printBody } from "../../src/body/print.ts";
 import type { Draft } from "../../src/emit/draft.ts";
-import { carriedFields, copyFiles, foldersAt, fullDescription, hideInnerSkills } from "../../src/emit/folder.ts";
+import {
+  carriedFields,
+  copyFiles,
+  foldersOfSkillFile,
+  fullDescription,
+  hideInnerSkills,
+} from "../../src/emit/folder.ts";
 import { printMarkdown } from "../../src/emit/print.ts";
+import type { PackageOutput } from "../../src/emit/target.ts";
 import type { Skill } from "../../src/model/skill.ts";
 import { child } from "../../src/util/paths.ts";
+import { naming } from "./naming.ts";
 import { addOpenAiYaml, isUserOnly } from "./openai-yaml.ts";
+import { packagePhrase } from "./paths.ts";
 import { addPrompt } from "./prompts.ts";
 
-/** `home` is the folder that holds `skills/`. */
-export function addSkill(draft: Draft, skill: Skill, home: string): void {
-  const { layout } = draft.request;
+export function addSkill(draft: Draft, skill: Skill, { pkg, folder: home }: PackageOutput): void {
+  const { request } = draft;
+  const { layout } = request;
   const folder = child(home, `skills/${skill.id}`);
   const path = `${folder}/SKILL.md`;
-  const name = layout === "plugin" ? `${skill.package}:${skill.id}` : skill.id;
+  const name = naming.called(skill, pkg, draft);
   const description = fullDescription(skill);
   const { resources, notes } = hideInnerSkills(draft, skill);
-  const body = printBody(skill, { ...foldersAt(), typed: `$${name}`, notes });
+  // In an install, `skills` may be a link, from which no relative path leads back.
+  const isMovable = layout === "build" || layout === "plugin";
+  const folders = foldersOfSkillFile(skill, request, isMovable ? undefined : packagePhrase(request, pkg.name));
+  const body = printBody(skill, { ...folders, typed: `$${name}`, notes });
   draft.reportFeatures(skill);
   draft.file(
     path,

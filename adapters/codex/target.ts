@@ -6,11 +6,13 @@ import { addAgentWithHooks, hookGroups } from "./hooks.ts";
 import { addInstructions } from "./instructions.ts";
 import { listing } from "./listing.ts";
 import { addMarketplace, addPluginManifest } from "./manifests.ts";
+import { naming } from "./naming.ts";
 import { serverEntry } from "./servers.ts";
 import { addSettings, reportTrust } from "./settings.ts";
 import { addSkill } from "./skills.ts";
 import { SUPPORT } from "./support.ts";
 import { HOOKS } from "./tools.ts";
+import { vocabulary } from "./vocabulary.ts";
 
 const ABILITIES: Abilities = { agents: true, hooks: HOOKS, agentHooks: true, userOnly: true };
 
@@ -33,12 +35,14 @@ const PLUGIN: LayoutTable = {
 export const target: Target = {
   id: "codex",
   support: SUPPORT,
+  naming,
+  vocabulary,
   layouts: { build: HOME, session: HOME, project: HOME, user: HOME, plugin: PLUGIN },
   listing,
   bridgeScript,
   takesNativeParts: true,
   printers: (draft) => ({
-    skill: (skill, { folder }) => addSkill(draft, skill, folder),
+    skill: (skill, output) => addSkill(draft, skill, output),
     hooks: (hooks, output) => hookGroups(draft, hooks, output),
     agent: (agent, output) => addAgentWithHooks(draft, agent, output),
     server: (server, output) => serverEntry(draft, server, output),

@@ -3,13 +3,15 @@ import { segmentsOf } from "../../src/body/segments.ts";
 import { permits } from "../../src/bridge/match.ts";
 import type { ToolLimit } from "../../src/bridge/types.ts";
 import type { Draft } from "../../src/emit/draft.ts";
-import { copyFiles, foldersAt, fullDescription, hasFiles } from "../../src/emit/folder.ts";
+import { type Folders, foldersAt, fullDescription, withPreloaded } from "../../src/emit/folder.ts";
 import { printMarkdown } from "../../src/emit/print.ts";
 import { modelFor, reportAgentLosses, toolLimitOf } from "../../src/emit/restrictions.ts";
 import { renameServerTools, withoutPluginName } from "../../src/emit/servers.ts";
 import type { Package } from "../../src/model/package.ts";
 import type { Skill } from "../../src/model/skill.ts";
-import { type OutputPaths, openFolder } from "./paths.ts";
+import { agentName } from "./naming.ts";
+import { foldersOf, type OutputPaths, packagePhrase } from "./paths.ts";
+import type { SkillPrinter } from "./skills.ts";
 import { HOOKS, serverName } from "./tools.ts";
 
 /** Gemini takes this for an input of the subagent, and fails the call if there is none of that name. */
@@ -50,13 +52,11 @@ function toolsFor(draft: Draft, agent: Skill, limit: ToolLimit, pkg: Package): s
   return [...own, ...named];
 }
 
-export function addAgent(draft: Draft, agent: Skill, pkg: Package, paths: OutputPaths): void {
+export function addAgent(draft: Draft, agent: Skill, pkg: Package, paths: OutputPaths, skills: SkillPrinter): void {
   const own = draft.ownFields(agent);
   const limit = own?.tools ? undefined : toolLimitOf(agent);
-  // A subagent of Gemini's own keeps its name, unless another package has that too.
-  const name = agent.sourceId ? agent.id : String(own?.name ?? agent.id);
+  const name = agentName(draft, agent);
   const path = `${paths.prefix}agents/${agent.id}.md`;
-  const folder = `skillc/agents/${agent.id}`;
   const description = fullDescription(agent);
   // Any key beyond these makes Gemini refuse the file.
   const header = {
@@ -68,16 +68,20 @@ export function addAgent(draft: Draft, agent: Skill, pkg: Package, paths: Output
     max_turns:
       Number.isInteger(agent.extras.maxTurns) && Number(agent.extras.maxTurns) > 0 ? agent.extras.maxTurns : undefined,
   };
-  const hasTemplate =
-    !own && segmentsOf(agent).some((segment) => "text" in segment && segment.text.search(TEMPLATE) >= 0);
-  const body = printBody(agent, {
-    ...foldersAt(agent.runs ? "the skill's folder that your task names" : `\`${paths.shown}${folder}\``),
-    text: (text) => (own ? text : text.replace(TEMPLATE, "$\\")),
-    notes: hasTemplate ? ["Read `$\\{` as `${`."] : [],
-  });
-  draft.file(path, printMarkdown({ ...header, ...own, name }, body || description), agent.file);
-  copyFiles(draft, paths.prefix + folder, agent);
-  if (hasFiles(agent)) openFolder(draft, agent, folder, paths);
+  const print = (item: Skill, folders: Folders): string => {
+    const hasTemplate =
+      !own && segmentsOf(item).some((segment) => "text" in segment && segment.text.search(TEMPLATE) >= 0);
+    return printBody(item, {
+      ...folders,
+      text: (text) => (own ? text : text.replace(TEMPLATE, "$\\")),
+      notes: hasTemplate ? ["Read `$\\{` as `${`."] : [],
+    });
+  };
+  const folders = foldersAt(agent, "the skill's folder that your task names", packagePhrase(draft, pkg.name, paths));
+  const body = withPreloaded(agent, print(agent, folders) || description, (skill) =>
+    print(skill, foldersOf(draft, skill, skills.open(skill), paths)),
+  );
+  draft.file(path, printMarkdown({ ...header, ...own, name }, body), agent.file);
   reportAgentLosses(draft, agent, ["maxTurns"]);
   draft.expose(agent, { name, path, description, listing: "description" });
 }

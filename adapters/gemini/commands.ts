@@ -1,11 +1,10 @@
 import { printBody, type Syntax } from "../../src/body/print.ts";
 import { isExample } from "../../src/body/segments.ts";
 import type { Draft } from "../../src/emit/draft.ts";
-import { foldersAt } from "../../src/emit/folder.ts";
 import { printToml } from "../../src/emit/toml.ts";
 import type { Skill } from "../../src/model/skill.ts";
 import { oneLine } from "../../src/util/wording.ts";
-import type { OutputPaths } from "./paths.ts";
+import { foldersOf, type OutputPaths } from "./paths.ts";
 
 /** An empty shell snippet expands to nothing and needs no permission. Put inside `!{`, `@{` or `{{args}}`, it is the only way to keep those as text. */
 const NOTHING = "!{}";
@@ -36,13 +35,16 @@ export function isBuiltIn(name: string): boolean {
   return BUILT_IN.includes(name);
 }
 
-/** Returns the command's path. `folder` is the skill's own, as the model is told it. */
+/** Returns the command's path. `folder` is the skill's own in the output. */
 export function addCommand(draft: Draft, skill: Skill, name: string, folder: string, paths: OutputPaths): string {
   const path = `${paths.prefix}commands/${name.replaceAll(":", "/")}.toml`;
   const prompt = printBody(skill, {
     ...SYNTAX,
-    ...foldersAt(folder),
-    notes: skill.resources.length > 0 ? [`Relative paths start at ${folder}.`] : [],
+    ...foldersOf(draft, skill, folder, paths),
+    notes:
+      skill.resources.length > 0 || skill.linksTo?.length
+        ? [`Relative paths start at \`${paths.shown}${folder}\`.`]
+        : [],
   });
   draft.file(
     path,

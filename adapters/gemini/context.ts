@@ -2,8 +2,8 @@
 
 import { printBody } from "../../src/body/print.ts";
 import type { Draft } from "../../src/emit/draft.ts";
-import { foldersAt, fullDescription, hasFiles } from "../../src/emit/folder.ts";
-import { addToBlock, filesOf, printInstructions } from "../../src/emit/instructions.ts";
+import { fullDescription } from "../../src/emit/folder.ts";
+import { addToBlock, printInstructions } from "../../src/emit/instructions.ts";
 import type { Instructions, Package } from "../../src/model/package.ts";
 import { BLOCK_MARKER } from "../../src/model/plan.ts";
 import type { Skill } from "../../src/model/skill.ts";
@@ -12,19 +12,19 @@ import { estimateTokens } from "../../src/util/tokens.ts";
 import { count, oneLine } from "../../src/util/wording.ts";
 import index from "../../templates/gemini-index.hbs";
 import section from "../../templates/gemini-skill.hbs";
-import { type OutputPaths, openFolder } from "./paths.ts";
+import { foldersOf, type OutputPaths, packagePhrase } from "./paths.ts";
 
 /** Gemini replaces such a word with the file of that name, or with an error. */
 const IMPORT = /(^|\s)@[A-Za-z./]/;
 
 /** A skill's whole text, in a fence longer than any run of backticks in it. Gemini imports nothing inside a fence. */
-export function inlineText(skill: Skill, folder: string): string {
+export function inlineText(draft: Draft, skill: Skill, folder: string, paths: OutputPaths): string {
   const name = skill.name === skill.id ? skill.id : `${skill.id} (${skill.name})`;
-  const body = printBody(skill, foldersAt(folder));
+  const body = printBody(skill, foldersOf(draft, skill, folder, paths));
   const text = section({
     name,
     description: oneLine(fullDescription(skill)),
-    folder: hasFiles(skill) && folder,
+    folder: (skill.resources.length > 0 || Boolean(skill.linksTo?.length)) && `\`${paths.shown}${folder}\``,
     body,
   }).trimEnd();
   return fenced(text);
@@ -70,17 +70,13 @@ export function addInstructions(
   paths: OutputPaths,
 ): void {
   const file = instructions[0]?.file ?? "";
-  const folder = `skillc/instructions/${name}`;
-  const text = printInstructions(instructions, `\`${paths.shown}${folder}\``);
+  const text = printInstructions(instructions, packagePhrase(draft, name, paths));
   const hasStrayTick = text.replace(/(`+)[\s\S]*?\1/g, "").includes("`");
-  const path = `${folder}.md`;
+  const path = `skillc/instructions/${name}.md`;
   const isImported = hasStrayTick || IMPORT.test(text);
   if (isImported) draft.file(paths.prefix + path, `${fenced(text)}\n`, file);
   addToBlock(draft, paths.contextFile, isImported ? `@${paths.importPrefix}${path}` : text, file);
   draft.plan.notes.push(
     `The instructions of ${name} add about ${count(estimateTokens(text), "token")} to every request.`,
   );
-  const files = filesOf(instructions);
-  draft.copy(paths.prefix + folder, files, file);
-  if (files.length > 0) openFolder(draft, { file }, folder, paths);
 }

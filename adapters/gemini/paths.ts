@@ -1,7 +1,12 @@
 import type { Anchor } from "../../src/emit/bridge.ts";
 import type { Draft } from "../../src/emit/draft.ts";
+import { type Folders, foldersAt } from "../../src/emit/folder.ts";
+import { filesFolderOf, reachedFiles } from "../../src/emit/package-files.ts";
+import type { PackageOutput } from "../../src/emit/target.ts";
 import type { PlanRequest } from "../../src/model/adapter.ts";
 import type { Skill } from "../../src/model/skill.ts";
+import { unique } from "../../src/util/collections.ts";
+import { child } from "../../src/util/paths.ts";
 import { nativePartsOf } from "../../src/util/variants.ts";
 
 /** Where things go in one layout, and how text and settings name them. */
@@ -30,8 +35,12 @@ function contextFileOf({ contextFileName }: Record<string, unknown>): string {
   return /^(?!README)[\w-][\w.-]*\.md$/i.test(name) ? name : "GEMINI.md";
 }
 
+export function extensionName(request: PlanRequest): string {
+  return String(listingOf(request).name ?? request.metadata.name);
+}
+
 export function pathsOf(request: PlanRequest): OutputPaths {
-  const { layout, root, metadata } = request;
+  const { layout, root } = request;
   const listing = listingOf(request);
   const anchor = { expression: "(process.env.GEMINI_CLI_HOME||os.homedir())+'/.gemini'" };
   const loose = { anchor, prefix: "", contextFile: "GEMINI.md", importPrefix: "./" };
@@ -55,10 +64,30 @@ export function pathsOf(request: PlanRequest): OutputPaths {
       return {
         ...loose,
         contextFile: contextFileOf(listing),
-        shown: `~/.gemini/extensions/${listing.name ?? metadata.name}/`,
+        shown: `~/.gemini/extensions/${extensionName(request)}/`,
         anchor: { path: "${extensionPath}" },
       };
   }
+}
+
+/** A phrase for the folder that holds a package's files. */
+export function packagePhrase({ request }: Draft, name: string, { shown }: OutputPaths): string {
+  const advice = request.layout === "plugin" ? ". If read_file refuses a file there, read it with the shell" : "";
+  return `\`${shown}${filesFolderOf({ name }, request)}\`${advice}`;
+}
+
+/** The folders of a skill, for a text that is not its SKILL.md. `folder` is the skill's own in the output. */
+export function foldersOf(draft: Draft, skill: Skill, folder: string, paths: OutputPaths): Folders {
+  return foldersAt(skill, `\`${paths.shown}${folder}\``, packagePhrase(draft, skill.package, paths));
+}
+
+/** Opens the files that a package's texts name. A GEMINI.md at the top of an opened folder would be loaded as context. */
+export function openPackageFiles(draft: Draft, { pkg, bridge }: PackageOutput, paths: OutputPaths): void {
+  const files = reachedFiles(pkg);
+  const hasContextFile = [...files, ...(bridge.isUsed ? pkg.files : [])].some(({ path }) => path === "GEMINI.md");
+  const folders = unique(files.map(({ path }) => (hasContextFile ? /^[^/]+(?=\/)/.exec(path)?.[0] : "")));
+  for (const folder of folders.filter((name) => name !== undefined))
+    openFolder(draft, { file: pkg.folder }, child(filesFolderOf(pkg, draft.request), folder), paths);
 }
 
 /** Gemini reads no file outside its workspace, except those of an activated skill. */
@@ -80,7 +109,7 @@ export function openFolder(
     draft.report(
       "not-supported",
       "An extension cannot open these files to read_file. The model has to use the shell for them.",
-      { file, skill: id },
+      { file: file || undefined, skill: id },
     );
   }
 }

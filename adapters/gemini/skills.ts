@@ -1,23 +1,20 @@
 import { printBody } from "../../src/body/print.ts";
-import { segmentsOf } from "../../src/body/segments.ts";
 import type { Draft } from "../../src/emit/draft.ts";
-import { carriedFields, copyFiles, foldersAt, fullDescription, hasFiles } from "../../src/emit/folder.ts";
+import { carriedFields, copyFiles, foldersOfSkillFile, fullDescription } from "../../src/emit/folder.ts";
 import { toolFilterOf } from "../../src/emit/hooks.ts";
 import { printMarkdown } from "../../src/emit/print.ts";
 import { printToml } from "../../src/emit/toml.ts";
 import type { Skill } from "../../src/model/skill.ts";
+import type { Content } from "../../src/util/content.ts";
 import { estimateTokens } from "../../src/util/tokens.ts";
 import { allHooks } from "../../src/util/variants.ts";
 import { count } from "../../src/util/wording.ts";
 import { addCommand, isBuiltIn } from "./commands.ts";
 import { addIndex, addInline, inlineText } from "./context.ts";
-import { type OutputPaths, openFolder } from "./paths.ts";
+import { isForModel } from "./naming.ts";
+import { type OutputPaths, openFolder, packagePhrase } from "./paths.ts";
 
 const INLINE_BUDGET = 8000;
-
-function isForModel(skill: Skill): boolean {
-  return skill.kind === "skill" && !skill.disableModelInvocation;
-}
 
 /** Gemini must not find the files of an inlined skill in `skills/`, or it would load the skill twice. */
 function folderOf(skill: Skill, isInline: boolean): string {
@@ -44,7 +41,7 @@ function chooseInline(draft: Draft, skills: Skill[], paths: OutputPaths): Map<Sk
   const texts = new Map<Skill, string>();
   let tokens = 0;
   for (const skill of skills) {
-    const text = inlineText(skill, `\`${paths.shown}${folderOf(skill, true)}\``);
+    const text = inlineText(draft, skill, folderOf(skill, true), paths);
     tokens += estimateTokens(text);
     if (mode === "auto" && tokens > INLINE_BUDGET)
       return note(`Native mode: inline text would add over ${count(INLINE_BUDGET, "token")} to every request.`);
@@ -69,8 +66,25 @@ function addActivationPolicy(draft: Draft, skills: Skill[], paths: OutputPaths):
   if (rules.length > 0) draft.file(`${paths.prefix}policies/skillc.toml`, printToml({ rule: rules }), "");
 }
 
-/** Chooses between inline and native skills, by all of them together, and gives the printer for each. */
-export function skillPrinter(draft: Draft, skills: Skill[], paths: OutputPaths): (skill: Skill) => void {
+export interface SkillPrinter {
+  print(skill: Skill): void;
+  /** Opens a skill's files to a subagent that has its text, and gives their folder. */
+  open(skill: Skill): string;
+}
+
+/** A native skill's own file. Gemini opens only the folder of a skill that is activated. */
+function skillFile(draft: Draft, skill: Skill, paths: OutputPaths): Content {
+  const { layout } = draft.request;
+  const packageFolder = layout === "build" ? undefined : packagePhrase(draft, skill.package, paths);
+  const closed = layout === "plugin" ? (skill.linksTo ?? []) : [];
+  const notes =
+    closed.length > 0 ? [`To read a file of another skill, activate that skill first: ${closed.join(", ")}.`] : [];
+  const body = printBody(skill, { ...foldersOfSkillFile(skill, draft.request, packageFolder), notes });
+  return printMarkdown({ name: skill.id, description: fullDescription(skill), ...carriedFields(skill) }, body);
+}
+
+/** Chooses between inline and native skills, by all of them together. */
+export function skillPrinter(draft: Draft, skills: Skill[], paths: OutputPaths): SkillPrinter {
   const { layout } = draft.request;
   const visible = skills.filter(isForModel);
   const texts = chooseInline(draft, visible, paths);
@@ -81,32 +95,30 @@ export function skillPrinter(draft: Draft, skills: Skill[], paths: OutputPaths):
     draft.plan.advice.push(
       "Without a terminal, Gemini CLI activates a skill only if a policy rule or `--allowed-tools` allows `activate_skill`.",
     );
-  const siblingLinks = texts
-    ? skills
-        .flatMap(segmentsOf)
-        .flatMap((segment) => (segment.kind === "text" ? (segment.text.match(/(?<=\.\.\/)[a-z0-9-]+/g) ?? []) : []))
-    : [];
+  const linked = new Set(skills.flatMap(({ linksTo = [] }) => linksTo));
 
-  return (skill) => {
+  const open = (skill: Skill): string => {
+    const folder = folderOf(skill, texts !== undefined);
+    if (skill.resources.length > 0) openFolder(draft, skill, folder, paths);
+    return folder;
+  };
+  const print = (skill: Skill): void => {
     const { id, slash = id } = skill;
     const folder = folderOf(skill, texts !== undefined);
     const isNative = !texts && isForModel(skill);
-    const isLinked = isForModel(skill) && siblingLinks.includes(id);
+    const isLinked = linked.has(id);
     const description = fullDescription(skill);
     let path = `${paths.prefix}${folder}/SKILL.md`;
     draft.reportFeatures(skill, isNative ? undefined : "modelOnly");
-    if (isNative || isLinked)
-      draft.file(
-        path,
-        printMarkdown({ name: id, description, ...carriedFields(skill) }, printBody(skill, foldersAt())),
-        skill.file,
-      );
+    // A path from one skill into another needs both folders.
+    if (isNative || isLinked || skill.linksTo?.length) draft.file(path, skillFile(draft, skill, paths), skill.file);
     copyFiles(draft, paths.prefix + folder, skill);
-    if (!isNative && (hasFiles(skill) || isLinked)) openFolder(draft, skill, folder, paths);
+    const hasFiles = skill.resources.length > 0 || (skill.hasOwnCopy && skill.reached.length > 0);
+    if (isNative ? isLinked && layout !== "plugin" : hasFiles || isLinked) openFolder(draft, skill, folder, paths);
 
     // A command and a native skill of one name would both lose it.
     const hasCommand = skill.userInvocable !== false && !(isNative && slash === id);
-    const command = hasCommand ? addCommand(draft, skill, slash, `\`${paths.shown}${folder}\``, paths) : undefined;
+    const command = hasCommand ? addCommand(draft, skill, slash, folder, paths) : undefined;
     if (isBuiltIn(slash) && skill.userInvocable !== false) {
       draft.reportOn(
         skill,
@@ -125,4 +137,5 @@ export function skillPrinter(draft: Draft, skills: Skill[], paths: OutputPaths):
       typed: hasCommand && !isBuiltIn(slash) ? `/${slash}` : undefined,
     });
   };
+  return { print, open };
 }

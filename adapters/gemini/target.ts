@@ -4,15 +4,19 @@ import { addAgent } from "./agents.ts";
 import bridgeScript from "./bridge.ts?bundle";
 import { addInstructions } from "./context.ts";
 import { addCompanionExtension, addPublishedExtension } from "./extension.ts";
-import { pathsOf } from "./paths.ts";
+import { naming } from "./naming.ts";
+import { openPackageFiles, pathsOf } from "./paths.ts";
 import { hookGroups, serverEntry } from "./programs.ts";
 import { skillPrinter } from "./skills.ts";
 import { SUPPORT } from "./support.ts";
 import { HOOKS } from "./tools.ts";
+import { vocabulary } from "./vocabulary.ts";
 
-const EXTENSION: LayoutTable = { abilities: { agents: true, hooks: HOOKS, userOnly: true } };
+const COMMON: LayoutTable = { abilities: { agents: true, hooks: HOOKS, userOnly: true }, hasNoUserOnlyFolders: true };
+/** An extension cannot open a folder to the model. */
+const EXTENSION: LayoutTable = { ...COMMON, prefersOwnCopies: true };
 const GEMINI_FOLDER: LayoutTable = {
-  ...EXTENSION,
+  ...COMMON,
   hooks: { path: "settings.json", isShared: true },
   servers: { path: "settings.json", key: "mcpServers", isShared: true },
 };
@@ -23,6 +27,8 @@ const OWN_PATHS = ["agents", "commands", "extensions/skillc-*", "settings.json",
 export const target: Target = {
   id: "gemini",
   support: SUPPORT,
+  naming,
+  vocabulary,
   layouts: { build: HOME, session: HOME, project: GEMINI_FOLDER, user: GEMINI_FOLDER, plugin: EXTENSION },
   listing: {
     entry: ({ name, description, path }) =>
@@ -35,16 +41,18 @@ export const target: Target = {
   printers(draft, packages) {
     const { layout } = draft.request;
     const paths = pathsOf(draft.request);
+    const skills = skillPrinter(
+      draft,
+      packages.flatMap((pkg) => pkg.skills),
+      paths,
+    );
     return {
-      skill: skillPrinter(
-        draft,
-        packages.flatMap(({ skills }) => skills),
-        paths,
-      ),
-      agent: (agent, { pkg }) => addAgent(draft, agent, pkg, paths),
+      skill: skills.print,
+      agent: (agent, { pkg }) => addAgent(draft, agent, pkg, paths, skills),
       hooks: (hooks, { bridge }) => hookGroups(draft, hooks, paths, bridge),
       server: (server, { bridge }) => serverEntry(draft, server, paths, bridge),
       instructions: (texts, { pkg }) => addInstructions(draft, texts, pkg, paths),
+      package: (output) => openPackageFiles(draft, output, paths),
       finish(outputs) {
         if (layout === "plugin") addPublishedExtension(draft, outputs, paths);
         else for (const output of outputs) addCompanionExtension(draft, output, paths);

@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { fail, type Position } from "../model/diagnostic.ts";
 import type { Segment } from "../model/segment.ts";
 import { escapeRegExp, lineFinder } from "../util/text.ts";
-import { codeFinder } from "./code.ts";
+import { codeFinder, isInCodeSpan } from "./code.ts";
 import { mapSegments, pathAfter, text } from "./segments.ts";
 import type { BodyTraits, SourceSyntax, Span, Spelled } from "./source-syntax.ts";
 
@@ -18,7 +18,7 @@ export interface BodyContext extends BodyTraits {
 }
 
 const ONLY_MARKER = /<!--\s*(?:skillc: ?only\s+([^<>]{1,200}?)|\/\s*skillc: ?only)\s*-->/g;
-export const RELATIVE_LINK = /(?<![\w./-])(?:\.\/)?(?:\.\.\/)+[\p{L}\p{N}_./%@+-]*[\p{L}\p{N}_/]/gu;
+const RELATIVE_LINK = /(?<![\w./-])(?:\.\/)?(?:\.\.\/)+[\p{L}\p{N}_./%@+-]*[\p{L}\p{N}_/]/gu;
 const BRACED = /\{\{[ \t]*[\p{L}\p{N}_.-][\p{L}\p{N}_ .-]{0,100}\}\}/u;
 
 /** In a code block, these may be an example. Every other placeholder means the same there, so the parser is not asked. */
@@ -73,11 +73,24 @@ function bracedSegment(source: string, span: Span, context: BodyContext): Segmen
   return context.steps && name.startsWith("steps.") ? { kind: "step", name: name.slice("steps.".length) } : undefined;
 }
 
-function linkSegment(source: string, { start, end }: Span, { base }: BodyContext): Segment | undefined {
+function linkSegment(source: string, { start, end }: Span, { base }: Pick<BodyContext, "base">): Segment | undefined {
   // An import in example code is about the user's project.
   const isImport = /(from|import|require)[ (]+["']$/.test(source.slice(Math.max(0, start - 12), start));
   const link = source.slice(start, end);
   return isImport || link.length >= 1000 ? undefined : { kind: "link", path: linkTarget(base, link), text: link };
+}
+
+/** A Markdown file in which only the relative links count. `base` is its folder. */
+export function linksIn(source: string, base: string): Segment[] {
+  const segments: Segment[] = [];
+  let done = 0;
+  for (const { 0: word, index: start } of source.includes("../") ? source.matchAll(RELATIVE_LINK) : []) {
+    const link = linkSegment(source, { start, end: start + word.length }, { base });
+    if (!link) continue;
+    segments.push(text(source.slice(done, start)), link);
+    done = start + word.length;
+  }
+  return [...segments, text(source.slice(done))];
 }
 
 /** What a matched word stands for, if anything. */
@@ -150,8 +163,8 @@ class BodyParser {
     let done = 0;
     for (const match of context.syntax.isNeutral && body.includes("skillc:") ? body.matchAll(ONLY_MARKER) : []) {
       let end = match.index + match[0].length;
-      // A marker in backticks is being talked about.
-      if (body[match.index - 1] === "`" && body[end] === "`") continue;
+      // A marker in code is being talked about.
+      if (this.isInCode(match.index) || isInCodeSpan(body, match.index)) continue;
       const place = { ...context.place, line: (context.place.line ?? 1) + lineAt(match.index) - 1 };
       const parts = this.span({ start: done, end: match.index });
       if (match[1] === undefined) {

@@ -39,8 +39,11 @@ const MEANINGS: Record<ContextName, string> = {
   effort: "your reasoning effort",
 };
 
+const FOLDER_TERMS = { skillDir: "<skill_dir>", packageDir: "<package_dir>" };
+
 /** What `printBody` needs of a skill. */
-export type Printable = Pick<Skill, "body"> & Partial<Pick<Skill, "id" | "type" | "orchestration" | "inputVariables">>;
+export type Printable = Pick<Skill, "body"> &
+  Partial<Pick<Skill, "id" | "type" | "orchestration" | "inputVariables" | "legend">>;
 
 /** A snippet as its author wrote it. */
 export function snippet({ fenced }: SegmentOf<"shell">, command: string): string {
@@ -82,6 +85,7 @@ class Printer {
         return segment.text;
       case "text":
       case "link":
+      case "name":
         return this.text(segment.text);
       case "context":
         return syntax.context?.(segment.name) ?? this.inWords(segment, this.text(segment.text));
@@ -104,9 +108,7 @@ class Printer {
       case "skillDir":
       case "packageDir": {
         const folder = syntax[segment.kind];
-        return "placeholder" in folder
-          ? folder.placeholder
-          : this.inWords(segment, segment.kind === "skillDir" ? "<skill_dir>" : "<package_dir>");
+        return "placeholder" in folder ? folder.placeholder : this.inWords(segment, FOLDER_TERMS[segment.kind]);
       }
       case "shell": {
         const command = this.print(segment.parts);
@@ -136,6 +138,11 @@ function printSteps(id: string, { steps, mergeStrategy, outputFormat }: Orchestr
   }).trimEnd();
 }
 
+/** A Markdown file that no client fills anything into. The legend of the text that names it explains its terms. */
+export function printFile(segments: Segment[]): string {
+  return new Printer({ skillDir: { phrase: "" }, packageDir: { phrase: "" } }).print(segments);
+}
+
 export function printBody(skill: Printable, syntax: Syntax): string {
   const printer = new Printer(syntax);
   const body = [
@@ -144,13 +151,21 @@ export function printBody(skill: Printable, syntax: Syntax): string {
   ]
     .filter(Boolean)
     .join("\n\n");
-  const { worded } = printer;
+  const worded = [...printer.worded, ...(skill.legend?.terms ?? [])];
+  const notes = [...(syntax.notes ?? []), ...(skill.legend?.notes ?? [])];
+  const words = skill.legend?.words ?? [];
   const variables = skill.inputVariables ?? [];
-  if (skill.type === "native" || (worded.length === 0 && variables.length === 0 && !syntax.notes?.length)) return body;
+  if (skill.type === "native" || worded.length + variables.length + notes.length + words.length === 0) return body;
 
   const uses = (kind: Segment["kind"]): boolean => worded.some((segment) => segment.kind === kind);
   const phraseOf = (kind: "skillDir" | "packageDir"): string | false =>
     uses(kind) && "phrase" in syntax[kind] && syntax[kind].phrase;
+  // Where the client fills a folder in, its files still have the term. The placeholder must not be escaped as text.
+  const filledIn = (["skillDir", "packageDir"] as const).map((kind) =>
+    uses(kind) && "placeholder" in syntax[kind]
+      ? `- In the files that are named below, \`${FOLDER_TERMS[kind]}\` stands for ${syntax[kind].placeholder}\n`
+      : "",
+  );
   const positions = uniqueBy(
     worded.filter((segment) => segment.kind === "argument"),
     termOf,
@@ -177,8 +192,9 @@ export function printBody(skill: Printable, syntax: Syntax): string {
     ).map(({ name, text }) => ({ text, meaning: MEANINGS[name] })),
     include: uses("include"),
     shell: uses("shell"),
-    notes: syntax.notes,
+    notes,
+    words,
   });
   const needsInput = syntax.input !== undefined && positions.length + variables.length > 0;
-  return `${printer.text(key)}\n${needsInput ? `The user's input: ${syntax.input}\n\n` : ""}${body}`;
+  return `${printer.text(key)}${filledIn.join("")}\n${needsInput ? `The user's input: ${syntax.input}\n\n` : ""}${body}`;
 }

@@ -36,12 +36,30 @@ function isPlainText({ body, orchestration }: Skill): boolean {
   return body.length === 1 && body[0]?.kind === "text" && !orchestration;
 }
 
-/** Replaces the placeholders in all that a skill says: its body, and the prompts of its steps. */
-export function mapSkillText(skill: Skill, map: (segment: Segment) => Segment | Segment[]): Skill {
-  if (isPlainText(skill)) return skill;
+/** Replaces each list of segments, also those inside a segment. */
+export function mapLists(segments: Segment[], map: (segments: Segment[]) => Segment[]): Segment[] {
+  return map(
+    segments.map((segment) => ("parts" in segment ? { ...segment, parts: mapLists(segment.parts, map) } : segment)),
+  );
+}
+
+/** Replaces all that a skill says: its body, and the prompts of its steps. */
+export function mapTexts(skill: Skill, map: (segments: Segment[]) => Segment[]): Skill {
   const { orchestration } = skill;
-  const steps = orchestration?.steps.map((step) => ({ ...step, prompt: mapSegments(step.prompt, map) })) ?? [];
-  return { ...skill, body: mapSegments(skill.body, map), orchestration: orchestration && { ...orchestration, steps } };
+  const steps = orchestration?.steps.map((step) => ({ ...step, prompt: map(step.prompt) })) ?? [];
+  return { ...skill, body: map(skill.body), orchestration: orchestration && { ...orchestration, steps } };
+}
+
+/** Replaces the placeholders in those texts. */
+export function mapSkillText(skill: Skill, map: (segment: Segment) => Segment | Segment[]): Skill {
+  return isPlainText(skill) ? skill : mapTexts(skill, (segments) => mapSegments(segments, map));
+}
+
+/** The words of some segments, without the placeholders that have none. */
+export function joinedText(segments: Segment[]): string {
+  return allSegments(segments)
+    .map((segment) => ("text" in segment ? segment.text : ""))
+    .join("");
 }
 
 export function segmentsOf(skill: Skill): Segment[] {

@@ -8,6 +8,7 @@ import { sha256 } from "../util/hash.ts";
 import { child } from "../util/paths.ts";
 import { allHooks } from "../util/variants.ts";
 import type { Draft } from "./draft.ts";
+import { ownFolderOf } from "./package-files.ts";
 import { printJson } from "./print.ts";
 import { otherServersOf } from "./servers.ts";
 
@@ -48,10 +49,14 @@ export class Bridge {
   private readonly folder: string;
   private hasConditions = false;
 
-  constructor(pkg: Package, { layout }: PlanRequest) {
+  constructor(pkg: Package, request: PlanRequest) {
     this.package = pkg;
-    // A session's home also has a copy of what the user has installed, which may be another package of this name.
-    this.folder = `skillc/${pkg.name}${layout === "session" ? ".session" : ""}`;
+    this.folder = ownFolderOf(pkg, request);
+  }
+
+  /** Whether any program runs through it. */
+  get isUsed(): boolean {
+    return this.files.length > 0;
   }
 
   /** A JSON file for the bridge to read. */
@@ -79,10 +84,10 @@ export class Bridge {
     return program.kind !== "plain" && isGuard(program) ? `${line}# || echo '${CANNOT_START}'` : line;
   }
 
-  /** Adds the script, its config and the package's files, if any program needs them. */
+  /** Adds the script and its config, if any program needs them. */
   ship(draft: Draft, base: string, script: string, holdsPackageFiles = false): void {
-    if (this.files.length === 0) return;
-    const { name, servers, agents, skills, files, folder: owner } = this.package;
+    if (!this.isUsed) return;
+    const { name, servers, agents, skills, folder: owner } = this.package;
     const folder = child(base, this.folder);
     const config: BridgeConfig = {
       package: name,
@@ -102,6 +107,5 @@ export class Bridge {
         owner: file.owner,
         isSensitive: true,
       });
-    if (!holdsPackageFiles) draft.copy(`${folder}/package`, files, owner);
   }
 }

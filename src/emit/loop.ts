@@ -1,4 +1,6 @@
 // The fifth stage: the one loop over packages and their parts that every target runs.
+
+import type { WordFinder } from "../body/words.ts";
 import type { Destination, PlanRequest } from "../model/adapter.ts";
 import type { Feature } from "../model/features.ts";
 import type { Package, ProviderSettings } from "../model/package.ts";
@@ -7,12 +9,15 @@ import type { TargetView } from "../resolve/target.ts";
 import { unique } from "../util/collections.ts";
 import { child, toSlashes } from "../util/paths.ts";
 import { Bridge } from "./bridge.ts";
+import { reportDeadNames, reportDeadPaths } from "./dead-ends.ts";
 import { Draft } from "./draft.ts";
 import { addHookEntries, hooksObject } from "./hooks.ts";
+import { addNeighbours, addPackageFiles, withOwnCopies } from "./package-files.ts";
 import { printJson } from "./print.ts";
 import { withRunnablePrograms } from "./programs.ts";
 import { applyRestrictions } from "./restrictions.ts";
 import type { LayoutTable, PackageOutput, Printers, SettingsFile, Target } from "./target.ts";
+import { Translation } from "./translate.ts";
 import type { HookTranslators } from "./translated-hooks.ts";
 
 function addSettings(draft: Draft, table: LayoutTable, { pkg, folder, hooks, servers }: PackageOutput): void {
@@ -38,6 +43,7 @@ function emitPackage(draft: Draft, target: Target, printers: Printers, pkg: Pack
     bridge: new Bridge(pkg, request),
     hooks: [],
     servers: [],
+    builtServers: [],
     firstFile: plan.files.length,
   };
   const reportMissing = (feature: Feature, items: { file: string }[]): void => {
@@ -51,11 +57,13 @@ function emitPackage(draft: Draft, target: Target, printers: Printers, pkg: Pack
     printers.agent?.(agent, output);
     draft.reportUncarried(agent);
   }
-  if (printers.server)
-    output.servers = pkg.servers
-      .map((server) => printers.server?.(server, output))
-      .filter((entry) => entry !== undefined);
-  else reportMissing("servers", pkg.servers);
+  if (!printers.server) reportMissing("servers", pkg.servers);
+  for (const server of pkg.servers) {
+    const entry = printers.server?.(server, output);
+    if (!entry) continue;
+    output.servers.push(entry);
+    output.builtServers.push(server);
+  }
   if (!printers.instructions) reportMissing("instructions", pkg.instructions);
   else if (pkg.instructions.length > 0) printers.instructions(pkg.instructions, output);
 
@@ -63,15 +71,24 @@ function emitPackage(draft: Draft, target: Target, printers: Printers, pkg: Pack
   if (target.bridgeScript) output.bridge.ship(draft, output.folder, target.bridgeScript, table.holdsPackageFiles);
   for (const parts of pkg.native)
     if ((parts.format !== target.id || !target.takesNativeParts) && !parts.isPort) draft.reportNative(pkg, parts);
+  if (table.isNamespaced) addNeighbours(draft, output);
+  const filesFolder = addPackageFiles(draft, table, output);
   printers.package?.(output);
+  reportDeadPaths(draft, output, filesFolder);
   return output;
+}
+
+/** What a target needs of the other adapters. */
+export interface OtherClients {
+  translators: HookTranslators;
+  findWords: WordFinder;
 }
 
 export async function emit(
   { packages, metadata, isCollection, diagnostics }: TargetView,
   target: Target,
   { root, ...destination }: Destination & { settings: ProviderSettings },
-  translators: HookTranslators,
+  { translators, findWords }: OtherClients,
 ): Promise<Plan> {
   const { layout } = destination;
   const staysInPlace = layout === "session" || layout === "user";
@@ -83,13 +100,17 @@ export async function emit(
     root: root && staysInPlace ? toSlashes(root) : undefined,
   };
   const draft = new Draft(target.id, target.support, request);
-  const { abilities } = target.layouts[layout];
+  const table = target.layouts[layout];
+  const { abilities } = table;
+  const translation = new Translation(draft, target, findWords);
+  request.packages = packages.map((pkg) => translation.package(withOwnCopies(pkg, table)));
   request.packages = await withRunnablePrograms(draft, target, translators);
   const restricted = request.packages.map((pkg) => (abilities ? applyRestrictions(draft, pkg, abilities) : pkg));
 
   const printers = target.printers(draft, restricted);
   const outputs = restricted.map((pkg) => emitPackage(draft, target, printers, pkg));
   printers.finish?.(outputs);
+  reportDeadNames(draft, translation.usedNames, outputs);
   const { plan } = draft;
   return { ...plan, entries: inOrder(plan.entries), diagnostics: [...diagnostics, ...plan.diagnostics] };
 }

@@ -4,9 +4,10 @@ import { text } from "../body/segments.ts";
 import type { ToolLimit } from "../bridge/types.ts";
 import type { Package } from "../model/package.ts";
 import type { Hook } from "../model/programs.ts";
-import type { Segment } from "../model/segment.ts";
+import type { Legend, Segment } from "../model/segment.ts";
 import type { Skill } from "../model/skill.ts";
 import { parseTool, WRITING_TOOLS } from "../model/tools.ts";
+import { unique, uniqueBy } from "../util/collections.ts";
 import { idOf } from "../util/ids.ts";
 import type { Draft } from "./draft.ts";
 import { bridgedHook, type HookTables } from "./hooks.ts";
@@ -75,6 +76,11 @@ export function reportAgentLosses(draft: Draft, agent: Skill, carried: string[])
     );
 }
 
+function joinLegends(a: Legend, b: Legend): Legend {
+  const words = uniqueBy([...a.words, ...b.words], (line) => line.words);
+  return { notes: unique([...a.notes, ...b.notes]), words, terms: [...a.terms, ...b.terms] };
+}
+
 /** Moves a skill's instructions into a subagent, so that they can only be followed under its limits. */
 function fork(skill: Skill, base: Skill | undefined, limits: Pick<Skill, "tools" | "disallowedTools">): [Skill, Skill] {
   const id = idOf(`${skill.id}-runner`);
@@ -88,25 +94,25 @@ function fork(skill: Skill, base: Skill | undefined, limits: Pick<Skill, "tools"
     kind: "agent" as const,
     extras: {},
     resources: [],
-    reached: [],
     runs: skill.id,
   };
+  const reached = uniqueBy([...skill.reached, ...(base?.reached ?? [])], ({ path }) => path);
   const agent: Skill = {
     ...skill,
     ...own,
     ...limits,
+    reached,
     model: skill.model ?? base?.model,
     body: [...lead, ...skill.body],
+    written: { stem: id },
+    legend: skill.legend && base?.legend ? joinLegends(skill.legend, base.legend) : (skill.legend ?? base?.legend),
+    preloaded: base?.preloaded,
   };
   const body: Segment[] = [
     text(delegate({ id })),
     { kind: "input" },
     text("\n\nThe skill's folder: "),
     { kind: "skillDir", path: "" },
-  ];
-  const reached = [
-    ...skill.reached,
-    ...(base?.reached ?? []).filter(({ path }) => !skill.reached.some((own) => own.path === path)),
   ];
   return [
     {
@@ -115,6 +121,7 @@ function fork(skill: Skill, base: Skill | undefined, limits: Pick<Skill, "tools"
       reached,
       orchestration: undefined,
       inputVariables: undefined,
+      legend: undefined,
       model: undefined,
       effort: undefined,
     },

@@ -4,6 +4,7 @@ import type { SupportTable } from "../model/features.ts";
 import type { Instructions, Package } from "../model/package.ts";
 import type { Hook, Server } from "../model/programs.ts";
 import type { Skill } from "../model/skill.ts";
+import type { Vocabulary } from "../model/vocabulary.ts";
 import type { Namespaces } from "../resolve/target.ts";
 import type { Bridge } from "./bridge.ts";
 import type { Draft } from "./draft.ts";
@@ -31,6 +32,14 @@ export interface LayoutTable extends Namespaces {
   sendsInstructionsByHook?: boolean;
   /** The package's own files lie in its folder, so the bridge needs no copy of them. */
   holdsPackageFiles?: boolean;
+  /** Where the files go that the package's texts name, if that is not where its programs have them. */
+  textFilesFolderOf?(pkg: Package): string;
+  /** A skill may be unable to reach a file outside its own folder. */
+  prefersOwnCopies?: boolean;
+  /** The client may take a SKILL.md in such a copy for one more skill. */
+  searchesOwnCopies?: boolean;
+  /** The client fills in a folder for the package's data. */
+  hasDataFolder?: boolean;
 }
 
 /** One package on its way into the output. */
@@ -40,6 +49,8 @@ export interface PackageOutput {
   bridge: Bridge;
   hooks: HookGroup[];
   servers: [name: string, settings: unknown][];
+  /** The servers that those entries are for. */
+  builtServers: Server[];
   /** The index of its first file in the plan. */
   firstFile: number;
 }
@@ -58,8 +69,24 @@ export interface Printers {
   finish?(outputs: PackageOutput[]): void;
 }
 
+/** The names that things really have in an output. Texts that name them are rewritten to these. */
+export interface Naming {
+  /** What the model calls a skill, a command or a subagent. */
+  called(item: Skill, pkg: Package, draft: Draft): string;
+  /** What the user types for a skill or a command. */
+  typed(item: Skill, pkg: Package, draft: Draft): string;
+  /** The start of the name of each of a server's tools. */
+  serverTools?(server: Server, pkg: Package, draft: Draft): string;
+  /** The model cannot start a command. */
+  hidesCommands?: boolean;
+  /** A subagent's header can list skills for the client to load. */
+  preloadsSkills?: boolean;
+}
+
 export interface Target {
   id: string;
+  naming: Naming;
+  vocabulary: Vocabulary;
   support: SupportTable;
   layouts: Record<Layout, LayoutTable>;
   listing: Listing;

@@ -1,15 +1,11 @@
 // Finds the files of a package that ship: all of them for its hooks and servers, and those that its bodies name.
 
-import { posix } from "node:path";
 import { PACKAGE_DIR, packagePathsIn } from "../body/commands.ts";
-import { allSegments, mapSegments, mapSkillText, segmentsOf, text } from "../body/segments.ts";
 import type { Node, SourceTree } from "../files/tree.ts";
-import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
-import type { Instructions, Package } from "../model/package.ts";
+import type { Diagnostic } from "../model/diagnostic.ts";
+import type { Package } from "../model/package.ts";
 import type { Resource } from "../model/resource.ts";
-import type { Segment } from "../model/segment.ts";
-import type { Skill } from "../model/skill.ts";
-import { mapValues, unique, uniqueBy } from "../util/collections.ts";
+import { unique, uniqueBy } from "../util/collections.ts";
 import { below, child, isStateFile, isWithin, lineage, parentOf } from "../util/paths.ts";
 import { escapeRegExp } from "../util/text.ts";
 import { allHooks } from "../util/variants.ts";
@@ -24,14 +20,14 @@ const TOOL_FILE =
 
 const DATA_FILE = /\.(json|ya?ml|toml|ini|csv|txt|xml)$/i;
 
-function packagePathsOf(segments: Segment[]): string[] {
-  return segments.flatMap((segment) => (segment.kind === "packageDir" ? segment.path : []));
-}
+/** Among a package's files, this folder holds what its texts name in other parts of the source. */
+export const OTHER_FILES = "skillc-source";
 
-class Reach {
+export class Reach {
   private readonly tree: SourceTree;
   private readonly home: string;
   private readonly skillFolders: Set<string>;
+  private readonly shipped = new Map<string, Resource[]>();
   /** A client's own folder also holds its user's private files, so only what is named there ships. */
   readonly isClientFolder: boolean;
 
@@ -56,7 +52,9 @@ class Reach {
           AUTHORS_OWN.test(node.name) ||
           (withComponents
             ? TOOL_FILE.test(node.name) || this.tree.clientNames.settings.includes(node.name)
-            : node.name.startsWith(".") || COMPONENTS.has(node.name))
+            : node.name.startsWith(".") ||
+              COMPONENTS.has(node.name) ||
+              this.tree.clientNames.contextFiles.includes(node.name))
         )
       );
     };
@@ -106,30 +104,6 @@ class Reach {
       .map(({ name }) => name);
   }
 
-  /** A reference cannot follow a link out of the skills, as nothing there ships beside it. */
-  strayLinks({ resources, folder = "", id }: Skill): Diagnostic[] {
-    return resources.flatMap(({ mayLink, bytes, path }) => {
-      const file = child(folder, path);
-      const links =
-        mayLink && bytes
-          ? (Buffer.from(bytes)
-              .toString()
-              .match(/(?<=\]\()\.\.\/[^()\s#]{1,300}/g) ?? [])
-          : [];
-      const stray = links.find((link) => {
-        const target = posix.join(parentOf(file), link);
-        return this.tree.find(target) && !lineage(target).some((step) => this.skillFolders.has(step));
-      });
-      return stray
-        ? diagnostic("link-unbuilt", `${stray} lies outside every skill, so this link will be dead.`, {
-            file,
-            skill: id,
-            hint: "Link to it from the skill's body, or move it into the skill.",
-          })
-        : [];
-    });
-  }
-
   ship(files: Node[]): Resource[] {
     const shipped = this.tree.ship(
       uniqueBy(files, (file) => file.path).filter(
@@ -140,35 +114,24 @@ class Reach {
     return [...shipped, ...moduleScope(this.tree, this.home, shipped)];
   }
 
-  /** A link to another skill stays a link. One to another file of the package goes through the package's folder. */
-  private resolve(segment: Segment, skill: Pick<Skill, "file" | "folder">): Segment | Segment[] {
-    const through = (path: string, written: string): Segment[] => [
-      { kind: "packageDir", path: below(this.home, path), inCode: segment.inCode },
-      text(written),
-    ];
-    if (segment.kind === "skillDir" && skill.folder === undefined) {
-      const folder = parentOf(skill.file);
-      return through(child(folder, segment.path), folder === this.home ? "" : `/${below(this.home, folder)}`);
-    }
-    if (segment.kind !== "link") return segment;
-    const node = this.tree.find(segment.path);
-    if (node && skill.folder && lineage(segment.path).some((folder) => folder !== "" && this.skillFolders.has(folder)))
-      return segment;
-    const isInPackage = node && !node.isFolder && isWithin(this.home, segment.path);
-    return isInPackage ? through(segment.path, `/${below(this.home, segment.path)}`) : text(segment.text);
+  /** The path in the source of one of the package's files. */
+  sourcePathOf(path: string): string {
+    return isWithin(OTHER_FILES, path) ? below(OTHER_FILES, path) : child(this.home, path);
   }
 
-  instructions(given: Instructions): Instructions {
-    const body = mapSegments(given.body, (segment) => this.resolve(segment, given));
-    return { ...given, body, reached: this.ship(this.around(packagePathsOf(allSegments(body)))) };
+  /** What ships for a path that a text names. Outside the package, a file comes with its skill, or else alone. */
+  filesFor(path: string): Resource[] {
+    const known =
+      this.shipped.get(path) ?? (isWithin(OTHER_FILES, path) ? this.otherFiles(path) : this.ship(this.around([path])));
+    this.shipped.set(path, known);
+    return known;
   }
 
-  skill(given: Skill): Skill {
-    const skill = mapSkillText(given, (segment) => this.resolve(segment, given));
-    const paths = unique([...packagePathsOf(segmentsOf(skill)), ...(skill.allowedTools ?? []).flatMap(packagePathsIn)]);
-    if (paths.length + Object.keys(skill.variants).length === 0) return skill;
-    const variants = mapValues(skill.variants, (variant) => this.skill(variant));
-    return { ...skill, variants, reached: this.ship(this.around(paths)) };
+  private otherFiles(stored: string): Resource[] {
+    const path = this.sourcePathOf(stored);
+    const node = this.tree.find(lineage(path).find((step) => step !== "" && this.skillFolders.has(step)) ?? path);
+    const files = node && path !== "" ? this.tree.filesIn(node, ({ name }) => name !== "evals") : [];
+    return this.tree.ship(files, "").map((file) => ({ ...file, path: child(OTHER_FILES, file.path) }));
   }
 }
 
@@ -179,7 +142,6 @@ export function withReachedFiles(
   diagnostics: Diagnostic[],
 ): Package {
   const reach = new Reach(tree, given, skillFolders);
-  diagnostics.push(...given.skills.flatMap((skill) => reach.strayLinks(skill)));
   const programs = [...allHooks(given).map(({ handler }) => handler), ...given.servers.map(({ config }) => config)];
   const ownSettings = [given.servers.map(({ cwd }) => cwd), given.native.map(({ fields }) => fields)];
   const settings = JSON.stringify([programs, ownSettings]).replaceAll('\\"', '"');
@@ -194,15 +156,8 @@ export function withReachedFiles(
     reach.isClientFolder
       ? reach.around(reach.namedIn(programText()))
       : reach.everything(true, tree.keepsIgnored ? programText() : "");
-  const files = reach.ship(
-    (reach.isClientFolder ? namesPackage : shipsWhole) ? [...others(), ...reach.around(paths)] : [],
-  );
-  const reached = {
-    ...given,
-    skills: given.skills.map((skill) => reach.skill(skill)),
-    agents: given.agents.map((agent) => reach.skill(agent)),
-    instructions: given.instructions.map((instructions) => reach.instructions(instructions)),
-    files,
-  };
-  return withScriptFacts(tree, reached, diagnostics);
+  const files = reach
+    .ship((reach.isClientFolder ? namesPackage : shipsWhole) ? [...others(), ...reach.around(paths)] : [])
+    .concat(paths.filter((path) => isWithin(OTHER_FILES, path)).flatMap((path) => reach.filesFor(path)));
+  return withScriptFacts(tree, { ...given, files }, diagnostics);
 }

@@ -9,6 +9,8 @@ export interface Position {
   target?: string;
   /** The event of the hook that it is about. */
   hook?: string;
+  /** The words of the file that it is about. `check` finds their line. */
+  word?: string;
 }
 
 export interface Diagnostic extends Position {

@@ -1,4 +1,7 @@
-/** A file that ships unparsed. */
+import type { Segment } from "./segment.ts";
+import type { UsedWord } from "./vocabulary.ts";
+
+/** A file that ships. */
 export interface Resource {
   /** Relative to the folder of its skill or package. */
   path: string;
@@ -13,4 +16,8 @@ export interface Resource {
   bytes?: Uint8Array;
   /** It is Markdown that may link out of its folder. */
   mayLink?: boolean;
+  /** Its text, if it is Markdown that names skills, subagents, servers or files of the source. */
+  body?: Segment[];
+  /** The words of clients that such a file holds. */
+  words?: UsedWord[];
 }

@@ -1,7 +1,7 @@
 // A skill, a command or a subagent.
 import type { Hook, NativeFields } from "./programs.ts";
 import type { Resource } from "./resource.ts";
-import type { Segment } from "./segment.ts";
+import type { Legend, Segment } from "./segment.ts";
 
 export interface Variable {
   name: string;
@@ -55,6 +55,8 @@ export interface Traits {
   requiredMcps?: string[];
   /** Codes of the diagnostics that are silenced for this skill. */
   skillcIgnore?: string[];
+  /** False keeps other clients' words out of the legend. */
+  skillcVocabulary?: boolean;
 }
 
 /** A skill, a command (a skill that is meant to be typed) or a subagent. */
@@ -71,6 +73,8 @@ export interface Skill extends Traits {
   /** The display name, in any script. */
   name: string;
   description: string;
+  /** The description, if it names items of the source. */
+  descriptionParts?: Segment[];
   /** What the user types after the slash. A colon separates groups. */
   slash?: string;
   package: string;
@@ -92,7 +96,19 @@ export interface Skill extends Traits {
   forkBase?: Skill;
   /** For a subagent that skillc made: the id of the skill that it carries out. */
   runs?: string;
+  /** For a subagent: the names of the skills whose texts it starts with. */
+  preloads?: Segment[];
+  /** In an output whose client cannot load them: those skills. */
+  preloaded?: Skill[];
+  /** In an output: the ids of the skills beside it that it links to. */
+  linksTo?: string[];
+  /** In an output: what the target adds to its legend. */
+  legend?: Legend;
+  /** In an output: what it points at in its package is copied into its folder. */
+  hasOwnCopy?: boolean;
   resources: Resource[];
+  /** The files of other packages' skills that its scripts call, from the folder of all skills. */
+  neighbours?: Resource[];
   /** The files of the package that its text points at. */
   reached: Resource[];
   file: string;

@@ -13,7 +13,18 @@ export function namesOf({ id, slash }: Skill): string[] {
 
 /** Equal for two copies of one skill. */
 export function fingerprint(skill: Skill): string {
-  const placeless = new Set(["file", "folder", "package", "lines", "from", "bytes", "reached", "forkBase", "written"]);
+  const placeless = new Set([
+    "file",
+    "folder",
+    "package",
+    "lines",
+    "from",
+    "bytes",
+    "reached",
+    "forkBase",
+    "written",
+    "neighbours",
+  ]);
   return JSON.stringify(skill, (key, value) =>
     placeless.has(key) ? undefined : value?.kind === "link" ? value.text : value,
   );

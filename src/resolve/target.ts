@@ -1,17 +1,15 @@
 // The fourth stage: the model as one target sees it, filtered, overridden, and with names and links that hold in its output.
 
-import { posix } from "node:path";
-import { linkTarget, RELATIVE_LINK } from "../body/parse.ts";
-import { mapSkillText, text } from "../body/segments.ts";
+import { mapSkillText } from "../body/segments.ts";
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import type { Package, Source } from "../model/package.ts";
 import type { Resource } from "../model/resource.ts";
 import type { Skill } from "../model/skill.ts";
 import { fingerprint, namesOf, renamed } from "../normalize/duplicates.ts";
 import { groupBy, unique } from "../util/collections.ts";
-import { hashesOf } from "../util/hash.ts";
 import { idOf } from "../util/ids.ts";
-import { below, child, isWithin, lineage, parentOf } from "../util/paths.ts";
+import { below, isPortableName, isWithin } from "../util/paths.ts";
+import { linker, type SkillFolders } from "./links.ts";
 import { partsFor, withOwnParts } from "./scope.ts";
 
 /** The skill as a target gets it, or undefined if it is not for that target. */
@@ -53,60 +51,30 @@ function shareNamespace(skills: Skill[], target: string, diagnostics: Diagnostic
   return skills.flatMap((skill) => replacements.get(skill) ?? skill);
 }
 
-/** Gives the link that leads, in the output, to a path of the source that lies in a skill's folder. */
-type Relink = (from: Skill, subfolder: string, path: string) => string | undefined;
-
-function relinker(skills: Skill[], isNamespaced: boolean): Relink {
-  const byFolder = new Map(skills.flatMap((skill) => (skill.folder ? [[skill.folder, skill] as const] : [])));
-  const outputOf = (skill: Skill): string => (isNamespaced ? `/${skill.package}/skills/${skill.id}` : `/${skill.id}`);
-  return (from, subfolder, path) => {
-    const to = lineage(path)
-      .map((folder) => byFolder.get(folder))
-      .find(Boolean);
-    if (!to?.folder) return undefined;
-    const inside = path === to.file ? "SKILL.md" : below(to.folder, path);
-    return posix.relative(`${outputOf(from)}/${subfolder}`, `${outputOf(to)}/${inside}`).replaceAll(" ", "%20") || ".";
-  };
-}
-
-function keepSlash(link: string, written: string): string {
-  return written.endsWith("/") ? `${link}/` : link;
-}
-
-function relinkResource(resource: Resource, skill: Skill, relink: Relink): Resource {
-  if (!resource.bytes || !resource.mayLink) return resource;
-  const bytes = Buffer.from(resource.bytes.buffer, resource.bytes.byteOffset, resource.bytes.length);
-  const before = bytes.toString();
-  const subfolder = parentOf(resource.path);
-  const after = before.replace(RELATIVE_LINK, (link) => {
-    const staysInside = !linkTarget(subfolder, link).startsWith("..");
-    const moved = staysInside
-      ? undefined
-      : relink(skill, subfolder, linkTarget(child(skill.folder ?? "", subfolder), link));
-    return moved ? keepSlash(moved, link) : link;
+/** In a package of a client's own format, each skill keeps the name of its folder, unless that is unsafe or taken. */
+function withFolderNames(skills: Skill[], packages: Package[], isNamespaced: boolean): Skill[] {
+  const homes = new Set(packages.map(({ folder }) => folder));
+  const plain = new Set(packages.flatMap(({ name, origin }) => (origin === "folder" ? name : [])));
+  const keyOf = (skill: Skill, name: string): string =>
+    `${isNamespaced ? skill.package : ""} ${name.toLowerCase().replaceAll(".", "-")}`;
+  const taken = new Set(skills.flatMap((skill) => namesOf(skill).map((name) => keyOf(skill, name))));
+  return skills.map((skill) => {
+    const {
+      folder,
+      slash,
+      sourceId,
+      id,
+      written: { stem },
+    } = skill;
+    // A package's own folder has another name in each clone.
+    const hasOwnFolder = folder !== undefined && !homes.has(folder) && !plain.has(skill.package);
+    const isSafe = /^\w[\w.-]{0,63}$/.test(stem) && isPortableName(stem);
+    if (stem === id || !hasOwnFolder || !isSafe || slash || sourceId) return skill;
+    const key = keyOf(skill, stem);
+    if (taken.has(key) && key !== keyOf(skill, id)) return skill;
+    taken.add(key);
+    return { ...skill, folderName: stem };
   });
-  if (after === before || !bytes.equals(Buffer.from(before))) return resource;
-  const content = Buffer.from(after);
-  return { ...resource, bytes: content, size: content.length, ...hashesOf(content) };
-}
-
-function finish(skill: Skill, target: string, relink: Relink, diagnostics: Diagnostic[]): Skill {
-  const finished = mapSkillText(skill, (segment) => partsFor(segment, target));
-  const linked = mapSkillText(finished, (segment) => {
-    if (segment.kind !== "link") return segment;
-    const link = relink(skill, "", segment.path);
-    if (!link)
-      diagnostics.push(
-        diagnostic("link-unbuilt", `${segment.text} leads into a skill that is not built here.`, {
-          file: skill.file,
-          skill: skill.id,
-          target,
-        }),
-      );
-    return text(link ? keepSlash(link, segment.text) : segment.text);
-  });
-  if (!skill.resources.some(({ mayLink }) => mayLink)) return linked;
-  return { ...linked, resources: skill.resources.map((resource) => relinkResource(resource, skill, relink)) };
 }
 
 /** A package's files, without those of the skills that the target does not get. */
@@ -116,9 +84,9 @@ function withoutUnbuilt(files: Resource[], from: Package, target: string): Resou
   return paths.length === 0 ? files : files.filter((file) => !paths.some((path) => isWithin(path, file.path)));
 }
 
-export interface Namespaces {
-  /** Each package has a namespace of its own. */
-  isNamespaced?: boolean;
+export interface Namespaces extends SkillFolders {
+  /** The client knows a skill by its folder too, so that keeps its name. */
+  keepsWrittenNames?: boolean;
   /** Servers have one namespace even where skills do not. */
   sharesServerNames?: boolean;
 }
@@ -137,18 +105,19 @@ export function resolveFor(source: Source, target: string, namespaces: Namespace
 function packagesFor(
   packages: Package[],
   target: string,
-  { isNamespaced = false, sharesServerNames }: Namespaces,
+  namespaces: Namespaces,
   diagnostics: Diagnostic[],
 ): Package[] {
+  const { isNamespaced = false, sharesServerNames, keepsWrittenNames } = namespaces;
   const choose = (key: "skills" | "agents"): Skill[] => {
     const chosen = packages.flatMap((pkg) => pkg[key].flatMap((skill) => variantFor(skill, target) ?? []));
     return isNamespaced ? chosen : shareNamespace(chosen, target, diagnostics);
   };
-  const skills = choose("skills");
-  const relink = relinker(skills, isNamespaced);
+  const skills = keepsWrittenNames ? withFolderNames(choose("skills"), packages, isNamespaced) : choose("skills");
+  const withLinks = linker(skills, namespaces, target, diagnostics);
   const byPackage = (all: Skill[]): Map<string, Skill[]> =>
     groupBy(
-      all.map((skill) => finish(skill, target, relink, diagnostics)),
+      all.map((skill) => withLinks(mapSkillText(skill, (segment) => partsFor(segment, target)))),
       (skill) => skill.package,
     );
   const [ownSkills, ownAgents] = [byPackage(skills), byPackage(choose("agents"))];

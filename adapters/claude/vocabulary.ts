@@ -1,0 +1,39 @@
+import type { Vocabulary } from "../../src/model/vocabulary.ts";
+
+export const vocabulary: Vocabulary = {
+  askUser: {
+    words: ["AskUserQuestion"],
+    advice: "Use `AskUserQuestion` if you have it. If not, ask in your reply, and wait.",
+  },
+  taskList: {
+    words: ["TodoWrite", "TodoRead", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet"],
+    advice: "Use your task list if you have one. If not, keep a checklist in your replies.",
+  },
+  planMode: {
+    words: ["EnterPlanMode", "ExitPlanMode"],
+    advice: "Show your plan, and change nothing until the user agrees.",
+  },
+  startSubagent: {
+    words: ["subagent_type"],
+    toolWords: ["Task", "Agent"],
+    advice: "Use `Agent`, with the subagent's name as `subagent_type`. The general one is `general-purpose`.",
+  },
+  loadSkill: { toolWords: ["Skill", "SlashCommand"], advice: "Use `Skill`." },
+  shell: { words: ["BashOutput", "KillShell"], toolWords: ["Bash"], advice: "Use `Bash`." },
+  readFile: { toolWords: ["Read"], advice: "Use `Read`." },
+  writeFile: {
+    words: ["MultiEdit", "NotebookEdit"],
+    toolWords: ["Write", "Edit"],
+    advice: "Use `Edit`, or `Write` for a whole file.",
+  },
+  findFiles: { toolWords: ["Grep", "Glob", "LS"], advice: "Search with grep or find in `Bash`." },
+  fetchPage: { words: ["WebFetch"], advice: "Use `WebFetch`." },
+  searchWeb: { words: ["WebSearch"], advice: "Use `WebSearch`." },
+  serverTool: { words: ["mcp__"] },
+  instructionsFile: { words: ["CLAUDE.md"], advice: "Your file of standing instructions is CLAUDE.md." },
+  clientFolder: { words: [".claude/"], advice: "Your own settings and skills are in .claude/, in another layout." },
+  fileMention: {},
+  typedCommand: {},
+  compact: { words: ["/compact"], advice: "The user types /compact." },
+  clientName: { words: ["Claude"], advice: "Where that is who does the task, it means you." },
+};

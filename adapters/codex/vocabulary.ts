@@ -1,0 +1,32 @@
+import type { Vocabulary } from "../../src/model/vocabulary.ts";
+
+export const vocabulary: Vocabulary = {
+  askUser: {
+    words: ["request_user_input"],
+    advice: "Use `request_user_input` if you have it. If not, ask in your reply, and wait.",
+  },
+  taskList: { words: ["update_plan"], advice: "Keep a checklist in your replies.", isLacking: true },
+  planMode: { advice: "Show your plan, and change nothing until the user agrees.", isLacking: true },
+  startSubagent: {
+    words: ["spawn_agent", "wait_agent", "close_agent"],
+    advice:
+      "Use `spawn_agent`, with the subagent's name as `agent_type`, and then `wait_agent`. For a general one, or a name that is not offered, leave `agent_type` out.",
+  },
+  loadSkill: { advice: "Read that skill's SKILL.md, at the path in your list of skills." },
+  shell: { words: ["exec_command", "write_stdin", "sandbox_permissions"], advice: "Use `exec_command`." },
+  readFile: { words: ["view_image"], advice: "Read with `exec_command`, and a picture with `view_image`." },
+  writeFile: { words: ["apply_patch"], advice: "Use `apply_patch`." },
+  findFiles: { advice: "Search with rg or find in `exec_command`." },
+  fetchPage: { advice: "Open the page with `web_search`, or run curl in `exec_command`." },
+  searchWeb: { toolWords: ["web_search"], advice: "Use `web_search`." },
+  serverTool: { words: ["mcp__"] },
+  instructionsFile: { words: ["AGENTS.md"], advice: "Your file of standing instructions is AGENTS.md." },
+  clientFolder: {
+    words: [".codex/", "CODEX_HOME"],
+    advice: "Your own settings and skills are in .codex/, in another layout.",
+  },
+  fileMention: { advice: "Read that file first. The @ is no part of its path." },
+  typedCommand: { advice: "The user types a skill or a command with $ in the place of the slash." },
+  compact: { words: ["/compact"], advice: "The user types /compact." },
+  clientName: { words: ["Codex"], advice: "Where that is who does the task, it means you." },
+};

@@ -1,0 +1,76 @@
+// Finds where a text names a skill, a command, a subagent or a server of the source.
+import type { NameSegment } from "../model/segment.ts";
+import type { Skill } from "../model/skill.ts";
+import type { NameIndex } from "./name-index.ts";
+
+/** A part of a text, and what it stands for. */
+export interface Mention<T> {
+  start: number;
+  end: number;
+  value: T;
+}
+
+// Each pattern starts at a rare character and looks back from there, which is many times faster than trying each word.
+const QUALIFIED = /:(?<=(?<![\w./:@$-])([/$]?)([\w-]{1,64}):)((?:[\w-]+:)*[\w-]*\w)(?![\w/-]|\.\w)/g;
+const TYPED = /\/(?<=(?:^|[\s`("*])\/)([a-z][\w-]*)(?![\w/:-]|\.\w)/g;
+const SUBAGENT_TYPE = /\b(?:subagent_type|agent_type|agent_name)["'`]?\s{0,3}[:=]\s{0,3}["'`]?([\w-]+)(?![\w:-])/g;
+const SERVER = /\bmcp__([\w-]+?)__/g;
+/** A task of a build tool has a colon in its name too. */
+const TASK_RUNNER = /\b(run|yarn|pnpm|rake|artisan) $/;
+
+export function nameSegment(item: Skill, text: string, use: NameSegment["use"]): NameSegment {
+  return { kind: "name", text, use, of: item.kind, package: item.package, id: item.id };
+}
+
+/** A skill, a command and a subagent may share a name. The words around it say which is meant. */
+function likeliest(candidates: Skill[], isTyped: boolean, around: string): Skill | undefined {
+  const kinds = isTyped
+    ? ["command", "skill"]
+    : /agent/i.test(around)
+      ? ["agent", "skill", "command"]
+      : ["skill", "agent", "command"];
+  return kinds.flatMap((kind) => candidates.filter((item) => item.kind === kind))[0];
+}
+
+export function mentionedNames(text: string, index: NameIndex, from: string): Mention<NameSegment>[] {
+  const mentions: Mention<NameSegment>[] = [];
+  const add = (start: number, value: NameSegment): void =>
+    void mentions.push({ start, end: start + value.text.length, value });
+
+  for (const { 1: sign = "", 2: prefix = "", 3: rest, index: colon } of text.matchAll(QUALIFIED)) {
+    const candidates = index.named(`${prefix}:${rest}`, from);
+    if (candidates.length === 0) continue;
+    const [written, start] = [`${sign}${prefix}:${rest}`, colon - prefix.length - sign.length];
+    const before = text.slice(Math.max(0, start - 24), start);
+    const item = likeliest(
+      candidates,
+      sign !== "",
+      before + text.slice(colon, start + written.length + 12).replace(`:${rest}`, ""),
+    );
+    if (item && (sign !== "" || !TASK_RUNNER.test(before) || !/(npm|bun|yarn|pnpm|rake|artisan)/.test(before)))
+      add(start, nameSegment(item, written, sign ? "typed" : "called"));
+  }
+  for (const { 0: written, 1: name = "", index: start } of text.matchAll(TYPED)) {
+    const item = likeliest(index.named(name, from), true, "");
+    if (item) add(start, nameSegment(item, written, "maybeTyped"));
+  }
+  for (const { 0: whole, 1: name = "", index: start } of /agent_(type|name)/.test(text)
+    ? text.matchAll(SUBAGENT_TYPE)
+    : []) {
+    const agent = index.named(name, from).find(({ kind }) => kind === "agent");
+    if (agent) add(start + whole.length - name.length, nameSegment(agent, name, "called"));
+  }
+  for (const { 0: written, 1: name = "", index: start } of text.includes("mcp__") ? text.matchAll(SERVER) : []) {
+    const found = index.server(name, from);
+    if (found)
+      add(start, {
+        kind: "name",
+        text: written,
+        use: "called",
+        of: "server",
+        package: found.package,
+        id: found.server.name,
+      });
+  }
+  return mentions;
+}

@@ -1,0 +1,83 @@
+// Looks up the skills, subagents and servers of a source by the names and paths that its texts use for them.
+import type { Package } from "../model/package.ts";
+import type { Server } from "../model/programs.ts";
+import type { Skill } from "../model/skill.ts";
+import { groupBy, unique } from "../util/collections.ts";
+import { parentOf } from "../util/paths.ts";
+
+/** Every name that an item answers to, without its package's. */
+export function writtenNames({ id, sourceId = id, slash, written }: Skill): string[] {
+  return unique([sourceId, written.stem, written.name ?? sourceId, slash ?? sourceId]);
+}
+
+/** The own package's item, or else the only one in the source. */
+function nearest<T>(candidates: T[], isOwn: (candidate: T) => boolean): T[] {
+  const own = candidates.filter(isOwn);
+  return own.length > 0 ? own : candidates.length === 1 ? candidates : [];
+}
+
+export class NameIndex {
+  private readonly packages: Map<string, Package>;
+  private readonly byName: Map<string, { item: Skill }[]>;
+  private readonly byFolder: Map<string, Skill[]>;
+  private readonly byParent: Map<string, Skill[]>;
+
+  constructor(packages: Package[]) {
+    const items = packages.flatMap(({ skills, agents }) => [...skills, ...agents]);
+    this.packages = new Map(packages.map((pkg) => [pkg.name, pkg]));
+    this.byName = groupBy(
+      items.flatMap((item) => writtenNames(item).map((name) => ({ name, item }))),
+      ({ name }) => name,
+    );
+    this.byFolder = groupBy(
+      items.filter(({ folder }) => folder),
+      ({ folder }) => folder as string,
+    );
+    this.byParent = groupBy(packages.length > 1 ? [...this.byFolder.values()].flat() : [], ({ folder = "" }) =>
+      parentOf(folder),
+    );
+  }
+
+  private all(name: string): Skill[] {
+    return this.byName.get(name)?.map(({ item }) => item) ?? [];
+  }
+
+  /** The items that `name` or `package:name` can mean in a text of the package `from`. */
+  named(name: string, from: string): Skill[] {
+    const colon = name.indexOf(":");
+    const owner = name.slice(0, Math.max(colon, 0)).toLowerCase().replaceAll("_", "-");
+    const qualified = this.packages.has(owner)
+      ? this.all(name.slice(colon + 1)).filter((item) => item.package === owner)
+      : [];
+    return qualified.length > 0 ? qualified : nearest(this.all(name), (item) => item.package === from);
+  }
+
+  /** The skill whose folder holds a path. Several packages may have that skill. */
+  skillAt(path: string, from: string): Skill | undefined {
+    for (let folder = path; folder !== ""; folder = parentOf(folder)) {
+      const skills = this.byFolder.get(folder);
+      if (skills) return skills.find((skill) => skill.package === from) ?? skills[0];
+    }
+    return undefined;
+  }
+
+  /** The skills directly in a folder that a package does not have itself. */
+  otherPackagesSkillsIn(parent: string, from: string): Skill[] {
+    return (this.byParent.get(parent) ?? []).filter(
+      (skill) =>
+        skill.package !== from && skill.enabled && !skill.providers && this.skillAt(skill.folder ?? "", from) === skill,
+    );
+  }
+
+  /** The server in a tool's name: `<server>` or `plugin_<package>_<server>`. */
+  server(name: string, from: string): { server: Server; package: string } | undefined {
+    for (const pkg of this.packages.values()) {
+      const server = pkg.servers.find(
+        (candidate) =>
+          (pkg.name === from && name === candidate.name) || name === `plugin_${pkg.name}_${candidate.name}`,
+      );
+      if (server) return { server, package: pkg.name };
+    }
+    return undefined;
+  }
+}
