@@ -23,17 +23,29 @@ interface ExistingSkill {
   file: string;
 }
 
-/** The skills and commands of one folder. */
-function skillsIn(folder: string, warnings: Diagnostic[]): ExistingSkill[] {
+/** The skills and commands of one folder, without those that the install replaces. */
+function skillsIn(folder: string, isReplaced: (file: string) => boolean, warnings: Diagnostic[]): ExistingSkill[] {
   return namesIn(folder).flatMap((entry) => {
-    if (/\.(md|toml)$/.test(entry))
-      return folder.endsWith("commands") ? { name: entry.replace(/\.\w+$/, ""), file: join(folder, entry) } : [];
-    const file = join(folder, entry, "SKILL.md");
+    const isFile = /\.(md|toml)$/.test(entry);
+    const file = isFile ? join(folder, entry) : join(folder, entry, "SKILL.md");
+    if (isReplaced(file)) return [];
+    if (isFile) return folder.endsWith("commands") ? { name: entry.replace(/\.\w+$/, ""), file } : [];
     const text = attemptOptional(warnings, "This skill was not checked for a name clash.", () => readIfPresent(file));
     if (text === undefined) return [];
     // A skill whose header gives no name is known by its folder.
     return { name: String(probe(() => parseFrontmatter(cleanText(text), file).data.name) ?? entry), file };
   });
+}
+
+/** Says whether a path leads to one of some files. Links are resolved only once a path is not among them as it stands. */
+function isAmong(files: string[]): (path: string) => boolean {
+  const given = new Set(files);
+  let real: Set<string> | undefined;
+  return (path) => {
+    if (given.has(path)) return true;
+    real ??= new Set(files.map(realPathOf));
+    return real.has(realPathOf(path));
+  };
 }
 
 /**
@@ -48,15 +60,13 @@ export function findClashes(
   ownedBy: (adapter: Adapter) => Manifest,
 ): Diagnostic[] {
   const names = new Set(targetPlans.map(({ name }) => name));
-  const replaced = new Set(
-    adapters
-      .flatMap((adapter) =>
-        [...ownedBy(adapter).files].flatMap(([path, { owner }]) =>
-          names.has(packageOf(owner)) ? join(scope.rootOf(adapter), path) : [],
-        ),
-      )
-      .filter((file) => /SKILL\.md$|[\\/]commands[\\/]/.test(file))
-      .map(realPathOf),
+  const isReplaced = isAmong(
+    adapters.flatMap((adapter) => {
+      const root = realPathOf(scope.rootOf(adapter));
+      return [...ownedBy(adapter).files].flatMap(([path, { owner }]) =>
+        /SKILL\.md$|(^|\/)commands\//.test(path) && names.has(packageOf(owner)) ? join(root, path) : [],
+      );
+    }),
   );
   const incoming = targetPlans.flatMap((targetPlan) =>
     targetPlan.plan.exposed
@@ -79,7 +89,7 @@ export function findClashes(
       .filter((folder) => !scopeFolders.includes(folder));
     const index = (folders: string[]): Map<string, ExistingSkill[]> =>
       groupBy(
-        folders.flatMap((folder) => skillsIn(folder, warnings)).filter(({ file }) => !replaced.has(realPathOf(file))),
+        folders.flatMap((folder) => skillsIn(folder, isReplaced, warnings)),
         ({ name }) => name,
       );
     const [inScope, outside] = [index(scopeFolders), index(userFolders)];
