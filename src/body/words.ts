@@ -1,6 +1,6 @@
 // Finds the words of any client in a text.
 import type { Concept, UsedWord, Vocabulary } from "../model/vocabulary.ts";
-import { uniqueBy } from "../util/collections.ts";
+import { groupBy, uniqueBy } from "../util/collections.ts";
 import { escapeRegExp } from "../util/text.ts";
 
 /** `fileName` is given for a reference. One that is named for a client is about that client, and means its words as they are. */
@@ -38,8 +38,10 @@ export function wordFinder(vocabularies: Vocabulary[]): WordFinder {
   for (const [concept, { words = [], toolWords = [] }] of vocabularies.flatMap((table) => Object.entries(table)))
     for (const word of [...words, ...toolWords])
       known.set(word, [{ word, concept: concept as Concept }, toolWords.includes(word)]);
-  // Plain words are much faster to search for than patterns, so each hit is looked at afterwards.
-  const longestFirst = [...known.keys()].sort((a, b) => b.length - a.length);
+  // A search is fastest for plain words that start with a rare character. So each word is found by its end, from its
+  // first such character, and each hit is looked at afterwards.
+  const byEnding = groupBy([...known.keys()], (word) => word.slice(Math.max(0, word.search(/[A-Z_./]/))));
+  const longestFirst = [...byEnding.keys()].sort((a, b) => b.length - a.length);
   const pattern = new RegExp(longestFirst.map(escapeRegExp).join("|"), "g");
   const clientNames = vocabularies
     .flatMap(({ clientName }) => clientName.words ?? [])
@@ -47,9 +49,12 @@ export function wordFinder(vocabularies: Vocabulary[]): WordFinder {
   return (text, fileName) => {
     if (fileName && clientNames.some((name) => fileName.toLowerCase().includes(name))) return [];
     const found = FORMS.flatMap(([used, form]) => (form.test(text) ? used : []));
-    for (const { 0: word, index } of text.matchAll(pattern)) {
+    for (const { 0: ending, index } of text.matchAll(pattern)) {
+      const end = index + ending.length;
+      const word = byEnding.get(ending)?.find((candidate) => text.endsWith(candidate, end));
+      if (word === undefined) continue;
       const [used, isToolWord] = known.get(word) as [UsedWord, boolean];
-      if (isMeant(used, isToolWord, text, index, index + word.length)) found.push(used);
+      if (isMeant(used, isToolWord, text, end - word.length, end)) found.push(used);
     }
     return found.length > 1 ? uniqueBy(found, ({ word }) => word) : found;
   };

@@ -11,7 +11,7 @@ export interface Mention<T> {
 }
 
 // Each pattern starts at a rare character and looks back from there, which is many times faster than trying each word.
-const QUALIFIED = /:(?<=(?<![\w./:@$-])([/$]?)([\w-]{1,64}):)((?:[\w-]+:)*[\w-]*\w)(?![\w/-]|\.\w)/g;
+const QUALIFIED = /:(?=\w)(?<=(?<![\w./:@$-])([/$]?)([\w-]{1,64}):)((?:[\w-]+:)*[\w-]*\w)(?![\w/-]|\.\w)/g;
 const TYPED = /\/(?<=(?:^|[\s`("*])\/)([a-z][\w-]*)(?![\w/:-]|\.\w)/g;
 const SUBAGENT_TYPE = /\b(?:subagent_type|agent_type|agent_name)["'`]?\s{0,3}[:=]\s{0,3}["'`]?([\w-]+)(?![\w:-])/g;
 const SERVER = /\bmcp__([\w-]+?)__/g;

@@ -140,7 +140,7 @@ class Texts {
     const { buffer, byteOffset, length } = resource.bytes ?? tree.files.read(resource.from);
     const source = Buffer.from(buffer, byteOffset, length).toString();
     // A file that is not UTF-8 could not be written back as it was.
-    if (Buffer.byteLength(source) !== length) return resource;
+    if (source.includes("\uFFFD")) return resource;
     const folder = index.skillAt(file, this.pkg.name)?.folder ?? (isStored ? undefined : "");
     // The package's files keep their places, so the links among them hold.
     const body = this.resolved(isStored ? [text(source)] : linksIn(source, parentOf(file)), file, folder, [], isStored);
