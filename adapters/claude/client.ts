@@ -40,6 +40,7 @@ export const client: Client = {
   }),
   session,
   hooksOff,
+  ownFormat: async () => (await import("./offers.ts")).ownFormat,
   headless: ["-p", "--output-format", "stream-json", "--verbose"],
   transcript,
   loads: (call, { name }) =>

@@ -48,6 +48,7 @@ export const client: Client = {
   }),
   session,
   hooksOff,
+  ownFormat: async () => (await import("./offers.ts")).ownFormat,
   headless: ["exec", "--skip-git-repo-check", "--json", "-"],
   transcript,
   // Codex has no tool for it. The model reads the file.

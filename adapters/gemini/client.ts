@@ -47,6 +47,7 @@ export const client: Client = {
   }),
   session,
   hooksOff,
+  ownFormat: async () => (await import("./offers.ts")).ownFormat,
   headless: ["--output-format", "stream-json"],
   transcript,
   loads: (call, { name }) => call.name === "activate_skill" && valueAt(call.input, ["name"]) === name,

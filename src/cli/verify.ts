@@ -1,7 +1,8 @@
 import { type VerifyResult, verify } from "../features/verify/index.ts";
-import type { Finding } from "../features/verify/types.ts";
+import type { Comparison, Finding } from "../features/verify/types.ts";
+import { OFFER_KINDS, type Offer } from "../model/offers.ts";
 import { groupBy } from "../util/collections.ts";
-import { count } from "../util/wording.ts";
+import { count, harmless } from "../util/wording.ts";
 import type { Flags } from "./flags.ts";
 import { finish } from "./report.ts";
 import { interruptible } from "./signals.ts";
@@ -15,6 +16,26 @@ function cell({ loaded, description, invocable, intact }: Finding): string {
   const tint =
     description === "leaked" ? paint.red : description === "cut" || description === "missing" ? paint.yellow : String;
   return `${mark(loaded)} ${tint(description.padEnd(7))} ${mark(invocable)} ${mark(intact)}`;
+}
+
+/** The counts on both sides, and the differences that have a reason. The others are printed as errors. */
+function describeComparison(target: string, { source, output, differences }: Comparison): string[] {
+  const amount = (offers: Offer[], kind: Offer["kind"]): string =>
+    `${offers.filter((offer) => offer.kind === kind).length}`;
+  const rows = OFFER_KINDS.map((kind) => [`  ${kind}s`, amount(source, kind), amount(output, kind)]);
+  const intended = groupBy(
+    differences.filter(({ reason }) => reason),
+    ({ reason = "" }) => reason,
+  );
+  return [
+    table([[`${target.toUpperCase()} OFFERS`, "FROM THE SOURCE", "FROM THE OUTPUT"].map(paint.dim), ...rows]),
+    ...[...intended].flatMap(([reason, group]) => [
+      `  ${harmless(reason)}`,
+      ...[...groupBy(group, ({ onlyIn, kind }) => `${kind}s only in the ${onlyIn}`)].map(([label, same]) =>
+        paint.dim(`    ${label}: ${harmless(same.flatMap(({ names }) => names).join(", "))}`),
+      ),
+    ]),
+  ];
 }
 
 function summarize({ clients, diagnostics }: VerifyResult): string {
@@ -40,6 +61,7 @@ function summarize({ clients, diagnostics }: VerifyResult): string {
           paint.dim("Each cell: loaded, description, invocable, text intact. ? is not checked."),
         ]
       : []),
+    ...clients.flatMap(({ target, comparison }) => (comparison ? describeComparison(target, comparison) : [])),
     ...(unchecked.length > 0
       ? [
           `Not checked: the hooks, servers or snippets of ${count(groupBy(unchecked, ({ file }) => file).size, "file")} (--verbose names them).`,

@@ -9,7 +9,8 @@ export interface HeadlessOptions extends Omit<ProcessOptions, "input"> {
   args: string[];
 }
 
-function eventsOf(stdout: string): ClientEvent[] {
+/** The JSON objects in an output that has one on each line. */
+export function eventsOf(stdout: string): ClientEvent[] {
   return stdout.split("\n").flatMap((line) => {
     try {
       return [JSON.parse(line)].filter(isRecord);

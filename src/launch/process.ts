@@ -1,6 +1,7 @@
 // Runs a program until it exits, and then kills the child processes that it left running.
 import { spawnSync } from "node:child_process";
 import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
 import spawn from "cross-spawn";
 import { statIfPresent } from "../files/system.ts";
 import type { Env } from "../model/client.ts";
@@ -9,6 +10,8 @@ export interface ProcessOptions {
   env?: Env;
   cwd?: string;
   input?: string | Uint8Array;
+  /** Keeps the input open, and gets each line of the output. It returns more input, or null to close the input. */
+  respond?(line: string): string | null | undefined;
   signal?: AbortSignal;
   timeoutMs?: number;
   /** The command is a line for the system's shell. */
@@ -69,7 +72,7 @@ function signalAll(pids: number[], signal: NodeJS.Signals): void {
 export function runProcess(
   command: string,
   args: string[],
-  { env, cwd, input, signal, timeoutMs, shell }: ProcessOptions = {},
+  { env, cwd, input, respond, signal, timeoutMs, shell }: ProcessOptions = {},
 ): Promise<Finished> {
   if (signal?.aborted) return Promise.resolve({ status: null, stdout: "", stderr: "", stopped: "aborted" });
   return new Promise((resolve, reject) => {
@@ -97,7 +100,15 @@ export function runProcess(
       });
     }
     // A program may end without reading its input.
-    child.stdin?.on("error", () => {}).end(input);
+    child.stdin?.on("error", () => {});
+    if (respond && child.stdout) {
+      child.stdin?.write(input ?? "");
+      createInterface({ input: child.stdout }).on("line", (line) => {
+        const reply = respond(line);
+        if (reply === null) child.stdin?.end();
+        else if (reply) child.stdin?.write(reply);
+      });
+    } else child.stdin?.end(input);
     child.on("error", (error) => {
       release();
       reject(error);

@@ -262,6 +262,16 @@ export const CATALOGUE = {
     "A client did not load, list or pass on a skill as it was compiled.",
     "Compare the client's version with the tested one, and report the case.",
   ],
+  "source-differs": [
+    "error",
+    "A client offers a command, a skill or a subagent from a source in its own format and not from the output, or the reverse.",
+    "Look for a diagnostic about that item in `skillc check --verbose`. If there is none, report the case.",
+  ],
+  "source-not-loaded": [
+    "warning",
+    "A client could not load a part of a source in its own format, so it offers nothing from that part.",
+    "The message gives the client's own words.",
+  ],
   "description-cut": [
     "warning",
     "A client's listing is over its budget, so the model gets descriptions cut or not at all.",

@@ -1,5 +1,6 @@
 // How to launch and probe a client. Unlike its compiler, this part of an adapter may read the user's files.
 import type { Diagnostic } from "./diagnostic.ts";
+import type { OwnFormat } from "./offers.ts";
 import type { Exposure, Plan } from "./plan.ts";
 
 export type Env = Record<string, string | undefined>;
@@ -109,4 +110,6 @@ export interface Client {
   listed(name: string): string;
   /** The prompt and the model's calls that load these skills in one run, if the client can. */
   loadTogether(exposures: Exposure[], input: string): { prompt: string; calls: ToolCall[]; loaded: Exposure[] };
+  /** Loaded only by `verify`. */
+  ownFormat(): Promise<OwnFormat>;
 }

@@ -1,24 +1,25 @@
 import { availableParallelism } from "node:os";
-import { join } from "node:path";
-import fs from "fs-extra";
 import type { Adapter } from "../../adapter.ts";
-import { offlineLaunch } from "../../launch/offline.ts";
 import { allEnded, type Limit, limiter } from "../../launch/pool.ts";
 import { missingClient } from "../../launch/require.ts";
 import type { TargetOptions } from "../../model/adapter.ts";
-import { type Diagnostic, diagnostic, type Outcome, settle } from "../../model/diagnostic.ts";
+import { type Diagnostic, diagnostic, isError, type Outcome, settle } from "../../model/diagnostic.ts";
 import type { Selection, Source } from "../../model/package.ts";
+import { type Loaded, load } from "../../pipeline.ts";
 import { chooseTargets, clientOf } from "../../registry.ts";
 import { userOf } from "../../util/user.ts";
 import { count } from "../../util/wording.ts";
 import { withScratch } from "../../write/scratch.ts";
 import { openSession } from "../session/open.ts";
-import type { SourceOptions } from "../shared/find.ts";
-import { openSource } from "../shared/open.ts";
+import { findSource, type SourceOptions } from "../shared/find.ts";
+import { select } from "../shared/select.ts";
 import { applySeverities } from "../shared/severities.ts";
+import { compareWithSource } from "./compare.ts";
 import { defuse } from "./defuse.ts";
+import { findOwnSources, type OwnSource } from "./own-sources.ts";
 import { probeClient } from "./probe.ts";
-import type { Finding } from "./types.ts";
+import { scratchUser } from "./runner.ts";
+import type { Comparison, Finding } from "./types.ts";
 
 export interface VerifyOptions extends SourceOptions, TargetOptions, Selection {
   signal?: AbortSignal;
@@ -28,12 +29,26 @@ export interface VerifyOptions extends SourceOptions, TargetOptions, Selection {
 
 export interface VerifyResult extends Outcome {
   root?: string;
-  clients: { target: string; status: "passed" | "failed" | "skipped"; skills: Finding[] }[];
+  clients: {
+    target: string;
+    status: "passed" | "failed" | "skipped";
+    skills: Finding[];
+    /** Set where the source is in this client's own format. */
+    comparison?: Comparison;
+  }[];
 }
 
 type ClientResult = VerifyResult["clients"][number] & { diagnostics: Diagnostic[] };
 
-function resultOf(target: string, findings: Finding[], problems: string[]): ClientResult {
+interface Subject {
+  /** The whole source, the part of it that the user selected, and that part without anything that runs. */
+  loaded: Loaded;
+  selected: Source;
+  defused: Source;
+  ownSources: Map<string, OwnSource>;
+}
+
+function diagnosticsOf(target: string, findings: Finding[], problems: string[]): Diagnostic[] {
   const diagnostics = problems.map((problem) => diagnostic("client-failed", problem, { target }));
   for (const { id, path, loaded, description, invocable, intact } of findings) {
     const place = { target, file: path, skill: id };
@@ -57,16 +72,11 @@ function resultOf(target: string, findings: Finding[], problems: string[]): Clie
     diagnostics.push(
       diagnostic("description-cut", `The model gets ${count(cut, "description")} cut, or not at all.`, { target }),
     );
-  return {
-    target,
-    status: diagnostics.some(({ severity }) => severity === "error") ? "failed" : "passed",
-    skills: findings,
-    diagnostics,
-  };
+  return diagnostics;
 }
 
 async function verifyClient(
-  source: Source,
+  { loaded, selected, defused, ownSources }: Subject,
   adapter: Adapter,
   options: VerifyOptions,
   limit: Limit,
@@ -79,24 +89,38 @@ async function verifyClient(
   if (missing)
     return { target, status: "skipped", skills: [], diagnostics: [{ ...missing, severity: "warning", target }] };
 
+  const { signal } = options;
+  const own = ownSources.get(target);
+  const compared =
+    own && (await compareWithSource({ adapter, client, own, loaded, selected, options, env, limit, signal }));
   return withScratch(async (scratch) => {
-    const [home, cwd] = [join(scratch, "home"), join(scratch, "project")];
-    // Clients search parent folders for settings and keys. A .git folder and an .env file stop that search here.
-    fs.ensureDirSync(join(cwd, ".git"));
-    fs.outputFileSync(join(cwd, ".env"), "");
-    const user = { home, cwd, env: offlineLaunch(client, "http://127.0.0.1:9", home, env).env };
-    const session = await openSession(source, adapter, user, { providers: options.providers });
-    const { findings, problems } = await probeClient({ session, user, limit, signal: options.signal, onChecked });
-    const result = resultOf(target, findings, problems);
-    return { ...result, diagnostics: [...session.diagnostics, ...result.diagnostics] };
+    const user = scratchUser(client, scratch, env);
+    const session = await openSession(defused, adapter, user, { providers: options.providers });
+    const { findings, problems } = await probeClient({ session, user, limit, signal, onChecked });
+    const diagnostics = [...diagnosticsOf(target, findings, problems), ...(compared?.diagnostics ?? [])];
+    return {
+      target,
+      status: diagnostics.some(isError) ? "failed" : "passed",
+      skills: findings,
+      comparison: compared?.comparison,
+      diagnostics: [...session.diagnostics, ...diagnostics],
+    };
   });
 }
 
-/** Starts each installed client against a loopback stand-in, and checks what it sends. It runs nothing of the package. */
+/**
+ * Starts each installed client against a loopback stand-in, and checks what it sends. A client whose own format the
+ * source has must also offer the same from the source and from the output. It runs nothing of the package.
+ */
 export function verify(options: VerifyOptions = {}): Promise<VerifyResult> {
   return settle<VerifyResult>({ clients: [] }, async () => {
-    const loaded = await openSource(options);
-    const { source, diagnostics: notes } = defuse(loaded.source);
+    const location = await findSource(options);
+    const loaded = await load(location, { keepsIgnored: false });
+    const selected = select(loaded.source, options);
+    const { source, diagnostics: notes } = defuse(selected);
+    // One file is no client's format, whatever lies around it.
+    const ownSources = location.file ? new Map() : await findOwnSources(loaded);
+    const subject = { loaded, selected, defused: source, ownSources };
     const adapters = chooseTargets(options, source.config).filter(({ client }) => client || options.targets?.length);
     const limit = limiter(Math.min(8, availableParallelism() + 1));
     let checked = 0;
@@ -104,9 +128,11 @@ export function verify(options: VerifyOptions = {}): Promise<VerifyResult> {
       checked += more;
       options.onProgress?.(checked);
     };
-    const all = await allEnded(adapters.map((adapter) => verifyClient(source, adapter, options, limit, onChecked)));
+    const all = await allEnded(adapters.map((adapter) => verifyClient(subject, adapter, options, limit, onChecked)));
     const diagnostics = [...loaded.diagnostics, ...notes, ...all.flatMap((client) => client.diagnostics)];
-    if (all.every(({ status, skills }) => status !== "failed" && skills.length === 0)) {
+    if (
+      all.every(({ status, skills, comparison }) => status !== "failed" && !skills.length && !comparison?.source.length)
+    ) {
       diagnostics.push(
         diagnostic("not-checked", "Nothing could be checked.", {
           severity: "error",

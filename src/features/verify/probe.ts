@@ -9,6 +9,7 @@ import type { Exposure } from "../../model/plan.ts";
 import { unique } from "../../util/collections.ts";
 import { oneLine } from "../../util/wording.ts";
 import type { OpenSession } from "../session/open.ts";
+import { CLIENT_TIMEOUT_MS } from "./runner.ts";
 import type { Finding } from "./types.ts";
 
 export interface ProbeContext {
@@ -41,7 +42,7 @@ async function ask(
         args: [...offline.args, ...session.args],
         cwd: user.cwd,
         signal,
-        timeoutMs: 120_000,
+        timeoutMs: CLIENT_TIMEOUT_MS,
       });
       problems.push(...transcript.problems, ...(transcript.error ? [transcript.error] : []));
       return model.requests.map(({ text }) => text);

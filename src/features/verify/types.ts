@@ -1,3 +1,5 @@
+import type { Offer } from "../../model/offers.ts";
+
 /** One skill in one client. `null` means that it could not be checked. */
 export interface Finding {
   id: string;
@@ -12,4 +14,20 @@ export interface Finding {
   description: "shown" | "cut" | "missing" | "hidden" | "leaked";
   invocable: boolean | null;
   intact: boolean | null;
+}
+
+/** Names that a client offers from only one of the source and the output. They belong to one item. */
+export interface Difference {
+  kind: Offer["kind"];
+  names: string[];
+  onlyIn: "source" | "output";
+  /** Set if skillc makes the difference on purpose. Any other is an error. */
+  reason?: string;
+}
+
+/** What a client offers from a source in its own format, and from skillc's output for it. */
+export interface Comparison {
+  source: Offer[];
+  output: Offer[];
+  differences: Difference[];
 }
