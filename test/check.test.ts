@@ -16,12 +16,9 @@ test.each([
   ["mistyped-key", singleSkill("x", "alowed-tools: Read"), 3],
   ["mistyped-key", singleSkill("x", "tools: Read"), 3],
   ["mistyped-tool", singleSkill("x", "allowed-tools: read, Bsah(git *)"), 3],
-  ["blanket-bash", singleSkill("x", "allowed-tools: Read Bash(*)"), 3],
   ["undeclared-variable", singleSkill("x\n{{user_imput}}"), 5],
   ["undeclared-variable", singleSkill("{{a}} {{other}}", "variables: [a]"), 5],
   ["unused-variable", singleSkill("x", "variables: [a]"), 3],
-  ["vague-description", singleSkill("x", "", "A helpful skill for various tasks"), 2],
-  ["vague-description", singleSkill("x", "", "一个有用的工具"), 2],
   [
     "similar-descriptions",
     { ...singleSkill(), "b/SKILL.md": doc("x", "", "Use to format a SQL query and explain the plan of queries.") },
@@ -35,8 +32,36 @@ test.each([
     },
     2,
   ],
-  ["long-body", singleSkill("line\n".repeat(501)), 1],
-  ["long-body", singleSkill("word ".repeat(6000)), 1],
+  ...[
+    ["当用户需要竞品分析、产品对比时使用，产出多维对比报告", "产出多维对比报告，当用户需要产品对比、竞品分析时使用"],
+    ["当用户需要竞品分析、产品对比时使用，产出多维对比报告", "用户需要对比产品、分析竞品时使用，产出对比多维报告"],
+    ["コードの変更を確認して、欠陥と危険を報告する", "危険と欠陥を報告して、変更のコードを確認する"],
+    ["ตรวจสอบเอกสารและสรุปรายงานการประชุม", "สรุปรายงานการประชุมและตรวจสอบเอกสาร"],
+  ].map(([a, b]) => ["similar-descriptions", { ...singleSkill("x", "", a), "b/SKILL.md": doc("x", "", b) }, 2]),
+  [
+    "first-argument-unused",
+    { "commands/fix.md": doc("It costs $1.50, or \\$1.\nFix issue $1.", "argument-hint: $1") },
+    6,
+  ],
+  ["no-target", singleSkill("x", "compatibleProviders: [windsurf, goose, google-antigravity]"), 3],
+  ["no-target", singleSkill("x\n<!-- skillc:only windsurf -->\ny\n<!-- /skillc:only -->"), undefined],
+  [
+    "unused-reference",
+    {
+      ...singleSkill("Read `references/setup-<os>.md`, and format *.md"),
+      "a/references/setup-mac.md": "",
+      "a/references/b.md": "",
+    },
+    undefined,
+  ],
+  [
+    "script-missing",
+    {
+      ...singleSkill("```\nERROR scripts/gone.py:4\n```\n```sh\npython scripts/gone.py\n```"),
+      "a/scripts/here.sh": "",
+    },
+    8,
+  ],
   ["dead-link", singleSkill("x\n[a](references/gone.md#top)"), 5],
   [
     "unused-reference",
@@ -58,6 +83,63 @@ test.each([
 });
 
 test.each([
+  ["blanket-bash", singleSkill("x", "allowed-tools: Read Bash(*)")],
+  ["long-body", singleSkill("line\n".repeat(501))],
+  ["long-body", singleSkill("word ".repeat(6000))],
+  ["vague-description", singleSkill("x", "", "A helpful skill for various tasks")],
+  ["vague-description", singleSkill("x", "", "一个有用的工具")],
+])("%s is advice on style, so it is a note that passes --strict, case %#", async (code, files) => {
+  const result = await run(files, { strict: true });
+  expect([result.ok, codesOf(result, "info")]).toEqual([true, expect.arrayContaining([code])]);
+});
+
+test.each([
+  ["$1 beside $0", { "commands/fix.md": doc("Move $0 to $1.") }],
+  ["$1 beside a named first word", { "commands/fix.md": doc("Move $from to $1.", "arguments: [from]") }],
+  [
+    "$1 as text",
+    { "commands/fix.md": doc("Pay $1.50 and \\$1, then run awk '{print $1}'."), ...singleSkill("Pay $1.") },
+  ],
+  ["$1 in a format that counts from one", { ".codex/prompts/fix.md": doc("Fix $1 in $2.") }],
+  ["another client beside a target", singleSkill("x", "compatibleProviders: [windsurf, codex]")],
+  [
+    "descriptions from one template that name their subjects",
+    Object.fromEntries(
+      ["jira", "slack"].map((name) => [
+        `${name}-automation/SKILL.md`,
+        doc("x", "", `Automate ${name} through the gateway server. Always search first for current schemas.`),
+      ]),
+    ),
+  ],
+  [
+    "references that a pattern, a folder or a subagent names",
+    {
+      "skills/a/SKILL.md": doc("Read references/run.md, the `query-` rules, and `references/app/`."),
+      "skills/a/references/run.md": "Then `references/server-<type>.md`, or lint-{tool}.md.",
+      "skills/a/references/server-next.md": "",
+      "skills/a/references/lint-ruff.md": "",
+      "skills/a/references/query-index.md": "",
+      "skills/a/references/app/web/package.json": "",
+      "skills/a/references/flags.md": "",
+      "agents/helper.md": doc("See references/flags.md."),
+    },
+  ],
+  [
+    "scripts in examples, patterns and sample output",
+    {
+      ...singleSkill(
+        [
+          "- **Example**: `scripts/rotate.py` turns a page",
+          "Each has help: `python scripts/script_name.py --help`, as do {{skill_dir}}/scripts/v1.2<step>.sh",
+          "```\nCRITICAL scripts/helper.py:42\nwrote scripts/out.js\n```",
+          '```json\n{ "command": "bash {{skill_dir}}/scripts/validate.sh" }\n```',
+          "In a clone, run ./scripts/convert.sh",
+        ].join("\n"),
+      ),
+      "a/scripts/here.sh": "",
+      "scripts/convert.sh": "",
+    },
+  ],
   ["another template language", singleSkill("{{name}} ${{ secrets.X }} `{{user_imput}}`")],
   [
     "links in code, and to the web",
@@ -148,6 +230,57 @@ test("the cost follows what each client is given", async () => {
   ]).toEqual([0, 0, 0]);
   expect(of("gemini", "pr-review").always).toBeGreaterThan(3 * of("claude", "pr-review").always);
   expect(of("claude", "release-check").onDemand).toBeGreaterThan(300);
+});
+
+test("the cost counts a package's instructions, on the targets that get them", async () => {
+  const rules = "Keep each change small and tested. ".repeat(100);
+  const costs = async (files) => (await run({ ...singleSkill(), ...files })).costs;
+  const without = await costs({});
+  const withText = await costs({
+    "skillc.yaml": "instructions: [rules.md]",
+    "rules.md": `<!-- skillc:only claude gemini -->\n${rules}\n<!-- /skillc:only -->`,
+  });
+  expect(withText.map(({ target, always }, index) => [target, always - without[index].always > 500])).toEqual([
+    ["claude", true],
+    ["codex", false],
+    ["gemini", true],
+  ]);
+});
+
+test("description-cut measures each plugin of a marketplace alone", async () => {
+  const plugin = (name, amount) =>
+    Array.from({ length: amount }, (_, index) => [
+      `plugins/${name}/skills/${name}-${index}/SKILL.md`,
+      doc("x", "", GOOD.repeat(20)),
+    ]);
+  const cut = async (...plugins) =>
+    (await run(Object.fromEntries(plugins.flat()))).diagnostics
+      .filter(({ code }) => code === "description-cut")
+      .map(({ target, message }) => `${target} ${/of (\w+) alone/.exec(message)?.[1]}`);
+  expect(await cut(plugin("a", 15), plugin("b", 15), plugin("c", 15))).toEqual([]);
+  expect(await cut(plugin("a", 15), plugin("b", 30))).toEqual(["claude b", "codex b"]);
+});
+
+test.each([
+  ["anthropic", "claude"],
+  ["OpenAI", "codex"],
+  ["google", "gemini"],
+])("the provider %s is the target %s", async (provider, wanted) => {
+  const { costs } = await run(singleSkill("x", `compatibleProviders: ${provider}`));
+  expect(costs.flatMap(({ target, skills }) => (skills.length > 0 ? target : []))).toEqual([wanted]);
+});
+
+test("the terminal folds the repeats of one loss, and never another loss of the same code", async () => {
+  const skills = Array.from({ length: 30 }, (_, index) => [
+    `s${index + 10}/SKILL.md`,
+    doc(`[x](${index < 15 ? "same" : `own${index}`}.md)`, "disable-model-invocation: true"),
+  ]);
+  const { stdout } = await skillc(["check", "-t", "claude"], { cwd: folder(Object.fromEntries(skills)) });
+  expect([
+    stdout.match(/own\d+\.md is not/g).length,
+    stdout.match(/same\.md is not/g).length,
+    stdout.match(/and \d+ more of [\w-]+/g),
+  ]).toEqual([15, 10, ["and 5 more of dead-link"]]);
 });
 
 describe("init", () => {

@@ -4,7 +4,7 @@ import { folders } from "./folders.ts";
 export const claude: Adapter = {
   id: "claude",
   title: "Claude Code",
-  aliases: ["claude-code", "claude-sdk"],
+  aliases: ["claude-code", "claude-sdk", "anthropic"],
   isDefault: true,
   folders,
   reader: async () => (await import("./reader.ts")).reader,

@@ -4,7 +4,7 @@ import { folders } from "./folders.ts";
 export const codex: Adapter = {
   id: "codex",
   title: "Codex",
-  aliases: ["codex-cli", "codex-appserver"],
+  aliases: ["codex-cli", "codex-appserver", "openai"],
   isDefault: true,
   takesReadyMade: true,
   folders,

@@ -4,7 +4,7 @@ import { folders } from "./folders.ts";
 export const gemini: Adapter = {
   id: "gemini",
   title: "Gemini CLI",
-  aliases: ["gemini-cli", "gemini-headless"],
+  aliases: ["gemini-cli", "gemini-headless", "google"],
   isDefault: true,
   options: [{ name: "mode", values: ["auto", "inline", "native"], description: "What the GEMINI.md block holds" }],
   folders,

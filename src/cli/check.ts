@@ -15,18 +15,19 @@ function bar(share: number): string {
   return (share > 1 ? paint.red : paint.green)("█".repeat(filled)) + paint.dim("░".repeat(BAR - filled));
 }
 
-function describeCost({ target, skills, listing, ...total }: TargetCost, all: boolean): string[][] {
+function describeCost({ target, skills, instructions, listing, ...total }: TargetCost, all: boolean): string[][] {
   const levels = ({ always, onActivation, onDemand }: Levels): string[] =>
     [always, onActivation, onDemand].map((tokens) => grouped(tokens).padStart(9));
   const budget = listing
-    ? `${bar(listing.used / listing.budget)} ${Math.round((100 * listing.used) / listing.budget)}% of ${count(listing.budget, listing.unit)}`
+    ? `${bar(listing.used / listing.budget)} ${Math.round((100 * listing.used) / listing.budget)}% of ${count(listing.budget, listing.unit)}${listing.package ? `, for ${listing.package} alone` : ""}`
     : paint.dim("no fixed budget");
-  const sorted = skills.toSorted((a, b) => b.always - a.always || b.onActivation - a.onActivation);
+  const items = [...skills, ...instructions.map((text) => ({ ...text, id: `instructions of ${text.package}` }))];
+  const sorted = items.toSorted((a, b) => b.always - a.always || b.onActivation - a.onActivation);
   const rows = (all ? sorted : sorted.slice(0, COSTLIEST)).map((skill) => [`  ${skill.id}`, ...levels(skill)]);
   return [
     [paint.bold(target), ...levels(total), budget],
     ...rows,
-    ...(rows.length < skills.length ? [[paint.dim(`  … and ${skills.length - rows.length} more`)]] : []),
+    ...(rows.length < items.length ? [[paint.dim(`  … and ${items.length - rows.length} more`)]] : []),
   ];
 }
 

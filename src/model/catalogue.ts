@@ -70,6 +70,11 @@ export const CATALOGUE = {
   "invalid-field": ["error", "A field has a value of the wrong form.", "Correct the value."],
   "conflicting-keys": ["error", "Two spellings of one field have different values.", "Keep one of them."],
   "unknown-provider": ["error", "A provider name is a near miss of a known one.", "Correct the name."],
+  "no-target": [
+    "warning",
+    "A skill or a `skillc:only` block names only providers that skillc does not compile for, so no target gets it.",
+    "Add the id of a target, or `all`.",
+  ],
   "invalid-body": [
     "error",
     "The body is empty, or its `skillc:only` markers do not pair up.",
@@ -195,14 +200,19 @@ export const CATALOGUE = {
     "Declare it under `inputVariables`, or correct the name.",
   ],
   "unused-variable": ["warning", "A declared variable is never used.", "Use it in the body, or remove it."],
-  "vague-description": [
+  "first-argument-unused": [
     "warning",
+    "A body uses `$1` and not `$0`. Positions count from zero, so `$1` is the second word of the input.",
+    "Write `$0` for the first word, or `\\$1` for the text itself.",
+  ],
+  "vague-description": [
+    "info",
     "A description has fewer than three telling words.",
     "Say what the skill does, and when to use it.",
   ],
   "similar-descriptions": ["warning", "Two descriptions share most of their words.", "Say in each what sets it apart."],
   "long-body": [
-    "warning",
+    "info",
     "A body is over 500 lines or about 5,000 tokens.",
     "Move detail into files under references/, and link to them.",
   ],
@@ -219,7 +229,7 @@ export const CATALOGUE = {
     "Install it, and name it under `compatibility` for your users.",
   ],
   "blanket-bash": [
-    "warning",
+    "info",
     "`allowed-tools` lets a skill run any command without asking.",
     "Name the commands, as in Bash(git diff *).",
   ],

@@ -3,19 +3,19 @@
 import { codeFinder } from "../../body/code.ts";
 import { linkTarget } from "../../body/parse.ts";
 import { isExample, segmentsOf } from "../../body/segments.ts";
-import { diagnostic } from "../../model/diagnostic.ts";
 import { uniqueBy } from "../../util/collections.ts";
-import { child, nameOf, parentOf } from "../../util/paths.ts";
+import { parentOf } from "../../util/paths.ts";
 import { lineAt } from "../../util/text.ts";
 import { estimateTokens } from "../../util/tokens.ts";
 import { count, shorten } from "../../util/wording.ts";
-import { atField, atTexts, type Rule, textOf } from "./subject.ts";
+import { atField, atTexts, type Rule } from "./subject.ts";
 
 const MAX_LINES = 500;
 const MAX_TOKENS = 5000;
 /** A link to a relative path. Code in backticks is matched first, so that it is passed over. */
 const LINK = /(?<!`)(`{1,9})[^`\n]+\1|\]\(<?(?![a-z][\w+.-]*:|[#/~$<{])([^()\s<>#?]+)[^()\n]*\)/gi;
-const SCRIPT = /(?<![\w./-])(?:\.\/)?(scripts\/[\w./-]+\.(?:[cm]?[jt]s|sh|py|rb|ps1))\b/g;
+/** A `$1` that is not escaped, a price or a field of awk. */
+const SECOND_WORD = /\$1(?<!\\\$1|\{\s{0,9}print[^}\n]{0,60})(?![\w}]|[.,]\d)/g;
 
 const length: Rule = (subject) => {
   const { skill } = subject;
@@ -46,53 +46,16 @@ const deadLinks: Rule = (subject) => {
   );
 };
 
-const missingScripts: Rule = (subject) => {
-  const { skill, text, tree, packageFolder } = subject;
-  const named = segmentsOf(skill).flatMap((segment) => {
-    if ((segment.kind !== "skillDir" && segment.kind !== "packageDir") || !/\.\w+$/.test(segment.path)) return [];
-    const path = linkTarget(segment.kind === "skillDir" ? (skill.folder ?? "") : packageFolder, segment.path);
-    // A path in a code block is probably an illustration if it names a file at the package's root or in a missing
-    // folder.
-    const isIllustration =
-      segment.kind === "packageDir" &&
-      (parentOf(path) === packageFolder || !tree.find(parentOf(path))) &&
-      segment.inCode;
-    return isIllustration ? [] : { written: segment.path, path };
-  });
-  // A bare scripts/ path refers to the user's project, unless the skill has such a folder itself.
-  const hasScripts = skill.resources.some(({ path }) => path.startsWith("scripts/"));
-  const bare = hasScripts
-    ? [...text.matchAll(SCRIPT)].map(([, written = ""]) => ({ written, path: child(skill.folder ?? "", written) }))
-    : [];
-  const missing = uniqueBy([...named, ...bare], ({ path }) => path).filter(({ path }) => !tree.find(path));
-  return atTexts(
-    subject,
-    "script-missing",
-    missing.map(({ written }) => [written, `${written} is not in the source.`]),
-  );
-};
-
-const unmentioned: Rule = ({ skill, text }) => {
-  const references = skill.resources.filter(({ path }) => /^references?\//.test(path) && !nameOf(path).startsWith("."));
-  let others: { path: string; text?: string }[] | undefined;
-  return references.flatMap((reference) => {
-    const [stem, folder] = [nameOf(reference.path).replace(/\.\w+$/, ""), parentOf(reference.path)];
-    const mentions = (other: string | undefined): boolean =>
-      other !== undefined &&
-      (other.includes(nameOf(reference.path)) || other.includes(`\`${stem}\``) || other.includes(`${folder}/${stem}`));
-    // A mention of the folder, or of a pattern in it, counts as a mention of all its files.
-    const namesFolder = text
-      .split(`${folder}/`)
-      .slice(1)
-      .some((rest) => !/^[\w.-]+[\w/]/.test(rest) || /^[\w.-]*[*<{]/.test(rest));
-    if (mentions(text) || namesFolder) return [];
-    others ??= skill.resources.map((resource) => ({ path: resource.path, text: textOf(resource) }));
-    if (others.some((other) => other.path !== reference.path && mentions(other.text))) return [];
-    return diagnostic("unused-reference", "Nothing in the skill mentions this file, so a model will not read it.", {
-      file: child(skill.folder ?? "", reference.path),
-      skill: skill.id,
-    });
-  });
+const firstArgumentUnused: Rule = (subject) => {
+  const { skill, text } = subject;
+  const positions = segmentsOf(skill).flatMap((segment) => (segment.kind === "argument" ? segment : []));
+  // A command of another client's own format counts as that client does.
+  if (skill.native || positions.some(({ index }) => index === 0)) return [];
+  if (!positions.some(({ index, name }) => index === 1 && !name)) return [];
+  const bodyStart = text.trimStart().startsWith("---") ? text.indexOf("\n---", text.indexOf("---")) : 0;
+  const found = [...text.matchAll(SECOND_WORD)].find(({ index }) => index >= bodyStart);
+  const message = "$1 is the second word of the input, and $0, the first, is unused.";
+  return atTexts(subject, "first-argument-unused", found ? [[found.index, message]] : []);
 };
 
 const exampleSnippets: Rule = (subject) => {
@@ -103,4 +66,4 @@ const exampleSnippets: Rule = (subject) => {
   return atTexts(subject, "example-runs", first ? [[`!\`${start}`, message]] : []);
 };
 
-export const BODY_RULES = [length, deadLinks, missingScripts, unmentioned, exampleSnippets];
+export const BODY_RULES = [length, deadLinks, firstArgumentUnused, exampleSnippets];

@@ -6,33 +6,50 @@ import { byText } from "../../util/collections.ts";
 
 const STOP_WORDS = new Set(
   `a an and any are as at be by can do does for from help helper helpful helps in is it its of on or skill skills stuff task tasks that the thing things this to tool tools use used useful user using various when whenever with you your general needed asks
-  一个 这个 技能 工具 助手 帮助 使用 用于 用户 各种 处理 事情 任务 有用 通用`.split(/\s+/),
+  一个 这个 技能 工具 助手 帮助 使用 用于 用户 各种 处理 事情 任务 有用 通用 需要 的 了 当 时 和 与 或 并 及 在 是
+  の を に は が と で する し ます`.split(/\s+/),
 );
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu;
+/** Text in a script that puts no space between words. */
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]{1,500}/gu;
 const MIN_TERMS = 3;
 /** Two descriptions compete if they have at least this share of their terms in common. */
 const MIN_SIMILARITY = 0.7;
 /** Bounds the work where thousands of descriptions share a small vocabulary. */
 const MAX_CANDIDATES = 40;
 
-/** Words without their endings, and pairs of characters for scripts that have no spaces. */
+let segmenter: Intl.Segmenter | undefined;
+
+/** The segmenter finds words by the dictionary of each script, whatever its locale. */
+function unspacedWords(run: string): string[] {
+  segmenter ??= new Intl.Segmenter("en", { granularity: "word" });
+  return Array.from(segmenter.segment(run), ({ segment }) => segment);
+}
+
+/** The telling words of a text, without their endings. */
 function termsOf(description: string): Set<string> {
   const text = description.toLowerCase();
-  const words = (text.replace(UNSPACED, " ").match(/[\p{L}\p{N}]+/gu) ?? [])
-    .filter((word) => !STOP_WORDS.has(word))
-    .map((word) => word.replace(/(?<=...)(ing|ed|es|e|s)$/, ""));
-  const runs = (text.match(UNSPACED) ?? []).flatMap((run) =>
-    run
-      .replace(/(?=(..))/g, (_, pair) => (STOP_WORDS.has(pair) ? " " : ""))
-      .split(" ")
-      .map((part) => (STOP_WORDS.has(part.slice(0, 2)) ? part.slice(2) : part)),
+  const words = [
+    ...(text.replace(UNSPACED, " ").match(/[\p{L}\p{N}]+/gu) ?? []),
+    ...(text.match(UNSPACED) ?? []).flatMap(unspacedWords),
+  ];
+  return new Set(
+    words.filter((word) => !STOP_WORDS.has(word)).map((word) => word.replace(/(?<=...)(ing|ed|es|e|s)$/, "")),
   );
-  return new Set([
-    ...words,
-    ...runs.flatMap((run) =>
-      Array.from({ length: Math.max(0, run.length - 1) }, (_, index) => run.slice(index, index + 2)),
-    ),
-  ]);
+}
+
+interface Described {
+  skill: Skill;
+  terms: Set<string>;
+}
+
+/** Descriptions from one template do not compete if each names its own subject, as in "Automate Jira" and "Automate Slack". */
+function haveOwnSubjects(a: Described, b: Described): boolean {
+  const hasOwn = (own: Described, other: Described): boolean => {
+    // A name may be written as one word in the id, and as several in the description.
+    const id = own.skill.id.replaceAll("-", "");
+    return [...own.terms].some((term) => term.length > 1 && !other.terms.has(term) && id.includes(term));
+  };
+  return hasOwn(a, b) && hasOwn(b, a);
 }
 
 function jaccardSimilarity(a: Set<string>, b: Set<string>): number {
@@ -55,7 +72,7 @@ export function checkDescriptions(skills: Skill[]): Diagnostic[] {
 
   // Prefix filtering: two sets that reach MIN_SIMILARITY must share one of their rarest terms. So only those terms are
   // indexed, and only descriptions that share one are compared.
-  const byRareTerm = new Map<string, typeof described>();
+  const byRareTerm = new Map<string, Described[]>();
   return described.flatMap((current) => {
     const { skill, terms } = current;
     const place = { file: skill.file, line: skill.lines.description, skill: skill.id };
@@ -70,7 +87,12 @@ export function checkDescriptions(skills: Skill[]): Diagnostic[] {
     const similar = rarest
       .flatMap((term) => byRareTerm.get(term) ?? [])
       .slice(0, MAX_CANDIDATES)
-      .find((other) => jaccardSimilarity(terms, other.terms) >= MIN_SIMILARITY && shareProvider(skill, other.skill));
+      .find(
+        (other) =>
+          jaccardSimilarity(terms, other.terms) >= MIN_SIMILARITY &&
+          shareProvider(skill, other.skill) &&
+          !haveOwnSubjects(current, other),
+      );
     for (const term of rarest) {
       const holders = byRareTerm.get(term) ?? [];
       if (holders.length < MAX_CANDIDATES) byRareTerm.set(term, [...holders, current]);

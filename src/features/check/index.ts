@@ -3,8 +3,9 @@ import type { TargetOptions } from "../../model/adapter.ts";
 import type { Env } from "../../model/client.ts";
 import { type Diagnostic, fail, type Outcome, probe, settle, withoutRepeats } from "../../model/diagnostic.ts";
 import type { Risk } from "../../model/tools.ts";
+import { reportUnmatchedProviders } from "../../normalize/providers.ts";
 import { type Loaded, load, planFor } from "../../pipeline.ts";
-import { chooseTargets } from "../../registry.ts";
+import { ADAPTERS, chooseTargets } from "../../registry.ts";
 import { userOf } from "../../util/user.ts";
 import { shorten } from "../../util/wording.ts";
 import { withoutCollisions } from "../../write/changes.ts";
@@ -16,6 +17,8 @@ import { checkDescriptions } from "./descriptions.ts";
 import { checkFiles, documentsOf } from "./files.ts";
 import { checkStart, fixFile } from "./fix.ts";
 import { HEADER_RULES, toolsByRisk } from "./header.ts";
+import { unusedReferences } from "./references.ts";
+import { missingScripts } from "./scripts.ts";
 import { withoutSecrets } from "./secrets.ts";
 
 export interface CheckOptions extends SourceOptions, TargetOptions {
@@ -33,14 +36,16 @@ export interface CheckResult extends Outcome {
   fixed: string[];
 }
 
+const RULES = [...HEADER_RULES, ...BODY_RULES, missingScripts, unusedReferences];
+
 function lint(loaded: Loaded, env: Env): Diagnostic[] {
   const { source, tree } = loaded;
   const found = source.packages.flatMap((pkg) =>
     [...pkg.skills, ...pkg.agents]
       .filter(({ enabled }) => enabled)
       .flatMap((skill) => {
-        const subject = { skill, text: tree.text(tree.find(skill.file) as Node), packageFolder: pkg.folder, tree };
-        return [...HEADER_RULES, ...BODY_RULES].flatMap((rule) => rule(subject));
+        const subject = { skill, text: tree.text(tree.find(skill.file) as Node), pkg, tree };
+        return RULES.flatMap((rule) => rule(subject));
       }),
   );
   const descriptions = checkDescriptions(source.packages.flatMap((pkg) => pkg.skills).filter(({ enabled }) => enabled));
@@ -78,10 +83,11 @@ export function check(options: CheckOptions = {}): Promise<CheckResult> {
 
     const { source } = loaded;
     const diagnostics = [...loaded.diagnostics, ...lint(loaded, userOf(options).env)];
+    diagnostics.push(...reportUnmatchedProviders(source.packages, ADAPTERS));
     const costs: TargetCost[] = [];
     for (const adapter of chooseTargets(options, source.config)) {
       const plan = await planFor(source, adapter, { layout: "build" }, options);
-      const { cost, diagnostics: overflow } = costOf(adapter.id, plan, (await adapter.target()).listing);
+      const { cost, diagnostics: overflow } = costOf(source, await adapter.target(), plan);
       withoutCollisions(plan.files, diagnostics);
       for (const found of [...plan.diagnostics, ...overflow]) diagnostics.push(found);
       costs.push(cost);

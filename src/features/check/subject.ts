@@ -5,6 +5,7 @@ import type { SourceTree } from "../../files/tree.ts";
 import type { Code } from "../../model/catalogue.ts";
 import { type Diagnostic, diagnostic } from "../../model/diagnostic.ts";
 import { LIMITS } from "../../model/limits.ts";
+import type { Package } from "../../model/package.ts";
 import type { Resource } from "../../model/resource.ts";
 import type { Skill } from "../../model/skill.ts";
 import { lineAt } from "../../util/text.ts";
@@ -14,8 +15,7 @@ export interface Subject {
   skill: Skill;
   /** The text of the skill's file. */
   text: string;
-  /** The folder of the skill's package. */
-  packageFolder: string;
+  pkg: Package;
   tree: SourceTree;
 }
 

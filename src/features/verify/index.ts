@@ -48,7 +48,7 @@ interface Subject {
   ownSources: Map<string, OwnSource>;
 }
 
-function diagnosticsOf(target: string, findings: Finding[], problems: string[]): Diagnostic[] {
+function diagnosticsOf(target: string, findings: Finding[], problems: string[], isCollection: boolean): Diagnostic[] {
   const diagnostics = problems.map((problem) => diagnostic("client-failed", problem, { target }));
   for (const { id, path, loaded, description, invocable, intact } of findings) {
     const place = { target, file: path, skill: id };
@@ -68,10 +68,13 @@ function diagnosticsOf(target: string, findings: Finding[], problems: string[]):
   const cut = findings.filter(
     ({ loaded, description }) => loaded && (description === "cut" || description === "missing"),
   ).length;
-  if (cut > 0)
+  const message = `the model gets ${count(cut, "description")} cut, or not at all.`;
+  // Users install the packages of a collection one by one, and `check` measures each alone.
+  if (cut > 0 && isCollection)
     diagnostics.push(
-      diagnostic("description-cut", `The model gets ${count(cut, "description")} cut, or not at all.`, { target }),
+      diagnostic("description-cut", `With all packages in one session, ${message}`, { target, severity: "info" }),
     );
+  else if (cut > 0) diagnostics.push(diagnostic("description-cut", `In a session, ${message}`, { target }));
   return diagnostics;
 }
 
@@ -97,7 +100,10 @@ async function verifyClient(
     const user = scratchUser(client, scratch, env);
     const session = await openSession(defused, adapter, user, { providers: options.providers });
     const { findings, problems } = await probeClient({ session, user, limit, signal, onChecked });
-    const diagnostics = [...diagnosticsOf(target, findings, problems), ...(compared?.diagnostics ?? [])];
+    const diagnostics = [
+      ...diagnosticsOf(target, findings, problems, defused.packages.length > 1),
+      ...(compared?.diagnostics ?? []),
+    ];
     return {
       target,
       status: diagnostics.some(isError) ? "failed" : "passed",
