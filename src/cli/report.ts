@@ -16,7 +16,7 @@ export interface Style {
   asResult?: boolean;
 }
 
-/** How many diagnostics of one code are shown. Errors in a source get a high limit, as each needs its own fix. */
+/** In how many places one message is shown. Errors in a source get a high limit, as each needs its own fix. */
 function displayLimit({ severity, code }: Diagnostic, asResult = false): number {
   return severity !== "error" && code !== "needs-consent"
     ? asResult
@@ -46,16 +46,22 @@ export function printDiagnostics({ diagnostics, root = "." }: Result, { all, asR
       relevant.filter((found) => found.severity === severity),
       (found) => found.code,
     )) {
-      const distinct = [...groupBy(group, ({ file, line, message }) => `${file}:${line}:${message}`).values()];
-      // A diagnostic about a hook is always shown, whatever the limit.
-      const visible = distinct.filter(([{ hook }], index) => all || hook || index < displayLimit(group[0], asResult));
-      for (const [index, same] of visible.entries()) {
-        write(describe(same, root, colors));
-        const { hint } = same[0];
-        if (hint && hint !== visible[index + 1]?.[0].hint) write(colors.dim(`  ${harmless(hint)}`));
+      // Only the repeats of one message fold, so that no loss hides behind another of its code.
+      const byMessage = [...groupBy(group, ({ message }) => message).values()];
+      for (const [position, repeats] of byMessage.entries()) {
+        const places = [...groupBy(repeats, ({ file, line }) => `${file}:${line}`).values()];
+        // A diagnostic about a hook is always shown, whatever the limit.
+        const visible = places.filter(([{ hook }], index) => all || hook || index < displayLimit(group[0], asResult));
+        for (const [index, same] of visible.entries()) {
+          write(describe(same, root, colors));
+          const { hint } = same[0];
+          const next = visible[index + 1] ?? byMessage[position + 1];
+          if (hint && hint !== next?.[0].hint) write(colors.dim(`  ${harmless(hint)}`));
+        }
+        const folded = places.length - visible.length;
+        if (folded > 0)
+          write(colors.dim(`  … and ${folded} more of ${code}, with the same message (--verbose shows them)`));
       }
-      if (visible.length < distinct.length)
-        write(colors.dim(`  … and ${distinct.length - visible.length} more of ${code} (--verbose shows them)`));
     }
   }
 }
