@@ -130,6 +130,7 @@ test.each([
       ...singleSkill(
         [
           "- **Example**: `scripts/rotate.py` turns a page",
+          "So `scripts/rotate.py` would be worth keeping.",
           "Each has help: `python scripts/script_name.py --help`, as do {{skill_dir}}/scripts/v1.2<step>.sh",
           "```\nCRITICAL scripts/helper.py:42\nwrote scripts/out.js\n```",
           '```json\n{ "command": "bash {{skill_dir}}/scripts/validate.sh" }\n```',

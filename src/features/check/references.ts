@@ -6,7 +6,7 @@ import { type Rule, type Subject, textOf } from "./subject.ts";
 
 /** What stands for any text in a file's name: `*`, `<topic>`, `{topic}`, `[topic]` or `$TOPIC`. */
 const WILDCARD = /\*+|<[^<>\n/]{1,40}>|\$?\{{1,2}[^{}\n/]{1,80}\}{1,2}|\[[\w -]{1,40}\]|\$\w+/;
-const PATH_WITH_WILDCARDS = new RegExp(`(?:[\\w./-]|${WILDCARD.source})+`, "g");
+const PATH_WITH_WILDCARDS = new RegExp(`(?:[\\w./-]|${WILDCARD.source}){1,300}`, "g");
 
 /** A file name with a wildcard in it, as the fixed parts around its wildcards. */
 type Pattern = string[];

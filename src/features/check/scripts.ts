@@ -35,12 +35,15 @@ function languageFinder(text: string): (offset: number) => string | undefined {
     isInCode(offset) ? (fences.findLast(({ index }) => index < offset && !isInCode(index))?.[1] ?? "") : undefined;
 }
 
-/** Whether a path is part of a pattern, an example or sample output, and so no instruction to use that file. */
-function isIllustration(text: string, { 0: path, index }: RegExpExecArray, language: string | undefined): boolean {
+/** What a text does with a path at one place. A `sample` is part of a pattern, of data, or of a tool's output. */
+type Use = "run" | "named" | "example" | "sample";
+
+function useAt(text: string, { 0: path, index }: RegExpExecArray, language: string | undefined): Use {
   const before = text.slice(Math.max(0, index - CONTEXT), index).replace(/^[\s\S]*\n/, "");
   const after = text.slice(index + path.length, index + path.length + 2);
-  if (PLACEHOLDER_NAME.test(nameOf(path)) || PATTERN_OR_REPORT.test(after)) return true;
-  return language === undefined ? EXAMPLE_LEAD.test(before) : !(SHELL_LANGUAGE.test(language) && RUNS.test(before));
+  if (PLACEHOLDER_NAME.test(nameOf(path)) || PATTERN_OR_REPORT.test(after)) return "sample";
+  if (language === undefined) return EXAMPLE_LEAD.test(before) ? "example" : "named";
+  return SHELL_LANGUAGE.test(language) && RUNS.test(before) ? "run" : "sample";
 }
 
 function withoutDots(path: string): string {
@@ -80,7 +83,10 @@ export const missingScripts: Rule = (subject) => {
   const findings = uniqueBy([...named, ...bareMentions(subject, paths)], ({ path }) => path).flatMap(
     ({ written }): [number | string, string][] => {
       const all = places.get(written);
-      const where = all ? all.find((place) => !isIllustration(text, place, languageAt(place.index)))?.index : written;
+      const uses = all?.map((place) => useAt(text, place, languageAt(place.index))) ?? [];
+      // Prose may go on about a script that it has brought up as an example.
+      const needed = uses[0] === "example" ? ["run"] : ["run", "named"];
+      const where = all ? all[uses.findIndex((use) => needed.includes(use))]?.index : written;
       return where === undefined ? [] : [[where, `${written} is not in the source.`]];
     },
   );
