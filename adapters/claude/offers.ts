@@ -5,6 +5,7 @@ import { disarmJson, disarmMarkdown, pickKeys } from "../../src/launch/disarm.ts
 import { eventsOf } from "../../src/launch/headless.ts";
 import { allEnded } from "../../src/launch/pool.ts";
 import { listOf, readSettings } from "../../src/launch/user-files.ts";
+import { explain, fail } from "../../src/model/diagnostic.ts";
 import type { ClientRunner, Disarm, Offer, Offered, OwnFormat, PluginInCopy } from "../../src/model/offers.ts";
 import { valueAt } from "../../src/util/collections.ts";
 import { isWithin } from "../../src/util/paths.ts";
@@ -51,10 +52,16 @@ function listedSkills(sent: string): Offer[] {
   }));
 }
 
-async function ask(runner: ClientRunner, args: string[], env: Record<string, string> = {}): Promise<Offered> {
+/** `loaded` has the ids of the plugins that loaded. */
+async function ask(
+  runner: ClientRunner,
+  args: string[],
+  env: Record<string, string> = {},
+): Promise<Offered & { loaded: string[] }> {
   const { stdout, stderr, sent } = await runner.run({
     args: [...args, "--settings", JSON.stringify(SETTINGS), "--input-format", "stream-json", ...runner.client.headless],
-    env,
+    // With no budget, neither side's listing is cut.
+    env: { ...env, SLASH_COMMAND_TOOL_CHAR_BUDGET: "100000000" },
     input: INPUT,
   });
   const events = eventsOf(stdout);
@@ -63,6 +70,8 @@ async function ask(runner: ClientRunner, args: string[], env: Record<string, str
     ["response", "response"],
   );
   const commands = listOf<Command>(valueAt(answer, ["commands"]));
+  // Two empty lists would be equal. Claude Code always has commands of its own.
+  if (commands.length === 0 || !sent) fail("client-failed", "Claude Code did not say what it offers.");
   const builtIn = commands.flatMap(({ name, builtin }) => (builtin ? name : []));
   const own = commands.filter(({ builtin }) => !builtin);
   const isBuiltIn = (name: string): boolean => builtIn.includes(name) && !own.some((command) => command.name === name);
@@ -76,6 +85,7 @@ async function ask(runner: ClientRunner, args: string[], env: Record<string, str
       ),
     ],
     problems: runner.client.transcript(events, stderr).problems,
+    loaded: events.flatMap(({ plugins }) => listOf<{ source: string }>(plugins)).map(({ source }) => source),
   };
 }
 
@@ -111,9 +121,16 @@ async function askMarketplace(
       const runner = startClient();
       await runner.run({ args: ["plugin", "marketplace", "add", root] });
       const file = join(runner.home, folders.project, "settings.json");
-      const enabled = group.map(({ entry }) => [`${entry?.name}@${MARKETPLACE_NAME}`, true]);
-      fs.outputJsonSync(file, { ...readSettings(file), enabledPlugins: Object.fromEntries(enabled) });
-      return ask(runner, []);
+      const ids = group.map(({ entry }) => `${entry?.name}@${MARKETPLACE_NAME}`);
+      const enabledPlugins = Object.fromEntries(ids.map((id) => [id, true]));
+      fs.outputJsonSync(file, { ...readSettings(file), enabledPlugins });
+      const { offers, problems, loaded } = await ask(runner, []);
+      // A run skips an entry with an invalid manifest in silence. Installing it gives the reason.
+      for (const id of ids.filter((wanted) => !loaded.includes(wanted)))
+        await runner.run({ args: ["plugin", "install", id] }).catch((error: unknown) => {
+          problems.push(...explain(error).map(({ message }) => message));
+        });
+      return { offers, problems };
     }),
   );
   return { offers: all.flatMap(({ offers }) => offers), problems: all.flatMap(({ problems }) => problems) };

@@ -6,7 +6,7 @@ import { readIfPresent } from "../../src/files/system.ts";
 import { disarmJson, disarmMarkdown, pickKeys } from "../../src/launch/disarm.ts";
 import { eventsOf } from "../../src/launch/headless.ts";
 import { listOf, type Settings, tableOf } from "../../src/launch/user-files.ts";
-import { probe } from "../../src/model/diagnostic.ts";
+import { fail, probe } from "../../src/model/diagnostic.ts";
 import type { ClientRunner, Disarm, Offer, Offered, OwnFormat, PluginInCopy } from "../../src/model/offers.ts";
 import { parseSourceToml } from "../../src/read/toml.ts";
 import { isRecord, listAt, otherKeys, valueAt } from "../../src/util/collections.ts";
@@ -75,6 +75,7 @@ async function listSkills(runner: ClientRunner, env: Record<string, string>, bef
     },
   });
   const [listed] = listAt(answers.at(-1), "result", "data");
+  if (!listed) fail("client-failed", "Codex did not list its skills.");
   const skills = listOf<ListedSkill>(valueAt(listed, ["skills"]));
   return {
     offers: skills.flatMap(({ name, scope, enabled }): Offer | [] =>

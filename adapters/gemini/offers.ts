@@ -4,6 +4,7 @@ import fs from "fs-extra";
 import { disarmJson, disarmMarkdown, headerOf, pickKeys } from "../../src/launch/disarm.ts";
 import { allEnded } from "../../src/launch/pool.ts";
 import { readSettings } from "../../src/launch/user-files.ts";
+import { fail } from "../../src/model/diagnostic.ts";
 import type { ClientRunner, Disarm, InertCopy, Offer, Offered, OwnFormat } from "../../src/model/offers.ts";
 import { unique } from "../../src/util/collections.ts";
 import { folders } from "./folders.ts";
@@ -68,6 +69,7 @@ async function offers(copy: InertCopy, startClient: () => ClientRunner): Promise
   const runs = await allEnded(["Hello.", "/commands list"].map((text) => runner.run({ args: ["-p", text], env })));
   const sent = runs[0]?.sent ?? "";
   const output = runs.map(({ stdout, stderr }) => `${stdout}\n${stderr}`).join("\n");
+  if (!sent || !output.includes(`- ${FILLER}.toml`)) fail("client-failed", "Gemini CLI did not say what it offers.");
   const skills = [...sent.matchAll(/<skill>\s*<name>(.*)<\/name>[\s\S]*?<location>(.*)<\/location>/g)];
   const agents = [...(AGENT_LISTING.exec(sent)?.[0] ?? "").matchAll(/^- (\S+) -> /gm)];
   const isBuiltIn = (path: string): boolean => !path.startsWith(copy.root) && !path.startsWith(runner.home);

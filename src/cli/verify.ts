@@ -62,6 +62,9 @@ function summarize({ clients, diagnostics }: VerifyResult): string {
         ]
       : []),
     ...clients.flatMap(({ target, comparison }) => (comparison ? describeComparison(target, comparison) : [])),
+    ...(clients.some(({ comparison, status }) => comparison || status === "failed")
+      ? []
+      : [paint.dim("Not compared with the source, which is in the own format of no client that ran.")]),
     ...(unchecked.length > 0
       ? [
           `Not checked: the hooks, servers or snippets of ${count(groupBy(unchecked, ({ file }) => file).size, "file")} (--verbose names them).`,

@@ -1,4 +1,5 @@
 // `verify` has the source's own client load the source and the output, and compares what it offers.
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { join } from "node:path";
@@ -207,6 +208,16 @@ test.each([
     { "source skill kit:b": "`ignore`", "output skill mine:a": "names the package" },
   ],
   [
+    "skillc's own fields and files",
+    "claude",
+    {
+      "skills/b/SKILL.md": skill("b", "Text.", "slashCommand: short"),
+      "skills/c.json": json({ description: "Does one job.", promptTemplate: "Text." }),
+    },
+    [],
+    { "output command kit:short": "slashCommand", "output skill kit:c": "own format" },
+  ],
+  [
     "a command",
     "codex",
     { "commands/go.md": described() },
@@ -224,6 +235,44 @@ test.each([
   const { status, errors, reasons } = await compare(target, { ...MANIFESTS[target], ...SKILLS, ...files }, flags);
   expect([errors, status]).toEqual([[], 0]);
   for (const [difference, words] of Object.entries(wanted)) expect(reasons[difference]).toContain(words);
+});
+
+test("a project's skills that git ignores, or that skillc installed, have their reasons", async () => {
+  const cwd = folder({ ".claude/skills/a/SKILL.md": skill("a") });
+  await skillc(["install", folder({ "b/SKILL.md": skill("b") }, "other"), "-t", "claude"], { cwd });
+  expect(await compare("claude", cwd)).toMatchObject({
+    status: 0,
+    reasons: { "source skill b": expect.stringContaining("installed") },
+  });
+  const repository = folder({ ...MANIFESTS.claude, ...SKILLS, ".gitignore": "skills/b" });
+  execFileSync("git", ["init", "-q"], { cwd: repository });
+  expect(await compare("claude", repository)).toMatchObject({
+    status: 0,
+    reasons: { "source skill kit:b": "Git ignores it." },
+  });
+});
+
+test("a skill that Gemini gets inline has its reason", async () => {
+  const inline = expect.stringContaining("inline");
+  expect(await compare("gemini", { ".gemini/skills/a/SKILL.md": skill("a") })).toMatchObject({
+    status: 0,
+    reasons: { "source skill a": inline, "output command a": inline },
+  });
+});
+
+test("an entry that names the repository itself is loaded in place, and a refused one is reported", async () => {
+  const { source, diagnostics } = await compare("claude", {
+    ".claude-plugin/marketplace.json": marketplace(
+      { name: "kit", source: { source: "github", repo: "me/kit" } },
+      { name: "bad", source: "./bad" },
+    ),
+    ...MANIFESTS.claude,
+    "skills/a/SKILL.md": skill("a"),
+    "bad/.claude-plugin/plugin.json": json({ name: "bad", agents: ["./agents"] }),
+    "bad/agents/helper.md": skill("helper"),
+  });
+  expect(source).toEqual(["command kit:a", "skill kit:a"]);
+  expect(diagnostics.find(({ code }) => code === "source-not-loaded").message).toContain("agents.0");
 });
 
 test("the terminal shows both sides, and each reason", async () => {

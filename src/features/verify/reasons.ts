@@ -1,6 +1,7 @@
 // The differences between a source and its output that skillc makes on purpose. Any other fails `verify`.
 import { patternsOf } from "../../files/ignored.ts";
 import type { Code } from "../../model/catalogue.ts";
+import type { Env } from "../../model/client.ts";
 import type { Offer } from "../../model/offers.ts";
 import type { Source } from "../../model/package.ts";
 import type { Plan } from "../../model/plan.ts";
@@ -11,13 +12,15 @@ import { stemOf } from "../../read/discover.ts";
 import { installedIn } from "../../read/installed.ts";
 import { variantFor } from "../../resolve/target.ts";
 import { groupBy, unique } from "../../util/collections.ts";
-import { below, nameOf, parentOf } from "../../util/paths.ts";
+import { below, lineage, nameOf, parentOf } from "../../util/paths.ts";
 import type { Explain } from "./differences.ts";
 import type { OwnSource } from "./own-sources.ts";
 import type { Difference } from "./types.ts";
 
 export interface Compared {
   target: string;
+  /** For git. */
+  env: Env;
   /** The whole source, and the part of it that the user selected. */
   loaded: Loaded;
   selected: Source;
@@ -29,13 +32,18 @@ export interface Compared {
   fromOutput: Offer[];
 }
 
-/** A name as `package:item`, in a form that is the same however a client spells it. */
+/** A name in a form that is the same however a client spells it. */
 function keyOf(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-");
 }
 
 function withoutPlugin(name: string): string {
   return name.slice(name.indexOf(":") + 1);
+}
+
+/** Where several items have one name, one that differs on purpose must not cover for another. */
+function reasonForAll(reasons: (string | undefined)[]): string | undefined {
+  return reasons.every(Boolean) ? reasons[0] : undefined;
 }
 
 function skillsOf({ packages }: Source): Skill[] {
@@ -62,25 +70,32 @@ function skillFinder({ loaded, own }: Compared): (offer: Offer) => Skill[] {
       .filter((skill) => (skill.kind === "agent") === (kind === "subagent"));
 }
 
-/** The reasons for the files that never reach the model, by the name that each one's path gives it. */
-function unreadFiles({ loaded: { source, tree }, files }: Compared): Map<string, string> {
+/** Says why skillc reads no file of a name. The model has no such item, so only the paths of the source can tell. */
+function unreadFinder({ loaded, files, env }: Compared): (name: string) => string | undefined {
+  const { source, tree, isRemote } = loaded;
   const ignored = patternsOf(source.config.ignore ?? []);
   const clientFolder = source.packages.find(({ origin }) => origin === "client-folder")?.folder;
   const node = clientFolder === undefined ? undefined : tree.find(clientFolder);
   const installed = node ? installedIn(tree, node).files : new Set();
-  return new Map(
-    files.flatMap((file) => {
-      const name = keyOf(nameOf(file) === "SKILL.md" ? nameOf(parentOf(file)) : stemOf(nameOf(file)));
-      if (ignored.ignores(file)) return [[name, "skillc.yaml lists it under `ignore`."]];
-      return installed.has(below(clientFolder ?? "", file)) ? [[name, "skillc installed it from another source."]] : [];
-    }),
+  const gitIgnored = new Set(
+    (isRemote ? [] : (tree.files.gitIgnoredIn(source.root, env) ?? [])).map((path) => path.replace(/\/$/, "")),
   );
+  const whyUnread = (file: string): string | undefined => {
+    if (tree.find(file)) return undefined;
+    if (ignored.ignores(file)) return "skillc.yaml lists it under `ignore`.";
+    if (installed.has(below(clientFolder ?? "", file))) return "skillc installed it from another source.";
+    return lineage(file).some((path) => gitIgnored.has(path)) ? "Git ignores it." : undefined;
+  };
+  const byName = groupBy(files, (file) =>
+    keyOf(nameOf(file) === "SKILL.md" ? nameOf(parentOf(file)) : stemOf(nameOf(file))),
+  );
+  return (name) => reasonForAll((byName.get(keyOf(name.replace(/.*:/, ""))) ?? []).map(whyUnread));
 }
 
 export function explainer(compared: Compared): Explain {
   const { target, loaded, selected, own, plan, fromSource, fromOutput } = compared;
   const skillsNamed = skillFinder(compared);
-  const unread = unreadFiles(compared);
+  const whyUnread = unreadFinder(compared);
   const chosen = new Set(skillsOf(selected));
   const reported = groupBy([...loaded.diagnostics, ...plan.diagnostics], ({ code, file = "" }) => `${code} ${file}`);
   const messageOf = (code: Code, file: string): string | undefined => reported.get(`${code} ${file}`)?.[0].message;
@@ -133,10 +148,11 @@ export function explainer(compared: Compared): Explain {
       return "It has no description, so the client hides it from the model. skillc takes one from its body.";
     if (isInSource && messageOf("header-repaired", skill.file))
       return "Its header is not valid YAML. skillc reads it all the same.";
+    if (isInSource && kind === "command" && skill.lines.slashCommand) return "Its header has a `slashCommand`.";
     if (own.kind === "plugins" && own.isPort) return "The source has it in another client's format.";
-    return !isInSource && hasConfig(loaded.tree, folderOf(skill))
-      ? "With a skillc.yaml, skillc also builds what the client's format does not load."
-      : undefined;
+    // A SKILL.md that the manifests do not pick is one that its author left out.
+    const isWanted = !skill.folder && (skill.file.endsWith(".json") || hasConfig(loaded.tree, folderOf(skill)));
+    return isWanted && !isInSource ? "It is in skillc's own format, which the client does not load." : undefined;
   };
 
   /** skillc writes a `name` into each header, and a client may then also answer to it without the plugin's name. */
@@ -154,8 +170,7 @@ export function explainer(compared: Compared): Explain {
     const isLacking = difference.onlyIn === "source";
     const named = skillsNamed(offer);
     const skills = named.length > 0 || isLacking ? named : skillsInOutput(offer);
-    if (skills.length === 0 && isLacking)
-      return offer.names.map((name) => unread.get(keyOf(name.replace(/.*:/, "")))).find(Boolean);
+    if (skills.length === 0 && isLacking) return offer.names.map(whyUnread).find(Boolean);
     const reasons = skills.map(
       (skill) =>
         (isLacking ? whyNotBuilt(skill) : undefined) ??
@@ -163,7 +178,6 @@ export function explainer(compared: Compared): Explain {
         whyReshaped(skill) ??
         (isLacking ? whyLacking : whyAdded)(skill, difference),
     );
-    // Where several items have the name, one that skillc left out on purpose must not cover for another.
-    return (reasons.every(Boolean) ? reasons[0] : undefined) ?? whyShortName(difference, offer);
+    return reasonForAll(reasons) ?? whyShortName(difference, offer);
   };
 }

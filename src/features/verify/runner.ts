@@ -49,7 +49,7 @@ export function clientRunner(client: Client, scratch: string, { env, limit, sign
           });
           const [stdout, stderr] = [finished.stdout, finished.stderr].map(stripVTControlCharacters) as [string, string];
           if (finished.status !== 0 || finished.stopped) {
-            const words = (stderr.trim() || stdout.trim()).split("\n").slice(-3).join("\n").slice(-1000);
+            const words = (stderr.trim() || stdout.trim()).split(/\n+/).slice(-3).join(" ").slice(-1000);
             fail(
               "client-failed",
               `${client.command} ended with ${finished.stopped ?? `status ${finished.status}`}. ${words}`,
