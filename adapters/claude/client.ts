@@ -47,6 +47,7 @@ export const client: Client = {
     call.name === "Skill" &&
     [name, name.slice(name.indexOf(":") + 1)].includes(String(valueAt(call.input, ["skill"])).replace(/^\//, "")),
   listed: (name) => `\n- ${name}`,
+  mostLoadedTogether: 100,
   loadTogether(exposures, args) {
     const loaded = exposures.filter(
       ({ listing, skill }) => listing === "description" && skill.context !== "fork" && !skill.disallowedTools,

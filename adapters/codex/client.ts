@@ -57,6 +57,7 @@ export const client: Client = {
       .replace(/\\+/g, "/")
       .includes(path),
   listed: (name) => `\n- ${name}`,
+  mostLoadedTogether: 100,
   loadTogether: (exposures) => ({
     prompt: exposures.map(({ typed }) => typed).join(" "),
     calls: [],

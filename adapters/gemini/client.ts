@@ -53,6 +53,8 @@ export const client: Client = {
   loads: (call, { name }) => call.name === "activate_skill" && valueAt(call.input, ["name"]) === name,
   scratchEnv: { GEMINI_CLI_TRUST_WORKSPACE: "true" },
   listed: (name) => `<name>${name}</name>`,
+  // With many more, a run of long skills can take minutes.
+  mostLoadedTogether: 20,
   loadTogether(exposures) {
     const loaded = exposures.filter(({ listing }) => listing === "description");
     return {

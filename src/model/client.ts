@@ -110,6 +110,8 @@ export interface Client {
   listed(name: string): string;
   /** The prompt and the model's calls that load these skills in one run, if the client can. */
   loadTogether(exposures: Exposure[], input: string): { prompt: string; calls: ToolCall[]; loaded: Exposure[] };
+  /** The most skills that one such run is given. */
+  mostLoadedTogether: number;
   /** Loaded only by `verify`. */
   ownFormat(): Promise<OwnFormat>;
 }

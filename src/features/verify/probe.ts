@@ -22,7 +22,8 @@ export interface ProbeContext {
 
 /** One word for each positional argument, so that an unescaped `$5` is visibly replaced. */
 const INPUT = "w0 w1 w2 w3 w4 w5 w6 w7 w8 w9";
-const BATCH = 20;
+/** Each run loads every skill of the source. So a large source gets larger batches, and not many more runs. */
+const BATCH = { least: 20, runs: 10 };
 
 /** Runs one prompt, and returns the text of each request. */
 async function ask(
@@ -115,8 +116,9 @@ export async function probeClient(context: ProbeContext): Promise<{ findings: Fi
     context.onChecked(batch.length);
   };
   const together = client.loadTogether(exposures, INPUT).loaded;
-  const batches = Array.from({ length: Math.ceil(together.length / BATCH) }, (_, index) =>
-    client.loadTogether(together.slice(index * BATCH, (index + 1) * BATCH), INPUT),
+  const size = Math.min(client.mostLoadedTogether, Math.max(BATCH.least, Math.ceil(together.length / BATCH.runs)));
+  const batches = Array.from({ length: Math.ceil(together.length / size) }, (_, index) =>
+    client.loadTogether(together.slice(index * size, (index + 1) * size), INPUT),
   );
   const alone = exposures.filter((exposure) => exposure.typed && !together.includes(exposure));
   await allEnded([
