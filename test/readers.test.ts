@@ -350,7 +350,7 @@ describe("a project", () => {
     const result = await compile({
       ".claude/skills/job/SKILL.md": skill("job"),
       ".claude/settings.json": json({
-        env: { A: "PRIVATE" },
+        env: { A_TOKEN: "PRIVATE" },
         ...JSON.parse(hooksFile("PreToolUse", '"$CLAUDE_PROJECT_DIR"/.claude/hooks/a.sh && scripts/b.sh')),
       }),
       ".claude/hooks/a.sh": "true",
@@ -358,11 +358,13 @@ describe("a project", () => {
       "scripts/b.sh": "true",
       ".mcp.json": json({ mcpServers: { s: { command: "npx", args: ["x"] } } }),
     });
-    expect(parseToml(result.files["codex/config.toml"]).mcp_servers).toEqual({ s: { command: "npx", args: ["x"] } });
+    expect(parseToml(result.files["codex/config.toml"]).mcp_servers).toEqual({
+      s: { command: "npx", args: ["x"], env_vars: ["A_TOKEN"] },
+    });
     expect(result.files["claude/hooks/hooks.json"]).toContain('\\"${CLAUDE_PLUGIN_ROOT}\\"/hooks/a.sh');
     expect(result.files["claude/hooks/a.sh"]).toBe("true");
     expect(everything(result.files)).not.toContain("PRIVATE");
-    expect(messagesOf(result)).toContain("runs scripts/b.sh, which does not ship");
+    expect(result.files["claude/skillc-project/scripts/b.sh"]).toBe("true");
   });
 
   test("a .gemini folder brings the project's shared skills and context, and another client's folder is named", async () => {
@@ -427,25 +429,15 @@ describe("a client's own folder", () => {
   });
 
   test.each([
-    [
-      ".claude/settings.json",
-      json({ sandbox: { enabled: true }, env: { GUARD: "on" }, ...JSON.parse(hooksFile("Stop", "true")) }),
-      "`sandbox`, `env`",
-    ],
+    [".claude/settings.json", json({ sandbox: { enabled: true } }), "`sandbox`"],
+    [".claude/settings.json", json({ env: { GUARD: "on" } }), "do not get GUARD"],
+    [".codex/config.toml", '[shell_environment_policy]\ninherit = "none"', "`shell_environment_policy`"],
     [".codex/config.toml", 'sandbox_mode = "read-only"', "`sandbox_mode`"],
     [".gemini/settings.json", json({ tools: { sandbox: true } }), "`tools.sandbox`"],
     [".gemini/policies/a.toml", '[[safety_checker]]\ntoolName = "*"', "Safety checkers"],
     [".claude/rules/style.md", "Be brief.", "rules is not built"],
-    [
-      ".claude/settings.json",
-      hooksFile("PreToolUse", '"$CLAUDE_PROJECT_DIR"/bin/guard'),
-      "runs bin/guard, which does not ship",
-    ],
   ])("a loss in %s is a warning", async (path, text, warning) => {
-    const result = await compile(
-      { ...within(path.split("/")[0], JOB), [path]: text, "bin/guard": "" },
-      { targets: ["claude"] },
-    );
+    const result = await compile({ ...within(path.split("/")[0], JOB), [path]: text }, { targets: ["claude"] });
     expect(messagesOf(result)).toContain(warning);
   });
 

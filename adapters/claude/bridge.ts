@@ -1,4 +1,4 @@
-// The bridge of a loose install. Claude Code needs no translation, only the variables that a plugin would have.
+// Claude Code needs no translation. Its bridge gives a program the variables and names that it had in the source.
 import { main } from "../../src/bridge/main.ts";
 import { dialect } from "./dialect.ts";
 

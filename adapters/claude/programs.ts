@@ -6,12 +6,16 @@ import type { Draft } from "../../src/emit/draft.ts";
 import { clientTimeout, type HookGroup, hookProgram } from "../../src/emit/hooks.ts";
 import { needsBridge, renameServerTools, reportServerExtras, serverProgram } from "../../src/emit/servers.ts";
 import type { Hook, HookHandler, Server } from "../../src/model/programs.ts";
-import { defined } from "../../src/util/collections.ts";
+import { defined, otherKeys } from "../../src/util/collections.ts";
 import { pluginName } from "./names.ts";
 import { type PackagePaths, qualified } from "./paths.ts";
 
 const NEEDS_PLUGIN = /CLAUDE_PLUGIN_|mcp__plugin_/;
 const USER_FOLDER: Anchor = { expression: "(process.env.CLAUDE_CONFIG_DIR||os.homedir()+'/.claude')" };
+const PLUGIN_FOLDER: Anchor = { path: "${CLAUDE_PLUGIN_ROOT}" };
+const BLOCKS = { onFailure: "block" } as const;
+/** The keys of a hook that the bridge takes over. */
+const PROGRAM_KEYS = ["args", "shell", "url", "headers", "allowedEnvVars"];
 
 /** A tool list or a matcher, with the names that the package's servers, subagents and folder have in this output. */
 export function withOutputNames(text: string, paths: PackagePaths): string {
@@ -28,37 +32,46 @@ export function withOutputNames(text: string, paths: PackagePaths): string {
     );
 }
 
-/** A loose install has no plugin. A hook that needs one's variables, or its names for tools, gets them from the bridge. */
-function looseGroup(hook: Hook, paths: PackagePaths, anchor: Anchor): { matcher?: string; handler: HookHandler } {
-  const { event, handler } = hook;
-  const { bridge } = paths;
+/** Whether a hook of a loose install lacks a plugin's variables, or its names for tools and subagents. */
+function needsPlugin({ agent, handler: { command, args } }: Hook, { pkg }: PackagePaths): boolean {
+  const line = JSON.stringify([command, args]);
+  return command !== undefined && (agent !== undefined || NEEDS_PLUGIN.test(line) || line.includes(`${pkg.name}:`));
+}
+
+/** The bridge starts a hook that has variables of its own, or that needs a plugin where there is none. */
+function groupOf(hook: Hook, paths: PackagePaths, anchor: Anchor): { matcher?: string; handler: HookHandler } {
+  const { event, handler, env, needs } = hook;
+  const { bridge, plugin } = paths;
   const { command, args, shell } = handler;
   const program = hookProgram(hook);
   // Claude Code applies any other matcher, and the `if`, itself.
   const matcher = hook.matcher && withOutputNames(hook.matcher, paths);
-  const own = matcher?.includes("plugin") && TOOL_EVENTS.includes(event) ? hook.matcher : undefined;
-  const line = JSON.stringify([command, args]);
-  if (
-    command === undefined ||
-    !program ||
-    !(own || hook.agent || NEEDS_PLUGIN.test(line) || line.includes(`${paths.pkg.name}:`))
-  )
-    return { matcher, handler };
-  const guard = { ...program, matcher: own, condition: undefined };
+  const namesOtherPlugin = !plugin && command !== undefined && matcher?.includes("plugin");
+  const own = namesOtherPlugin && TOOL_EVENTS.includes(event) ? hook.matcher : undefined;
+  if (!program || !(env || needs || own || (!plugin && needsPlugin(hook, paths)))) return { matcher, handler };
+  const whole = { ...program, matcher: own, condition: undefined };
+  const isCallGuard = event === "PreToolUse" && isGuard(whole);
   const bridged: Partial<HookHandler> =
-    event === "PreToolUse" && isGuard(guard)
-      ? { command: bridge.command(guard, anchor), timeout: clientTimeout(guard), onFailure: "block" }
-      : { command: bridge.command({ kind: "plain", command, args, shell, hook: { event, matcher: own } }, anchor) };
-  return { matcher: own ? undefined : matcher, handler: { ...handler, args: undefined, shell: undefined, ...bridged } };
+    isCallGuard || command === undefined
+      ? { command: bridge.command(whole, anchor), timeout: clientTimeout(whole), ...(isCallGuard && BLOCKS) }
+      : {
+          command: bridge.command(
+            { kind: "plain", command, args, shell, env, needs, hook: { event, matcher: own } },
+            anchor,
+          ),
+        };
+  return {
+    matcher: own ? undefined : matcher,
+    handler: { ...otherKeys(handler, PROGRAM_KEYS), type: "command", ...bridged },
+  };
 }
 
 export function hookGroups(draft: Draft, hooks: Hook[], paths: PackagePaths): HookGroup[] {
   // A hook runs in the folder of the model's last `cd`, and Claude Code may have started below the project's root.
-  const anchor =
+  const loose =
     draft.request.layout === "user" ? USER_FOLDER : { above: ".claude", from: "process.env.CLAUDE_PROJECT_DIR" };
   return hooks.map((hook) => {
-    const renamed = hook.matcher && withOutputNames(hook.matcher, paths);
-    const { matcher, handler } = paths.plugin ? { ...hook, matcher: renamed } : looseGroup(hook, paths, anchor);
+    const { matcher, handler } = groupOf(hook, paths, paths.plugin ? PLUGIN_FOLDER : loose);
     const group = defined({
       matcher,
       hooks: [defined({ ...handler, if: handler.if && withOutputNames(handler.if, paths) })],
@@ -97,6 +110,6 @@ export function serverEntry(draft: Draft, server: Server, { plugin, bridge }: Pa
   if (!command || !(needsBridge(server) || (!plugin && NEEDS_PLUGIN.test(JSON.stringify(server.config)))))
     return [server.id, defined(server.config)];
   const loose = draft.request.layout === "user" ? USER_FOLDER : { above: ".claude" };
-  const args = bridge.args(serverProgram(server), plugin ? { path: "${CLAUDE_PLUGIN_ROOT}" } : loose);
+  const args = bridge.args(serverProgram(server), plugin ? PLUGIN_FOLDER : loose);
   return [server.id, { command: "node", args }];
 }

@@ -1,9 +1,13 @@
 // What a `.claude` folder has beyond a plugin's layout.
+
+import { mayBeSecret } from "../../src/files/secret-values.ts";
 import type { Node } from "../../src/files/tree.ts";
+import { diagnostic } from "../../src/model/diagnostic.ts";
+import type { InheritedVariable } from "../../src/model/programs.ts";
 import { projectOf, reportContext, reportSettings, withoutSwitchedOff } from "../../src/read/client-folder.ts";
 import { fromClientFolder } from "../../src/read/client-paths.ts";
 import { eachServer, hooksIn, serversIn, tableAt } from "../../src/read/components.ts";
-import { readManifest } from "../../src/read/manifests.ts";
+import { type Manifest, readManifest } from "../../src/read/manifests.ts";
 import type { Components, Reading } from "../../src/read/reader.ts";
 import { isRecord, listAt, valueAt } from "../../src/util/collections.ts";
 import { child } from "../../src/util/paths.ts";
@@ -14,33 +18,58 @@ const FOLDER_SPELLINGS = {
   project: /\$\{CLAUDE_PROJECT_DIR(?::-[^{}]*)?\}|\$CLAUDE_PROJECT_DIR\b/,
 };
 
+/** Variables that configure Claude Code, or its way to the model. */
+const CLIENT_SETTING =
+  /^(ANTHROPIC|CLAUDE_CODE|OTEL|VERTEX|DISABLE|MCP|BASH_(DEFAULT|MAX)|MAX_(THINKING|MCP))_|_PROXY$|^API_TIMEOUT_MS$/i;
+
+/** Claude Code gives the `env` of its settings to all that it starts, and expands nothing in it. */
+function variablesOf({ diagnostics }: Reading, { file, data }: Manifest): InheritedVariable[] {
+  const variables = Object.entries(isRecord(data.env) ? data.env : {}).map(([name, given]) => ({
+    name,
+    value: mayBeSecret(name, String(given)) ? undefined : String(given),
+    isClientSetting: CLIENT_SETTING.test(name),
+  }));
+  const names = variables.flatMap(({ name, isClientSetting }) => (isClientSetting ? [] : name));
+  if (names.length > 0)
+    diagnostics.push(
+      diagnostic(
+        "not-supported",
+        `\`env\` reaches only the project's servers and the hooks of this file. The model's commands, and a hook in a header, do not get ${names.join(", ")}.`,
+        { file, hint: "If they need one, set it before you start the client." },
+      ),
+    );
+  return variables;
+}
+
 /** A project keeps its hooks in its settings, and its servers beside the `.claude` folder. */
 export function withProjectParts(reading: Reading, folder: Node, components: Components): Components {
   const file = child(folder.path, "settings.json");
   const data = readManifest(reading.tree, file)?.data ?? {};
   const project = projectOf(folder);
   const tables = project === undefined ? [] : tableAt(reading.tree, child(project, ".mcp.json"), "mcpServers");
-  const { hooks, servers } = fromClientFolder(reading, folder, FOLDER_SPELLINGS, {
-    hooks: isRecord(data.hooks) && !data.disableAllHooks ? hooksIn({ file, data: data.hooks }, withPlaceholders) : [],
-    servers: tables.flatMap((table) =>
-      eachServer(
-        reading,
-        table,
-        (name, server) => serversIn({ ...table, data: { [name]: server } }, withPlaceholders)[0],
+  const inherited = variablesOf(reading, { file, data });
+  const { hooks, servers } = fromClientFolder(
+    reading,
+    folder,
+    FOLDER_SPELLINGS,
+    {
+      hooks: isRecord(data.hooks) && !data.disableAllHooks ? hooksIn({ file, data: data.hooks }, withPlaceholders) : [],
+      servers: tables.flatMap((table) =>
+        eachServer(
+          reading,
+          table,
+          (name, server) => serversIn({ ...table, data: { [name]: server } }, withPlaceholders)[0],
+        ),
       ),
-    ),
-  });
-  // A hook or a server may depend on the variables of `env`.
-  reportSettings(reading, { file, data }, [
-    "permissions",
-    "sandbox",
-    ...(hooks.length + servers.length > 0 ? ["env"] : []),
-  ]);
+    },
+    inherited,
+  );
+  reportSettings(reading, { file, data }, ["permissions", "sandbox"]);
   reportContext(reading, folder, ["CLAUDE.md", "rules", "output-styles"], ["CLAUDE.md"]);
   const all = {
     ...components,
     hooks: [...(components.hooks ?? []), ...hooks],
-    servers: [...(components.servers ?? []), ...servers],
+    servers: [...(components.servers ?? []), ...servers.map((server) => ({ ...server, inherited }))],
   };
   return withoutSwitchedOff(reading, file, all, {
     // A skill that the settings keep from the model must not reach it in another client.

@@ -3,6 +3,7 @@ import { diagnostic, probe } from "../../src/model/diagnostic.ts";
 import type { Resource } from "../../src/model/resource.ts";
 import { METADATA } from "../../src/model/schemas.ts";
 import {
+  envFileVariables,
   reportContext,
   reportSettings,
   type Switches,
@@ -188,11 +189,10 @@ function readHome(reading: Reading, { folder }: ReadRequest): Components {
       }),
     );
   const restricting = { sandbox_mode: "read-only", approval_policy: "untrusted", web_search: "disabled" };
-  reportSettings(
-    reading,
-    { file, data: config },
-    Object.entries(restricting).flatMap(([key, value]) => (config[key] === value ? key : [])),
-  );
+  reportSettings(reading, { file, data: config }, [
+    ...Object.entries(restricting).flatMap(([key, value]) => (config[key] === value ? key : [])),
+    "shell_environment_policy",
+  ]);
   reportContext(reading, folder, [], ["AGENTS.md"]);
   const hooksAreOn = !HOOK_FEATURES.some((name) => valueAt(config, ["features", name]) === false);
   const components = {
@@ -205,12 +205,18 @@ function readHome(reading: Reading, { folder }: ReadRequest): Components {
       ...declaredAgents(reading, folder, { file, data: config }),
       ...findAgents(reading, folder),
     ],
-    ...fromClientFolder(reading, folder, FOLDER_SPELLINGS, {
-      hooks: [...tableAt(tree, child(folder.path, "hooks.json"), "hooks"), inConfig].flatMap((table) =>
-        hooksAreOn ? codexHooks(table) : [],
-      ),
-      servers: codexServers(reading, tableOf(config.mcp_servers), false),
-    }),
+    ...fromClientFolder(
+      reading,
+      folder,
+      FOLDER_SPELLINGS,
+      {
+        hooks: [...tableAt(tree, child(folder.path, "hooks.json"), "hooks"), inConfig].flatMap((table) =>
+          hooksAreOn ? codexHooks(table) : [],
+        ),
+        servers: codexServers(reading, tableOf(config.mcp_servers), false),
+      },
+      envFileVariables(reading, folder),
+    ),
     instructions: instructionsOf(reading, folder, { file, data: config }),
   };
   return withoutSwitchedOff(reading, file, components, switchesOf(config));

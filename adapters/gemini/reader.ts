@@ -6,6 +6,7 @@ import { diagnostic, probe } from "../../src/model/diagnostic.ts";
 import type { Hook, Server } from "../../src/model/programs.ts";
 import { METADATA } from "../../src/model/schemas.ts";
 import {
+  envFileVariables,
   projectOf,
   reportSettings,
   type Switches,
@@ -179,12 +180,18 @@ function readFolder(reading: Reading, request: ReadRequest): Components {
   const tableOf = (value: unknown): Manifest => ({ file, data: isRecord(value) ? value : {} });
   const hooksAreOn = valueAt(data, ["hooksConfig", "enabled"]) !== false;
   const disabled = [...listAt(data, "hooksConfig", "disabled"), ...listAt(data, "hooks", "disabled")];
-  const programs = fromClientFolder(reading, folder, FOLDER_SPELLINGS, {
-    hooks: geminiHooks(tableOf(hooksAreOn && data.hooks), withPlaceholders).filter(
-      ({ native }) => !disabled.includes(native?.fields?.name ?? native?.fields?.command),
-    ),
-    servers: geminiServers(reading, tableOf(data.mcpServers), withPlaceholders, []),
-  });
+  const programs = fromClientFolder(
+    reading,
+    folder,
+    FOLDER_SPELLINGS,
+    {
+      hooks: geminiHooks(tableOf(hooksAreOn && data.hooks), withPlaceholders).filter(
+        ({ native }) => !disabled.includes(native?.fields?.name ?? native?.fields?.command),
+      ),
+      servers: geminiServers(reading, tableOf(data.mcpServers), withPlaceholders, []),
+    },
+    envFileVariables(reading, folder),
+  );
   const excluded = requireForm(
     toolList,
     valueAt(data, ["tools", "exclude"]) ?? data.excludeTools,

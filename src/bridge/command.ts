@@ -4,6 +4,7 @@ import { mkdir } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, sep } from "node:path";
 import spawn from "cross-spawn";
+import { userVariables } from "./needs.ts";
 import { shellWords } from "./shells.ts";
 import type { Command, HookRun } from "./types.ts";
 import { FOLDER_VARIABLES, VARIABLE } from "./variables.ts";
@@ -19,6 +20,7 @@ export async function startCommand(
   // Git Bash and Windows programs both take forward slashes.
   const withSlashes = (path: string): string => path.replaceAll(sep, "/");
   const own: Record<string, string> = {
+    ...userVariables(program.needs),
     [FOLDER_VARIABLES.package]: withSlashes(join(folder, config.packageDir ?? "package")),
     [FOLDER_VARIABLES.data]: withSlashes(data),
     [FOLDER_VARIABLES.project]: withSlashes(project),

@@ -8,6 +8,7 @@ import { startCommand } from "./command.ts";
 import { readJson } from "./files.ts";
 import { runHook } from "./hook.ts";
 import { matches } from "./match.ts";
+import { unmetNeed } from "./needs.ts";
 import type { BridgeConfig, Dialect, HookRun, PlainProgram, Program } from "./types.ts";
 
 const folder = __dirname;
@@ -18,11 +19,18 @@ async function runPlain(program: PlainProgram, place: Omit<HookRun, "payload">, 
   const { hook } = program;
   const payload = hook && dialect.translate({ ...place, payload: JSON.parse(await text(process.stdin)) }, hook);
   if (payload && !matches(hook?.matcher, String(payload.tool_name))) return;
+  const unmet = unmetNeed(program.needs, place.project);
+  if (unmet) return void process.stderr.write(`${unmet}\n`, () => process.exit(program.isGuard ? 2 : 1));
   const child = await startCommand(program, place, { stdio: [payload ? "pipe" : "inherit", "inherit", "inherit"] });
   child.stdin?.on("error", () => {}).end(`${JSON.stringify(payload)}\n`);
   for (const signal of ["SIGINT", "SIGTERM"] as const) process.on(signal, () => child.kill(signal));
   child.on("error", ({ message }) => process.stderr.write(`${message}\n`, () => process.exit(1)));
-  child.on("exit", (status) => process.exit(program.hidesFailure && status !== 2 ? 0 : (status ?? 1)));
+  child.on("exit", (status) => {
+    if (!program.blocksOnFailure || status === 0 || status === 2)
+      process.exit(program.hidesFailure && status !== 2 ? 0 : (status ?? 1));
+    // A client takes no refusal without a reason.
+    process.stderr.write("A hook failed, and is set to block when it does.\n", () => process.exit(2));
+  });
 }
 
 function restartInBackground(key: string, payload: string): void {

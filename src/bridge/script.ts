@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { startCommand } from "./command.ts";
+import { unmetNeed, userVariables } from "./needs.ts";
 import { IS_WINDOWS } from "./shells.ts";
 import type { Command, HookProgram, HookRun, HttpRequest, Json } from "./types.ts";
 
@@ -73,15 +74,17 @@ async function runCommand(
 }
 
 async function post(
-  { url, headers = {}, allowedEnvVars = [] }: HttpRequest,
+  { url, headers = {}, allowedEnvVars = [], env, needs }: HttpRequest,
   input: Json,
   timeoutMs: number,
 ): Promise<ScriptResult> {
   const request = new Headers({ "content-type": "application/json" });
+  const own = userVariables(needs);
+  const variables = { ...process.env, ...env };
   for (const [header, value] of Object.entries(headers)) {
     const filled = value.replace(/\$(?:\{(\w+)\}|(\w+))/g, (_, braced?: string, bare?: string) => {
       const name = braced ?? bare ?? "";
-      return allowedEnvVars.includes(name) ? (process.env[name] ?? "") : "";
+      return own[name] ?? (allowedEnvVars.includes(name) ? (variables[name] ?? "") : "");
     });
     request.set(header, filled);
   }
@@ -104,6 +107,8 @@ export async function runScript(
   run: HookRun,
   timeoutMs: number,
 ): Promise<ScriptResult> {
+  const unmet = unmetNeed(program.needs, run.project);
+  if (unmet) return { status: program.event === "PreToolUse" ? 2 : 1, stdout: "", stderr: unmet };
   // A script that appends to this file must not fail for the lack of it. Its folder is private, as it may get secrets.
   const envFile = program.event === "SessionStart" ? join(mkdtempSync(join(tmpdir(), "skillc-")), "env") : undefined;
   try {

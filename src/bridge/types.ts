@@ -1,21 +1,27 @@
 // The bridge ships with an output, and runs a package's programs for a client that they were not written for.
 // This folder is bundled into scripts that need nothing but Node.
 
+import type { HookNeeds } from "../model/programs.ts";
+
 export type Json = Record<string, unknown>;
 
-export interface Command {
+export interface Environment {
+  env?: Record<string, string>;
+  needs?: HookNeeds;
+}
+
+export interface Command extends Environment {
   command: string;
   /** With arguments, the command runs without a shell. */
   args?: string[];
   /** `system` is bash, and PowerShell on Windows. */
   shell?: "bash" | "powershell" | "system";
-  env?: Record<string, string>;
   /** Defaults to the folder that the bridge was started in. */
   cwd?: string;
 }
 
 /** A hook that posts its payload to an address. */
-export interface HttpRequest {
+export interface HttpRequest extends Environment {
   url: string;
   headers?: Record<string, string>;
   /** The variables that the headers may name. */
@@ -47,6 +53,10 @@ export interface PlainProgram extends Command {
   isServer?: boolean;
   /** The client is set to refuse a call if the bridge fails. A failure of the command itself must not look like that. */
   hidesFailure?: boolean;
+  /** It refuses the call where one of its `needs` is not met. */
+  isGuard?: boolean;
+  /** A failure of the command counts as a refusal. */
+  blocksOnFailure?: boolean;
   /** It is a hook whose answer the client reads itself. Its payload is translated, and held against this matcher. */
   hook?: { event: string; matcher?: string };
 }

@@ -42,7 +42,7 @@ export function clientTimeout({ timeout }: HookProgram): number {
 }
 
 /** The hook as the bridge runs it. Undefined for a type that needs the client's model, or its connection to a server. */
-export function hookProgram({ event, matcher, handler, agent }: Hook): HookProgram | undefined {
+export function hookProgram({ event, matcher, handler, agent, env, needs }: Hook): HookProgram | undefined {
   const { type, command = "", args, shell, url = "", headers, allowedEnvVars } = handler;
   if (type !== "command" && type !== "http") return undefined;
   return {
@@ -55,6 +55,8 @@ export function hookProgram({ event, matcher, handler, agent }: Hook): HookProgr
     blocksOnFailure: handler.onFailure === "block" || undefined,
     isAsync: handler.async || handler.asyncRewake || undefined,
     agent,
+    env,
+    needs,
   };
 }
 

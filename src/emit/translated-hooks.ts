@@ -41,7 +41,8 @@ function reportUnmatched(draft: Draft, pkg: Package, { file }: Hook, { event, un
 function translated(pkg: Package, hook: Hook, native: NativeHook): { hook: Hook; description: Resource } {
   const { event, matcher, format, rules, env } = native;
   const script = rules ? undefined : hookProgram(hook);
-  const program = script && ({ ...script, shell: "system", env: env && mapValues(env, withVariables) } as HookProgram);
+  const variables = { ...hook.env, ...mapValues(env ?? {}, withVariables) };
+  const program = script && ({ ...script, shell: "system", env: variables } as HookProgram);
   const content = printJson({ package: pkg.name, event, matcher, program, rules } satisfies TranslatedHook);
   const key = `${event}-${sha256(content).slice(0, 12)}`;
   const handler = {
@@ -52,7 +53,7 @@ function translated(pkg: Package, hook: Hook, native: NativeHook): { hook: Hook;
     async: hook.handler.async,
   };
   return {
-    hook: { ...hook, handler, native: undefined, translatedFrom: format },
+    hook: { ...hook, handler, native: undefined, env: undefined, needs: undefined, translatedFrom: format },
     description: generatedFile(`${FOLDER}/${key}.json`, content),
   };
 }

@@ -9,15 +9,18 @@ import type { Resource } from "../model/resource.ts";
 import { readManifest } from "../read/manifests.ts";
 import { isRecord, unique } from "../util/collections.ts";
 import { generatedFile } from "../util/generated.ts";
-import { child, lineage } from "../util/paths.ts";
+import { child, lineage, parentOf } from "../util/paths.ts";
 import { mapHooks } from "../util/variants.ts";
+import { withInheritedVariables } from "./inherited-variables.ts";
+import { withProjectScripts } from "./project-scripts.ts";
+import { PROJECT_COPY, sourcePathOf } from "./script-files.ts";
 
 /** The files of the package whose path stands in a text, after a slash or alone in quotes. */
 export function namedFiles(tree: SourceTree, folder: string, text: string): string[] {
   // What follows the project's or the home's folder is not the package's, even where the two are one.
   const own = text.replace(/(~|\{\{project_dir\}\}|\$\{?(\w*PROJECT_DIR|HOME|PWD)\}?)["']?\/\S*/g, "");
   const paths = own.match(/(?<=[}"')]\/|["'])[\p{L}\p{N}_.@+-][\p{L}\p{N}_./@+-]{0,1000}/gu) ?? [];
-  return unique(paths).filter((path) => tree.find(child(folder, path))?.isFolder === false);
+  return unique(paths).filter((path) => tree.find(sourcePathOf(folder, path))?.isFolder === false);
 }
 
 /** A hook's or a server's command, and the text of each file that it names. A program that is not text says nothing. */
@@ -28,16 +31,27 @@ export function textOfProgram(
 ): string {
   const line = [command, ...args, ...Object.values(env ?? {})].join("\n");
   const scripts = namedFiles(tree, folder, line).map(
-    (path) => probe(() => tree.text(tree.find(child(folder, path)) as Node)) ?? "",
+    (path) => probe(() => tree.text(tree.find(sourcePathOf(folder, path)) as Node)) ?? "",
   );
   return [line, ...scripts].join("\n");
+}
+
+/** Gives the programs of a client's folder what they had from the project around it, and from its settings. */
+function withProjectParts(tree: SourceTree, given: Package, diagnostics: Diagnostic[]): Package {
+  const { pkg, projectFiles } = withProjectScripts(tree, given, diagnostics);
+  const copies = [...projectFiles, ...moduleScope(tree, parentOf(pkg.folder), projectFiles)].map((file) => ({
+    ...file,
+    path: child(PROJECT_COPY, file.path),
+  }));
+  return withInheritedVariables(tree, { ...pkg, files: [...pkg.files, ...copies] }, diagnostics);
 }
 
 /**
  * Notes what each hook mentions of the hook protocol. A guard that imports a dependency is set to block when it fails:
  * node_modules never ships, and it would otherwise let every call through.
  */
-export function withScriptFacts(tree: SourceTree, pkg: Package, diagnostics: Diagnostic[]): Package {
+export function withScriptFacts(tree: SourceTree, given: Package, diagnostics: Diagnostic[]): Package {
+  const pkg = given.origin === "client-folder" ? withProjectParts(tree, given, diagnostics) : given;
   const inHook = (hook: Hook): Hook => {
     const { event, file, handler, native } = hook;
     if (native?.rules) return hook;

@@ -8,14 +8,13 @@ import type { Package } from "../model/package.ts";
 import type { Hook, HookHandler, ServerConfig } from "../model/programs.ts";
 import { child } from "../util/paths.ts";
 import { mapHooks } from "../util/variants.ts";
-
-const SCRIPT = /\.([cm]?[jt]s|sh|bash|zsh|py|rb|pl|php|ps1|cmd|bat|jar|exe)$/;
+import { SCRIPT_ENDING } from "./script-files.ts";
 
 /** The first script that a program names in the package's folder, and that does not ship. */
 function missingScript({ command = "", args = [] }: HookHandler | ServerConfig, shipped: string[]): string | undefined {
   const startsInPackage = command.replace(/^["']*/, "").startsWith(PACKAGE_DIR);
   const named = packagePathsIn([command, ...args].join("\n")).filter(
-    (path, index) => SCRIPT.test(path) || (index === 0 && startsInPackage && path !== ""),
+    (path, index) => SCRIPT_ENDING.test(path) || (index === 0 && startsInPackage && path !== ""),
   );
   // A name with a space in it is seen only up to that space.
   return named

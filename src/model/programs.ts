@@ -49,6 +49,31 @@ export interface NativeHook {
   unmatched?: "event" | "restriction";
 }
 
+/** A variable that a client's settings give to every program that it starts. */
+export interface InheritedVariable {
+  name: string;
+  /** Undefined where it may be a secret. The user then has to set the variable. */
+  value?: string;
+  /** It configures the client itself, so only a program that names it gets it. */
+  isClientSetting?: boolean;
+}
+
+/** A variable whose value a hook takes from the user's environment. */
+export interface UserVariable {
+  name: string;
+  /** Its name in the user's environment. */
+  from: string;
+  fallback?: string;
+  isRequired: boolean;
+}
+
+/** What a hook needs, and no output can hold. Without it, the hook does not start, and a guard refuses the call. */
+export interface HookNeeds {
+  variables?: UserVariable[];
+  /** From the project's root. */
+  projectFiles?: string[];
+}
+
 export interface Hook extends Scoped {
   event: string;
   matcher?: string;
@@ -59,6 +84,10 @@ export interface Hook extends Scoped {
   /** What its command, and the files that the command names, hold. */
   mentions?: { protocolWords: string[]; hyphenatedNames: string[]; pluginServers: string[] };
   native?: NativeHook;
+  /** As a reader found them. The gather stage turns them into `env` and `needs`. */
+  inherited?: InheritedVariable[];
+  env?: Record<string, string>;
+  needs?: HookNeeds;
   /** In an output: the format whose translator this hook runs. */
   translatedFrom?: string;
   /** In an output: skillc added it, to print the package's instructions. */
@@ -87,6 +116,8 @@ export interface Server extends Scoped {
   isLiteral?: boolean;
   /** The names of the user's variables that it is given. */
   variables?: string[];
+  /** As a reader found them. The gather stage puts them into `config` and `variables`. */
+  inherited?: InheritedVariable[];
   /** Which of its tools the model gets, by the server's own names for them. */
   toolLimit?: { allow?: string[]; deny: string[] };
   native?: NativeFields;

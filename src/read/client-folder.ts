@@ -1,7 +1,8 @@
 // A client's own folder, in a project or as a home: what lies around it, and what its settings say.
 import type { Node } from "../files/tree.ts";
 import { diagnostic, probe } from "../model/diagnostic.ts";
-import { valueAt } from "../util/collections.ts";
+import type { InheritedVariable } from "../model/programs.ts";
+import { unique, valueAt } from "../util/collections.ts";
 import { child, parentOf } from "../util/paths.ts";
 import { hasConfig } from "./config.ts";
 import type { Manifest } from "./manifests.ts";
@@ -19,6 +20,15 @@ export function sharedSkillFolders({ tree, readers }: Reading, folder: Node): No
   return shared
     .flatMap(({ clientFolder }) => tree.find(child(project ?? "", `${clientFolder.name}/skills`)) ?? [])
     .filter(({ isFolder }) => isFolder);
+}
+
+/** The names in the `.env` file of a client's folder. That file never ships, so none of its values is taken. */
+export function envFileVariables({ tree }: Reading, folder: Node): InheritedVariable[] {
+  const file = tree.find(child(folder.path, ".env"));
+  const text = (file && !file.isFolder && probe(() => tree.text(file))) || "";
+  // A line inside a quoted value could look like an assignment.
+  const lines = text.replace(/=[ \t]*("[^"]*"|'[^']*')/g, "=");
+  return unique(lines.match(/(?<=^[ \t]{0,20}(?:export )?)[A-Za-z_]\w*(?=[ \t]*=)/gm) ?? []).map((name) => ({ name }));
 }
 
 /** Warns of each of these settings that a file has. A dot separates the keys of one. */

@@ -2,9 +2,8 @@
 // it is installed.
 import { type MapText, mapHandler, mapServer, PACKAGE_DIR } from "../body/commands.ts";
 import type { Node } from "../files/tree.ts";
-import { diagnostic } from "../model/diagnostic.ts";
-import type { Hook, Server } from "../model/programs.ts";
-import { child, isStateFile, toSlashes } from "../util/paths.ts";
+import type { Hook, InheritedVariable, Server } from "../model/programs.ts";
+import { below, child, isStateFile, toSlashes } from "../util/paths.ts";
 import { escapeRegExp } from "../util/text.ts";
 import { installedIn } from "./installed.ts";
 import type { Reading } from "./reader.ts";
@@ -23,11 +22,15 @@ interface Programs {
   servers: Server[];
 }
 
-const PATH = "[\\p{L}\\p{N}_.@+-][\\p{L}\\p{N}_./@+-]{0,1000}";
-const SCRIPT_FILE = /\.([cm]?[jt]s|sh|bash|zsh|py|rb|pl|php|ps1)$|\/[^./]+$/;
-const REPOSITORY_ROOT = "\\$\\(git rev-parse --show-toplevel\\)";
+export const PATH = "[\\p{L}\\p{N}_.@+-][\\p{L}\\p{N}_./@+-]{0,1000}";
+export const REPOSITORY_ROOT = "\\$\\(git rev-parse --show-toplevel\\)";
 /** A hook or a server that skillc has compiled. */
 const COMPILED = /\bskillc\/[^/]+\/bridge\.cjs/;
+
+/** Whether a file of a client's folder is no part of any script: its settings, which may hold tokens, or a log. */
+export function staysBehind(path: string): boolean {
+  return isStateFile(path) || /^(settings(\.\w+)?\.json|config\.toml)$/.test(path);
+}
 
 /** Points the paths into the client's folder at the package. A quote between the parts of such a path is kept. */
 function relocator({ tree }: Reading, folder: Node, { name, project, home }: FolderSpellings): MapText {
@@ -46,27 +49,20 @@ function relocator({ tree }: Reading, folder: Node, { name, project, home }: Fol
         .find(Boolean);
       // Any other folder may be one that the script writes to.
       const isEntered = /\b(cd|pushd|--directory|--project)[ =]+["']?$/.test(text.slice(0, offset));
-      return node && (node.isFolder ? isEntered : !isStateFile(node.path)) ? `${PACKAGE_DIR}${before}${after}` : whole;
+      const isShipped = node && (node.isFolder ? isEntered : !staysBehind(below(folder.path, node.path)));
+      return isShipped ? `${PACKAGE_DIR}${before}${after}` : whole;
     });
 }
 
-/** The first script that a command runs from elsewhere in the project, or from the client's folder without being there. */
-function strandedScript({ tree }: Reading, { name, project }: FolderSpellings, words: string[]): string | undefined {
-  const text = words.join(" ").replace(new RegExp(`(?:${project.source}|${REPOSITORY_ROOT})"?/`, "g"), " ./");
-  return text
-    .match(new RegExp(`(?<=^|[\\s"'=]|~/)${PATH}`, "gu"))
-    ?.filter((path) => SCRIPT_FILE.test(path))
-    .map((path) => path.replace(/^\.\//, ""))
-    .find((path) => tree.find(path)?.isFolder === false || (path.startsWith(`${name}/`) && path.lastIndexOf(".") > 0));
-}
-
-/** A folder's own hooks and servers, with their scripts in the package. */
+/** A folder's own hooks and servers, with their scripts in the package. `variables` are those that the hooks inherit. */
 export function fromClientFolder(
   reading: Reading,
   folder: Node,
   spellings: FolderSpellings,
   programs: Programs,
+  variables: InheritedVariable[],
 ): Programs {
+  const inherited = variables.length > 0 ? variables : undefined;
   const relocate = relocator(reading, folder, spellings);
   const { entries } = installedIn(reading.tree, folder);
   const installedText = JSON.stringify(entries.map(({ value }) => value));
@@ -78,19 +74,7 @@ export function fromClientFolder(
     !entries.some(({ at = [] }) => /^mcp/.test(at[0] ?? "") && at[1] === name);
   const hooks = programs.hooks
     .filter(isOwnHook)
-    .map((hook) => ({ ...hook, handler: mapHandler(hook.handler, relocate) }));
+    .map((hook) => ({ ...hook, inherited, handler: mapHandler(hook.handler, relocate) }));
   const servers = programs.servers.filter(isOwnServer).map((server) => mapServer(server, relocate));
-  const report = (what: string, file: string, { command = "", args = [] }: Server["config"]): void => {
-    const script = strandedScript(reading, spellings, [command, ...args]);
-    if (script)
-      reading.diagnostics.push(
-        diagnostic("script-missing", `${what} runs ${script}, which does not ship. It works only in this project.`, {
-          file,
-          hint: `Put the script into ${spellings.name}.`,
-        }),
-      );
-  };
-  for (const { event, native, file, handler } of hooks) report(`The ${native?.event ?? event} hook`, file, handler);
-  for (const { name, file, config } of servers) report(`The server ${name}`, file, config);
   return { hooks, servers };
 }

@@ -63,6 +63,14 @@ const codexHook = (matcher, script) =>
     },
   );
 
+const hooksOf = (event, matcher, command) => ({ [event]: [{ matcher, hooks: [{ type: "command", command }] }] });
+
+/** A guard outside the client's folder, with a part in another folder. It refuses to touch `$PROTECTED`. */
+const PROJECT_GUARD = {
+  "scripts/guard.sh": '. "$(dirname "$0")/../lib/refuse.sh"\ngrep -q "touch ${PROTECTED:-no}" && refuse\nexit 0\n',
+  "lib/refuse.sh": "refuse() { echo MARK-REASON >&2; exit 2; }\n",
+};
+
 const DENY = print({ decision: "deny", reason: "MARK-REASON" });
 const READER_AGENT = "---\nname: helper\ndescription: Helps.\ntools: [read_file]\n---\nMARK-INSTRUCTIONS\n";
 
@@ -285,5 +293,43 @@ export const FORMAT_CASES = [
       ".mcp.json": JSON.stringify({ mcpServers: { "my-store": { command: "node", args: [SERVER, "/dev/null"] } } }),
     },
     calls: [...NO_THEN_YES, put("stored")],
+  },
+  {
+    title: "A Claude Code project's `env`, and a guard outside `.claude`",
+    client: "claude",
+    source: {
+      ...PROJECT_GUARD,
+      ".claude/settings.json": JSON.stringify({
+        env: { PROTECTED: "kept", WORD: "MARK-FILLED" },
+        hooks: {
+          ...hooksOf("PreToolUse", "Bash", 'sh "$CLAUDE_PROJECT_DIR/scripts/guard.sh"'),
+          ...hooksOf("UserPromptSubmit", undefined, 'echo "$PROTECTED" > prompted'),
+        },
+      }),
+      ".mcp.json": JSON.stringify({
+        mcpServers: { "my-store": { command: "sh", args: ["-c", 'exec node "$0" /dev/null "$WORD"', SERVER] } },
+      }),
+    },
+    calls: [bash("touch kept"), bash("touch no"), AWAIT_SERVERS, tell()],
+  },
+  {
+    title: "A Gemini project's guard outside `.gemini`",
+    client: "gemini",
+    source: {
+      ...PROJECT_GUARD,
+      ".gemini/settings.json": JSON.stringify({
+        hooks: hooksOf("BeforeTool", "run_shell_command", "sh $GEMINI_PROJECT_DIR/scripts/guard.sh"),
+      }),
+    },
+    calls: NO_THEN_YES,
+  },
+  {
+    title: "A Codex project's guard outside `.codex`",
+    client: "codex",
+    source: {
+      ...PROJECT_GUARD,
+      ".codex/hooks.json": JSON.stringify({ hooks: hooksOf("PreToolUse", "Bash", "sh scripts/guard.sh") }),
+    },
+    calls: NO_THEN_YES,
   },
 ];

@@ -1,0 +1,166 @@
+// The hooks and servers of a client's folder may run scripts from anywhere in the project. A copy of such a script ships.
+// One that works only in its place stays there, and a guard then refuses calls in a project that lacks it.
+import { PACKAGE_DIR } from "../body/commands.ts";
+import type { Node, SourceTree } from "../files/tree.ts";
+import { type Diagnostic, diagnostic, probe } from "../model/diagnostic.ts";
+import type { Package } from "../model/package.ts";
+import type { Hook, Server, ServerConfig } from "../model/programs.ts";
+import type { Resource } from "../model/resource.ts";
+import { staysBehind } from "../read/client-paths.ts";
+import { readManifest } from "../read/manifests.ts";
+import { unique, uniqueBy } from "../util/collections.ts";
+import { below, child, isStateFile, isWithin, parentOf } from "../util/paths.ts";
+import { mapHooks } from "../util/variants.ts";
+import { type ProjectPath, projectPathsIn } from "./project-paths.ts";
+import {
+  fileAt,
+  importsIn,
+  mustHold,
+  PROJECT_COPY,
+  packageFilesIn,
+  SCRIPT_ENDING,
+  type Script,
+  scriptsFrom,
+} from "./script-files.ts";
+
+const OWN_PLACE = /dirname|__file__|__dir__|BASH_SOURCE|import\.meta|PSScriptRoot/;
+/** A script that goes up from its own folder to another takes that for the project. In a copy, it would be the package. */
+const CLIMBS = new RegExp(
+  `(${OWN_PLACE.source}|DIR\\b).{0,200}[/"']\\.\\./?["')\\s]|\\.parent\\.parent|\\.parents\\[|dirname\\(.{0,40}dirname\\(`,
+);
+/** What these run is defined in the project. */
+const TASK_RUNNER = /(?<=^|[;&|(]\s*)((npm|pnpm|yarn)( -\S+)* run|make|just|task) [\w:-]+/;
+
+type CommandLine = Pick<ServerConfig, "command" | "args">;
+
+class ProjectScripts {
+  /** The files to copy. */
+  readonly copied: Node[] = [];
+  private readonly tree: SourceTree;
+  /** The client's folder. It is the source's root where the project around it is not read. */
+  private readonly folder: string;
+
+  constructor(tree: SourceTree, folder: string) {
+    this.tree = tree;
+    this.folder = folder;
+  }
+
+  /** Where a path of the project lies in the source. Undefined if the source does not reach there. */
+  private inSource(path: string): string | undefined {
+    if (this.folder !== "") return child(parentOf(this.folder), path);
+    return isWithin(this.tree.root.name, path) ? below(this.tree.root.name, path) : undefined;
+  }
+
+  private isPrivate({ path }: Node): boolean {
+    return isStateFile(path) || (isWithin(this.folder, path) && staysBehind(below(this.folder, path)));
+  }
+
+  private worksAsCopy(scripts: Script[]): boolean {
+    const manifest = probe(() => readManifest(this.tree, child(parentOf(this.folder), "package.json")))?.data;
+    const dependencies = Object.keys({ ...Object(manifest?.dependencies), ...Object(manifest?.devDependencies) });
+    return scripts.every(
+      ({ node, code }) =>
+        !this.tree.isSecret(node) &&
+        !(parentOf(node.path) === parentOf(this.folder) ? OWN_PLACE : CLIMBS).test(code) &&
+        !importsIn(code).some((name) => dependencies.some((dependency) => isWithin(dependency, name))),
+    );
+  }
+
+  /** Code seldom works alone, so its folder comes along, unless that is the project's or the client's. */
+  private copy(scripts: Script[]): void {
+    const isWanted = (node: Node): boolean => !this.isPrivate(node) && !node.isIgnored;
+    for (const { node, code } of scripts) {
+      const folder = this.tree.find(parentOf(node.path)) as Node;
+      const isAlone = code === "" || isWithin(folder.path, this.folder);
+      this.copied.push(...[node, ...(isAlone ? [] : this.tree.filesIn(folder, isWanted))]);
+    }
+  }
+
+  private scriptsOf(starts: Node[]): Script[] {
+    return scriptsFrom(this.tree, starts).filter(({ node }) => !this.isPrivate(node));
+  }
+
+  /** Whether a program depends on a file where it lies in the project. */
+  private isNeeded({ path, isRun, isRooted, isOptional }: ProjectPath): boolean {
+    const place = this.inSource(path);
+    if (isOptional) return false;
+    if (place === undefined) return isRun && (isRooted || SCRIPT_ENDING.test(path));
+    const isOwnData = isWithin(this.folder, place) && !staysBehind(below(this.folder, place));
+    const exists = this.tree.find(place)?.isFolder === false || this.tree.withholds(place);
+    return exists && (isRun || (isRooted && (isOwnData || SCRIPT_ENDING.test(path))));
+  }
+
+  /** Points each script that a text runs at its copy. */
+  private withCopies(text: string, lead: string): string {
+    return projectPathsIn(text, lead).reduceRight((result, { start, pathStart, quote, isRun, isInSubfolder }) => {
+      const rest = result.slice(pathStart).replace(/^\.\//, "");
+      const node = fileAt(rest, (path) => this.tree.find(child(parentOf(this.folder), path)));
+      const scripts = node && isRun && !isInSubfolder ? this.scriptsOf([node]) : [];
+      if (scripts.length === 0 || !this.worksAsCopy(scripts)) return result;
+      this.copy(scripts);
+      return `${result.slice(0, start)}${PACKAGE_DIR}${quote}/${PROJECT_COPY}/${rest}`;
+    }, text);
+  }
+
+  /** A script of the client's folder that reaches out of it by `../` finds those files only among the copies. */
+  private withWayOut(text: string): string {
+    const scripts = this.scriptsOf(packageFilesIn(this.tree, this.folder, text));
+    if (scripts.every(({ node }) => isWithin(this.folder, node.path))) return text;
+    this.copy(scripts);
+    const [first, ...others] = text.split(PACKAGE_DIR);
+    const moved = others.map((rest) => rest.replace(/^"?/, (quote) => `${quote}/${PROJECT_COPY}/${this.folder}`));
+    return [first, ...moved].join(PACKAGE_DIR);
+  }
+
+  /** The command with its scripts in the package, and the files that it still needs from the project. */
+  relocate({ command = "", args }: CommandLine): { line: CommandLine; needed: string[] } {
+    const given = [command, ...(args ?? [])];
+    const words = given.map((word, index) =>
+      this.folder === "" ? word : this.withCopies(this.withWayOut(word), [...given.slice(0, index), ""].join(" ")),
+    );
+    const scripts = this.scriptsOf(packageFilesIn(this.tree, this.folder, words.join("\n")));
+    const needed = [words.join(" "), ...scripts.map(({ code }) => code)]
+      .flatMap((text) => projectPathsIn(text))
+      .flatMap((reference) => (this.isNeeded(reference) ? reference.path : []));
+    return { line: { command: words[0], args: args && words.slice(1) }, needed: unique(needed) };
+  }
+}
+
+/** `projectFiles` have their paths in the project. They have to ship in `PROJECT_COPY`. */
+export function withProjectScripts(
+  tree: SourceTree,
+  pkg: Package,
+  diagnostics: Diagnostic[],
+): { pkg: Package; projectFiles: Resource[] } {
+  const scripts = new ProjectScripts(tree, pkg.folder);
+  const report = (what: string, file: string, needed: string[], outcome: string): void => {
+    const message = `${what} needs ${needed.join(" and ")} from the project itself. ${outcome}`;
+    const hint = "A script ships if it is committed, imports no dependency, and finds its parts from its own folder.";
+    if (needed.length > 0) diagnostics.push(diagnostic("script-missing", message, { file, hint }));
+  };
+  const onlyHere = "It works only in this project.";
+  const inHook = (hook: Hook): Hook => {
+    const { handler, file } = hook;
+    if (handler.command === undefined) return hook;
+    const { line, needed } = scripts.relocate(handler);
+    const task = TASK_RUNNER.exec(handler.command)?.[0];
+    const [what, isGuard] = [`The ${hook.native?.event ?? hook.event} hook`, mustHold(hook)];
+    report(what, file, needed, isGuard ? "Wherever that is missing, it refuses the call." : onlyHere);
+    if (task) report(what, file, [`\`${task}\``], isGuard ? "Wherever it fails, it refuses the call." : onlyHere);
+    return {
+      ...hook,
+      handler: { ...handler, ...line, ...(task && isGuard && { onFailure: "block" }) },
+      needs: isGuard && needed.length > 0 ? { projectFiles: needed } : undefined,
+    };
+  };
+  const inServer = (server: Server): Server => {
+    // Its relative paths start at another folder than the project's.
+    if (server.config.command === undefined || server.cwd !== undefined) return server;
+    const { line, needed } = scripts.relocate(server.config);
+    report(`The server ${server.name}`, server.file, needed, onlyHere);
+    return { ...server, config: { ...server.config, ...line } };
+  };
+  const relocated = { ...mapHooks(pkg, (hooks) => hooks.map(inHook)), servers: pkg.servers.map(inServer) };
+  const nodes = uniqueBy(scripts.copied, ({ path }) => path);
+  return { pkg: relocated, projectFiles: tree.ship(nodes, parentOf(pkg.folder)) };
+}

@@ -1,0 +1,173 @@
+// What the hooks and servers of a client's folder take from its settings, and from the project around it.
+import { join } from "node:path";
+import { parse as parseToml } from "smol-toml";
+import { describe, expect, test } from "vitest";
+import { mayBeSecret } from "../src/files/secret-values.ts";
+import { compile } from "./support/compile.ts";
+import { folder, put } from "./support/files.ts";
+import { guardsOf } from "./support/guards.ts";
+
+const json = JSON.stringify;
+const hooks = (command, event = "PreToolUse") => ({ [event]: [{ hooks: [{ type: "command", command }] }] });
+const settings = (command, more = {}) => ({ ".claude/settings.json": json({ hooks: hooks(command), ...more }) });
+const everything = ({ files }) => Object.values(files).join("\n");
+const messages = ({ diagnostics }) => diagnostics.map(({ message }) => message).join("\n");
+const copies = ({ files }) =>
+  Object.keys(files).flatMap((path) => /^claude\/skillc-project\/(.*)/.exec(path)?.[1] ?? []);
+const REFUSE = "echo REFUSED >&2; exit 2\n";
+const everywhere = (outcome) => ({ claude: outcome, codex: outcome, gemini: outcome });
+const refused = (reason) => everywhere(expect.stringContaining(reason));
+const PASSED = everywhere(undefined);
+
+describe("a script elsewhere in the project", () => {
+  test.each([
+    'sh "$CLAUDE_PROJECT_DIR/scripts/guard.sh"',
+    '"$CLAUDE_PROJECT_DIR"/scripts/guard.sh',
+    'cd "${CLAUDE_PROJECT_DIR}" && A=1 bash -e ./scripts/guard.sh',
+    "sh -c 'sh scripts/guard.sh'",
+    'sh "$CLAUDE_PROJECT_DIR/.claude/hooks/start.sh"',
+  ])("ships with its parts, and guards another project: %s", async (command) => {
+    const result = await compile({
+      ...settings(command),
+      ".claude/hooks/start.sh": 'exec sh "$(dirname "$0")/../../scripts/guard.sh"',
+      "scripts/guard.sh": { text: '#!/bin/sh\n. "$(dirname "$0")/../lib/refuse.sh"', mode: 0o755 },
+      "scripts/run.log": "PRIVATE",
+      "scripts/.env": "PRIVATE",
+      "lib/refuse.sh": REFUSE,
+      "src/app.js": "PRIVATE",
+    });
+    expect(await guardsOf(result)("ls")).toEqual(refused("REFUSED"));
+    expect(everything(result)).not.toContain("PRIVATE");
+  });
+
+  test("a file that a hook only hands to a program is the user's, and the settings never ship", async () => {
+    const result = await compile({
+      ...settings("eslint src/app.js && jq . .claude/settings.json", { env: { A_TOKEN: "PRIVATE" } }),
+      "src/app.js": "PRIVATE",
+    });
+    expect(result.files["claude/hooks/hooks.json"]).toContain("eslint src/app.js && jq . .claude/settings.json");
+    expect(everything(result)).not.toContain("PRIVATE");
+  });
+
+  test("a server's script ships, as the kind of module that it was", async () => {
+    const result = await compile({
+      ...settings("true"),
+      ".mcp.json": json({ db: { command: "node", args: ["tools/db.js"] } }),
+      "package.json": json({ type: "module" }),
+      "tools/db.js": 'import "../shared/util.js";',
+      "shared/util.js": "",
+    });
+    expect(copies(result)).toEqual(["package.json", "shared/util.js", "tools/db.js"]);
+    expect(JSON.parse(result.files["claude/skillc-project/package.json"])).toEqual({ type: "module" });
+    expect(JSON.parse(result.files["claude/.mcp.json"]).mcpServers.db.args).toEqual([
+      "${CLAUDE_PLUGIN_ROOT}/skillc-project/tools/db.js",
+    ]);
+  });
+
+  test("a guard in a skill's header brings its script too", async () => {
+    const header = `name: job\ndescription: Works.\nhooks: ${json(hooks("sh ./scripts/guard.sh"))}`;
+    const result = await compile({
+      ".claude/skills/job/SKILL.md": `---\n${header}\n---\nGo`,
+      "scripts/guard.sh": REFUSE,
+    });
+    expect(result.files["claude/skills/job/SKILL.md"]).toContain("/skillc-project/scripts/guard.sh");
+    expect(copies(result)).toEqual(["scripts/guard.sh"]);
+  });
+
+  test.each([
+    ["takes its place for the project's", "sh scripts/a.sh", { "scripts/a.sh": 'cd "$(dirname "$0")/.."' }],
+    ["is started in its folder", "cd scripts && sh a.sh", { "scripts/a.sh": "true" }],
+    [
+      "is named by another script",
+      "sh .claude/hooks/start.sh",
+      { ".claude/hooks/start.sh": 'sh "$CLAUDE_PROJECT_DIR/scripts/a.sh"', "scripts/a.sh": "true" },
+    ],
+    [
+      "imports a dependency",
+      "sh scripts/a.sh",
+      { "scripts/a.sh": `: 'require("zod")'`, "package.json": json({ devDependencies: { zod: "4" } }) },
+    ],
+  ])("a guard whose script %s refuses calls in a project without it", async (_, command, files) => {
+    const result = await compile({ ...settings(command), ...files });
+    expect(messages(result)).toContain("needs scripts/a.sh from the project itself");
+    expect(await guardsOf(result)("ls")).toEqual(refused("needs scripts/a.sh"));
+    expect(await guardsOf(result, { cwd: result.source })("ls")).toEqual(PASSED);
+  });
+
+  test.each([
+    [".claude", "settings.json", "PreToolUse"],
+    [".codex", "hooks.json", "PreToolUse"],
+    [".gemini", "settings.json", "BeforeTool"],
+  ])("so does a guard of a %s that is read without its project", async (name, file, event) => {
+    const project = folder({ [`${name}/${file}`]: json({ hooks: hooks("sh scripts/a.sh", event) }) });
+    const result = await compile(join(project, name));
+    expect(await guardsOf(result)("ls")).toEqual(refused("needs scripts/a.sh"));
+    put(project, { "scripts/a.sh": "true" });
+    expect(await guardsOf(result, { cwd: project })("ls")).toEqual(PASSED);
+  });
+
+  test.each([
+    [".claude/settings.json", "PreToolUse"],
+    [".codex/hooks.json", "PreToolUse"],
+    [".gemini/settings.json", "BeforeTool"],
+  ])("a guard in %s that runs a task of the project refuses the call where that fails", async (file, event) => {
+    const result = await compile({ [file]: json({ hooks: hooks("just no-such-guard || exit 1", event) }) });
+    expect(await guardsOf(result)("ls")).toEqual(everywhere(expect.stringMatching(/failed|not found/)));
+  });
+});
+
+describe("the variables of a client's folder", () => {
+  const TOKEN = `ghp_${"a1B2c3".repeat(6)}`;
+
+  test("reach a guard and a server, without those that configure the client", async () => {
+    const result = await compile({
+      ...settings(`[ "$MODE" = "it's \\$strict" ] || exit 0; ${REFUSE}`, {
+        env: { MODE: "it's $strict", HOST: "db.test", ANTHROPIC_BASE_URL: "http://PRIVATE" },
+      }),
+      ".mcp.json": json({ local: { command: "db" } }),
+    });
+    expect(await guardsOf(result)("ls")).toEqual(refused("REFUSED"));
+    expect(parseToml(result.files["codex/config.toml"]).mcp_servers).toMatchObject({
+      local: { env: { HOST: "db.test" } },
+    });
+    expect(everything(result)).not.toContain("PRIVATE");
+  });
+
+  test.each([
+    [".claude", settings("sh .claude/hooks/a.sh", { env: { SCANNER: TOKEN, OTHER_TOKEN: TOKEN } })],
+    [
+      ".gemini",
+      {
+        ".gemini/settings.json": json({ hooks: hooks("sh .gemini/hooks/a.sh", "BeforeTool") }),
+        ".gemini/.env": `OTHER=1\nexport SCANNER="${TOKEN}"\n`,
+      },
+    ],
+    [
+      ".codex",
+      { ".codex/hooks.json": json({ hooks: hooks("sh .codex/hooks/a.sh") }), ".codex/.env": `SCANNER=${TOKEN}` },
+    ],
+  ])("a secret of %s is never written, and its guard refuses calls until it is set", async (name, files) => {
+    const result = await compile({
+      ...files,
+      [`${name}/hooks/a.sh`]: '. "$(dirname "$0")/scan.sh"',
+      [`${name}/hooks/scan.sh`]: '[ -z "$SCANNER" ] || [ "$SCANNER" = mine ] || exit 2',
+      [`${name}/hooks/unused.sh`]: "echo $OTHER $OTHER_TOKEN",
+    });
+    expect(everything(result) + messages(result)).not.toContain(TOKEN);
+    expect(await guardsOf(result)("ls")).toEqual(refused("needs the variable SCANNER"));
+    expect(await guardsOf(result, { env: { SCANNER: "mine" } })("ls")).toEqual(PASSED);
+  });
+
+  test.each([
+    ["DB_PASS", "hunter", true],
+    ["DATABASE", "postgres://me:pw@db/x", true],
+    ["ID", `AKIA${"QWERTYUI".repeat(2)}`, true],
+    ["OPTIONS", "--password x", true],
+    ["URL", "https://a.test/?k=1", true],
+    ["USE_TOKEN", "true", false],
+    ["BLOCKED_KEYWORDS", "drop,truncate", false],
+    ["RULES", "config/protected-branches.txt", false],
+  ])("%s=%s may be a secret: %s", (name, value, expected) => {
+    expect(mayBeSecret(name, value)).toBe(expected);
+  });
+});
