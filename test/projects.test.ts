@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, test } from "vitest";
 import { mayBeSecret } from "../src/files/secret-values.ts";
-import { compile } from "./support/compile.ts";
-import { folder, put } from "./support/files.ts";
+import { codesOf, compile, start } from "./support/compile.ts";
+import { folder, put, skill } from "./support/files.ts";
 import { guardsOf } from "./support/guards.ts";
 
 const json = JSON.stringify;
@@ -169,5 +169,72 @@ describe("the variables of a client's folder", () => {
     ["RULES", "config/protected-branches.txt", false],
   ])("%s=%s may be a secret: %s", (name, value, expected) => {
     expect(mayBeSecret(name, value)).toBe(expected);
+  });
+});
+
+describe("rules that refuse calls", () => {
+  const permissions = (rules) => ({ ".claude/settings.json": json({ permissions: rules }) });
+
+  test("hold for each command of a line, and for the files that it names", async () => {
+    const deny = ["Bash(git push:*)", "Read(./.env)", "Edit(/docs/**)"];
+    const result = await compile(permissions({ deny, ask: ["Bash(npm publish *)"], allow: ["Bash(ALLOWED *)"] }));
+    const guards = guardsOf(result, { cwd: folder({ ".env": "" }) });
+    for (const [command, rule] of [
+      ["ls && sudo /usr/bin/git push -f", "Bash(git push:*) refuses"],
+      ["cd app; head -n 1 .env", "Read(./.env) refuses"],
+      ["cat .e*", "Read(./.env) refuses"],
+      ["echo > docs/a.md", "Edit(/docs/**) refuses"],
+      ["npm publish", "Bash(npm publish *) asks"],
+    ])
+      expect(await guards(command)).toEqual(refused(rule));
+    for (const command of ['echo "$x git push" {a,b}', "grep .env docs/a.md > app/docs/a.md 2>&1"])
+      expect(await guards(command)).toEqual(PASSED);
+    expect(everything(result)).not.toContain("ALLOWED");
+  });
+
+  test.each([
+    ["WebFetch(domain:*.a.test)", "WebFetch", { url: "https://x.a.test/b" }, { url: "https://b.test/x.a.test" }],
+    ["Task(scout)", "Agent", { subagent_type: "pack:scout" }, { subagent_type: "other" }],
+    ["Skill(deploy *)", "Skill", { skill: "deploy" }, { skill: "deploy-notes" }],
+    ["Read(keys/**)", "Grep", { path: "a/keys" }, { path: "a" }],
+    ["mcp__my-db", "mcp__plugin_pack_my-db__drop", {}, undefined],
+    ["WebSearch", "WebSearch", { query: "a" }, undefined],
+  ])("%s refuses a call of %s", async (rule, tool_name, bad, good) => {
+    const { files, out } = await compile(permissions({ deny: [rule] }), { targets: ["claude"] });
+    const [{ matcher, hooks: handlers }] = JSON.parse(files["claude/hooks/hooks.json"]).hooks.PreToolUse;
+    const env = { PATH: process.env.PATH, CLAUDE_PLUGIN_ROOT: join(out, "claude") };
+    const answerTo = async (tool_input) =>
+      (await start("sh", ["-c", handlers[0].command], { env, input: json({ tool_name, tool_input, cwd: out }) }))
+        .stdout;
+    expect(tool_name).toMatch(new RegExp(matcher));
+    expect(await answerTo(bad)).toContain('"deny"');
+    if (good) expect(await answerTo(good)).toBe("{}");
+  });
+
+  test("Codex's are read without their approvals", async () => {
+    const result = await compile({
+      ".codex/rules/a.rules": `# A comment with a " in it
+TOOLS = ["npm", 'pnpm']
+prefix_rule(
+    pattern = [TOOLS, "publish"],
+    decision = "forbidden",
+    justification = "Use \\"release\\".",
+    match = [["npm", "publish"], "pnpm publish"],
+)
+prefix_rule(["ALLOWED"])`,
+    });
+    expect(await guardsOf(result)("pnpm publish --tag next")).toEqual(refused('Use "release".'));
+    expect(await guardsOf(result)("pnpm publishing")).toEqual(PASSED);
+    expect(everything(result)).not.toContain("ALLOWED");
+  });
+
+  test.each([
+    { ".codex/rules/a.rules": '\n[prefix_rule(pattern = [x], decision = "forbidden") for x in ["rm"]]' },
+    permissions({ deny: "Bash" }),
+  ])("that cannot be read leave the package out: %#", async (files) => {
+    const name = Object.keys(files)[0].split("/")[0];
+    const result = await compile({ ...files, [`${name}/skills/job/SKILL.md`]: skill("job") });
+    expect(codesOf(result, "error")).toEqual(["invalid-config"]);
+    expect(everything(result)).not.toContain("Body of job");
   });
 });

@@ -1,13 +1,15 @@
 // What a `.claude` folder has beyond a plugin's layout.
 
+import * as z from "zod/mini";
 import { mayBeSecret } from "../../src/files/secret-values.ts";
 import type { Node } from "../../src/files/tree.ts";
 import { diagnostic } from "../../src/model/diagnostic.ts";
-import type { InheritedVariable } from "../../src/model/programs.ts";
+import type { InheritedVariable, PermissionRule } from "../../src/model/programs.ts";
 import { projectOf, reportContext, reportSettings, withoutSwitchedOff } from "../../src/read/client-folder.ts";
 import { fromClientFolder } from "../../src/read/client-paths.ts";
-import { eachServer, hooksIn, serversIn, tableAt } from "../../src/read/components.ts";
+import { eachServer, hooksIn, requireForm, serversIn, tableAt } from "../../src/read/components.ts";
 import { type Manifest, readManifest } from "../../src/read/manifests.ts";
+import { guardOfRules } from "../../src/read/permission-rules.ts";
 import type { Components, Reading } from "../../src/read/reader.ts";
 import { isRecord, listAt, valueAt } from "../../src/util/collections.ts";
 import { child } from "../../src/util/paths.ts";
@@ -18,9 +20,11 @@ const FOLDER_SPELLINGS = {
   project: /\$\{CLAUDE_PROJECT_DIR(?::-[^{}]*)?\}|\$CLAUDE_PROJECT_DIR\b/,
 };
 
+const UNCOMPILED_SETTINGS = ["sandbox", "permissions.defaultMode", "permissions.disableBypassPermissionsMode"];
 /** Variables that configure Claude Code, or its way to the model. */
 const CLIENT_SETTING =
   /^(ANTHROPIC|CLAUDE_CODE|OTEL|VERTEX|DISABLE|MCP|BASH_(DEFAULT|MAX)|MAX_(THINKING|MCP))_|_PROXY$|^API_TIMEOUT_MS$/i;
+const ruleList = z.optional(z.array(z.string()));
 
 /** Claude Code gives the `env` of its settings to all that it starts, and expands nothing in it. */
 function variablesOf({ diagnostics }: Reading, { file, data }: Manifest): InheritedVariable[] {
@@ -39,6 +43,21 @@ function variablesOf({ diagnostics }: Reading, { file, data }: Manifest): Inheri
       ),
     );
   return variables;
+}
+
+/** An `allow` is never carried. `Task` is the first name of `Agent`. */
+function rulesOf({ file, data }: Manifest): PermissionRule[] {
+  return (["deny", "ask"] as const).flatMap((decision) =>
+    (requireForm(ruleList, valueAt(data, ["permissions", decision]), file, "permissions", decision) ?? []).map(
+      (rule) => ({
+        rule: rule
+          .trim()
+          .replace(/^Task\b/, "Agent")
+          .replace(/\\([()])/g, "$1"),
+        decision,
+      }),
+    ),
+  );
 }
 
 /** A project keeps its hooks in its settings, and its servers beside the `.claude` folder. */
@@ -64,10 +83,18 @@ export function withProjectParts(reading: Reading, folder: Node, components: Com
     },
     inherited,
   );
-  reportSettings(reading, { file, data }, ["permissions", "sandbox"]);
+  reportSettings(reading, { file, data }, UNCOMPILED_SETTINGS);
+  if (listAt(data, "permissions", "allow").length > 0)
+    reading.diagnostics.push(
+      diagnostic("entry-skipped", "`permissions.allow` is never granted, so each client asks as usual.", {
+        file,
+        hint: undefined,
+      }),
+    );
   reportContext(reading, folder, ["CLAUDE.md", "rules", "output-styles"], ["CLAUDE.md"]);
   const all = {
     ...components,
+    restrictions: guardOfRules(rulesOf({ file, data }), file),
     hooks: [...(components.hooks ?? []), ...hooks],
     servers: [...(components.servers ?? []), ...servers.map((server) => ({ ...server, inherited }))],
   };

@@ -1,5 +1,5 @@
 import type { Node, SourceTree } from "../../src/files/tree.ts";
-import { diagnostic, probe } from "../../src/model/diagnostic.ts";
+import { probe } from "../../src/model/diagnostic.ts";
 import type { Resource } from "../../src/model/resource.ts";
 import { METADATA } from "../../src/model/schemas.ts";
 import {
@@ -15,6 +15,7 @@ import { tableAt, tablesOf } from "../../src/read/components.ts";
 import { findMarkdown, stemOf } from "../../src/read/discover.ts";
 import { filesBelow, foldersAt, listedIn, plainSkillFormat, skillsFrom } from "../../src/read/layout.ts";
 import { descriptionOf, follow, type Manifest, valuesOf } from "../../src/read/manifests.ts";
+import { guardOfRules } from "../../src/read/permission-rules.ts";
 import type {
   Components,
   Found,
@@ -29,6 +30,7 @@ import { defined, isRecord, listAt, otherKeys, valueAt } from "../../src/util/co
 import { child, isWithin } from "../../src/util/paths.ts";
 import { fieldsBeside, PROMPT_SYNTAX, parseAgent, parsePrompt } from "./read-documents.ts";
 import { codexHooks, codexServers } from "./read-programs.ts";
+import { readRules } from "./read-rules.ts";
 import { HOOK_FEATURES } from "./tools.ts";
 
 const MANIFEST = ".codex-plugin/plugin.json";
@@ -181,13 +183,8 @@ function readHome(reading: Reading, { folder }: ReadRequest): Components {
   const tableOf = (value: unknown): Manifest => ({ file, data: isRecord(value) ? value : {} });
   // `state` records which hooks the user trusts.
   const inConfig = { file, data: otherKeys(tableOf(config.hooks).data, ["state"]) };
-  for (const rules of foldersAt(reading, folder, "rules").flatMap((start) => filesBelow(reading, start, ".rules")))
-    diagnostics.push(
-      diagnostic("not-supported", "Command rules are not compiled, so what they forbid is not refused.", {
-        file: rules.path,
-        hint: "Put a guard into a PreToolUse hook.",
-      }),
-    );
+  const ruleFiles = foldersAt(reading, folder, "rules").flatMap((start) => filesBelow(reading, start, ".rules"));
+  const rules = ruleFiles.flatMap((node) => readRules(tree.text(node), node.path, diagnostics));
   const restricting = { sandbox_mode: "read-only", approval_policy: "untrusted", web_search: "disabled" };
   reportSettings(reading, { file, data: config }, [
     ...Object.entries(restricting).flatMap(([key, value]) => (config[key] === value ? key : [])),
@@ -217,6 +214,7 @@ function readHome(reading: Reading, { folder }: ReadRequest): Components {
       },
       envFileVariables(reading, folder),
     ),
+    restrictions: guardOfRules(rules, ruleFiles[0]?.path ?? file),
     instructions: instructionsOf(reading, folder, { file, data: config }),
   };
   return withoutSwitchedOff(reading, file, components, switchesOf(config));

@@ -56,21 +56,43 @@ function isUnknown(word: CommandArgument): boolean {
   );
 }
 
-/** The ways to read one simple command: with its quotes and without, and from each word after a wrapper. */
-function readingsOf({ name, args, prefix }: Command): string[] {
-  const words = name ? [name, ...args] : [];
-  const values = words.map((word) => (word.type === "Word" ? word.value : word.text));
-  const texts = words.map(({ text }) => text);
-  const assignments = prefix.flatMap((node) => (node.type === "Assignment" ? node.text : []));
+/** The words of a simple command, and those from each word after a wrapper. */
+export function wordListsOf({ name, args }: Command): string[][] {
+  const values = (name ? [name, ...args] : []).map((word) => (word.type === "Word" ? word.value : word.text));
   const isWrapped = WRAPPERS.test(values[0]?.replace(/.*\//, "") ?? "");
-  const wrapped = isWrapped ? values.slice(0, 32).map((_, index) => values.slice(index)) : [];
-  return [values, texts, [...assignments, ...values], ...wrapped].map((reading) => reading.join(" "));
+  return isWrapped ? values.slice(0, 32).map((_, index) => values.slice(index)) : [values];
+}
+
+/** The ways to read one simple command: with its quotes and without, and from each word after a wrapper. */
+function readingsOf(command: Command): string[] {
+  const { name, args, prefix } = command;
+  const lists = wordListsOf(command);
+  const texts = (name ? [name, ...args] : []).map(({ text }) => text);
+  const assignments = prefix.flatMap((node) => (node.type === "Assignment" ? node.text : []));
+  return [...lists, texts, [...assignments, ...(lists[0] ?? [])]].map((reading) => reading.join(" "));
+}
+
+function patternOf(rule: string): string {
+  return rule.replace(/\s+/g, " ").replace(/:\*$/, " *");
+}
+
+/** `git push *` also covers `git push` alone. */
+function fits(pattern: string, text: string): boolean {
+  return matchesWildcard(pattern, text) || matchesWildcard(pattern.replace(/ \*$/, ""), text);
+}
+
+/** Whether the line shows a command that falls under the rule. A program counts by its name, in whichever folder. */
+export function runsCommand(rule: string, line: string): boolean {
+  const readings = [line.trim()];
+  walkShell(line, (node) => {
+    if (node.type === "Command") readings.push(...readingsOf(node));
+  });
+  return readings.some((text) => [text, text.replace(/^\S*\//, "")].some((form) => fits(patternOf(rule), form)));
 }
 
 /** In doubt, it does. */
 export function matchesCommand(rule: string, line: string): boolean {
-  const pattern = rule.replace(/\s+/g, " ").replace(/:\*$/, " *");
-  const bare = pattern.replace(/ \*$/, "");
+  const pattern = patternOf(rule);
   // Such a rule holds whatever the arguments are, so an unknown argument changes nothing.
   const namesProgramOnly = /^[^\s*]+ ?\*$/.test(pattern);
   let isMatch = false;
@@ -82,7 +104,7 @@ export function matchesCommand(rule: string, line: string): boolean {
     isMatch =
       isDynamicName ||
       (hidesArguments && node.args.some(isUnknown)) ||
-      readingsOf(node).some((text) => matchesWildcard(pattern, text) || matchesWildcard(bare, text));
+      readingsOf(node).some((text) => fits(pattern, text));
   });
   return isMatch || !isValid;
 }

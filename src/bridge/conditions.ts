@@ -18,7 +18,7 @@ function realPath(path: string): string {
 }
 
 /** A rule is a line of a .gitignore file. It starts at the disk's root with `//`, at the home with `~/`, or at the project. */
-function matchesPath(rule: string, file: string, project: string): boolean {
+export function matchesPath(rule: string, file: string, project: string): boolean {
   const [, anchor = "", rest = ""] = /^(\/(?=\/)|~(?=\/)|\.\/)?(.*)$/s.exec(rule) ?? [];
   const patterns = ignore({ allowRelativePaths: true }).add(rest);
   const base = anchor === "~" ? homedir() : project;

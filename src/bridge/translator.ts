@@ -23,7 +23,7 @@ export interface Translation {
   /** What the script's own client would send. Undefined where it would not run the script. */
   payloadOf(payload: Json, hook: TranslatedHook): Json | undefined;
   /** The script's result, as an answer to `payload`. Undefined where its client takes it for a failure. */
-  answerOf(result: ScriptResult, payload: Json): Json | undefined;
+  answerOf?(result: ScriptResult, payload: Json): Json | undefined;
   applyRules?(rules: unknown[], sent: Json, payload: Json): Json;
 }
 
@@ -53,7 +53,7 @@ async function runTranslated(translation: Translation): Promise<Json> {
   const result = await runScript(hook.program, sent, run, hook.program.timeout * 1000);
   // A script that cannot start is skillc's failure. One that fails lets the call through in its own client too.
   if (result.failure && result.failure !== TIMED_OUT) throw new Error(result.failure);
-  const answer = result.failure ? undefined : translation.answerOf(result, payload);
+  const answer = result.failure ? undefined : translation.answerOf?.(result, payload);
   if (answer) return answer;
   const problem = result.failure ?? (result.stderr.trim() || `It ended with status ${result.status}.`);
   if (hook.program.blocksOnFailure) throw new Error(problem);

@@ -31,6 +31,9 @@ export interface HookGroup {
   group: { matcher?: string; hooks: Record<string, unknown>[] };
 }
 
+/** The folder of a package that holds the scripts and texts of the hooks that skillc adds. */
+export const HOOKS_FOLDER = "skillc-hooks";
+
 /** The protocol's default timeouts, in seconds. */
 const DEFAULT_TIMEOUT = 600;
 const SESSION_END_TIMEOUT = 1.5;

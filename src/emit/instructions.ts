@@ -11,6 +11,7 @@ import { uniqueBy } from "../util/collections.ts";
 import { generatedFile } from "../util/generated.ts";
 import { count } from "../util/wording.ts";
 import type { Draft } from "./draft.ts";
+import { HOOKS_FOLDER } from "./hooks.ts";
 import { withVariables } from "./variables.ts";
 
 /** A client stores a hook's longer text in a file, and shows the model only its start. */
@@ -58,7 +59,7 @@ export function withInstructionHooks(draft: Draft, pkg: Package): Package {
     const answer = {
       hookSpecificOutput: { hookEventName: "SessionStart", additionalContext: `${heading}\n\n${part}` },
     };
-    return generatedFile(`skillc-hooks/instructions-${index + 1}.json`, `${asciiJson(answer)}\n`);
+    return generatedFile(`${HOOKS_FOLDER}/instructions-${index + 1}.json`, `${asciiJson(answer)}\n`);
   });
   const commands = [
     ...files.map(({ path }) => `cat "${PACKAGE_DIR}/${path}"`),

@@ -3,13 +3,13 @@ import { PACKAGE_DIR } from "../body/commands.ts";
 import type { TranslatedHook } from "../bridge/translator.ts";
 import type { HookProgram } from "../bridge/types.ts";
 import type { Package } from "../model/package.ts";
-import type { Hook, NativeHook } from "../model/programs.ts";
+import { type Hook, type NativeHook, PERMISSION_RULES } from "../model/programs.ts";
 import type { Resource } from "../model/resource.ts";
 import { mapValues, uniqueBy } from "../util/collections.ts";
 import { generatedFile } from "../util/generated.ts";
 import { sha256 } from "../util/hash.ts";
 import type { Draft } from "./draft.ts";
-import { hookProgram } from "./hooks.ts";
+import { HOOKS_FOLDER, hookProgram } from "./hooks.ts";
 import { printJson } from "./print.ts";
 import type { Target } from "./target.ts";
 import { withVariables } from "./variables.ts";
@@ -17,8 +17,6 @@ import { withVariables } from "./variables.ts";
 /** Loads the script that runs a format's hooks in other clients. */
 export type HookTranslators = (format: string) => Promise<string | undefined>;
 
-/** In the package's folder. */
-const FOLDER = "skillc-hooks";
 /** The translator times the script itself, so whoever runs it has to wait this many seconds longer. */
 const MARGIN = 5;
 
@@ -47,15 +45,20 @@ function translated(pkg: Package, hook: Hook, native: NativeHook): { hook: Hook;
   const key = `${event}-${sha256(content).slice(0, 12)}`;
   const handler = {
     type: "command",
-    command: withVariables(`node "${PACKAGE_DIR}/${FOLDER}/${format}.cjs" ${key}`),
+    command: withVariables(`node "${PACKAGE_DIR}/${HOOKS_FOLDER}/${format}.cjs" ${key}`),
     timeout: program && program.timeout + MARGIN,
     onFailure: hook.event === "PreToolUse" ? ("block" as const) : hook.handler.onFailure,
     async: hook.handler.async,
   };
   return {
     hook: { ...hook, handler, native: undefined, env: undefined, needs: undefined, translatedFrom: format },
-    description: generatedFile(`${FOLDER}/${key}.json`, content),
+    description: generatedFile(`${HOOKS_FOLDER}/${key}.json`, content),
   };
+}
+
+async function scriptOf({ format, unmatched }: NativeHook, translators: HookTranslators): Promise<string | undefined> {
+  if (format === PERMISSION_RULES) return (await import("../bridge/permission-rules.ts?bundle")).default;
+  return unmatched ? undefined : translators(format);
 }
 
 /** Undefined if the package is left out. */
@@ -72,19 +75,19 @@ export async function withTranslatedHooks(
     const { native, file } = hook;
     const isOwn = native?.format === target.id;
     if (isOwn && target.replacesHook?.(hook, draft.request.layout)) continue;
-    if (!native || (isOwn && !native.rules) || !target.bridgeScript) {
-      if (native?.unmatched === "restriction" && !isOwn && !reportUnmatched(draft, pkg, hook, native)) return undefined;
+    // A target that runs no hooks reports them all alike, unless one is a restriction.
+    if (!native || (isOwn && !native.rules) || (!target.bridgeScript && native.unmatched !== "restriction")) {
       hooks.push(hook);
       continue;
     }
-    const script = native.unmatched ? undefined : await translators(native.format);
+    const script = await scriptOf(native, translators);
     if (script === undefined) {
       if (reportUnmatched(draft, pkg, hook, native)) continue;
       return undefined;
     }
     const result = translated(pkg, hook, native);
     hooks.push(result.hook);
-    added.push(result.description, generatedFile(`${FOLDER}/${native.format}.cjs`, script));
+    added.push(result.description, generatedFile(`${HOOKS_FOLDER}/${native.format}.cjs`, script));
     const place = { file, hook: native.event, hint: undefined };
     const what = native.rules
       ? "A hook enforces these rules, so the model still sees the tools"

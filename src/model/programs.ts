@@ -31,6 +31,16 @@ export interface NativeFields {
   uncarried?: string[];
 }
 
+/** The `format` of a guard whose `rules` are of the type below. No adapter has it. */
+export const PERMISSION_RULES = "permissions";
+
+export interface PermissionRule {
+  /** A tool, with or without a scope, as in `Bash(git push *)`. */
+  rule: string;
+  decision: "deny" | "ask";
+  reason?: string;
+}
+
 /** A hook whose script speaks another protocol than the bridge's, as its own client knows it. */
 export interface NativeHook {
   format: string;

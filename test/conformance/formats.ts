@@ -332,4 +332,37 @@ export const FORMAT_CASES = [
     },
     calls: NO_THEN_YES,
   },
+  {
+    title: "A Claude Code project's `permissions`",
+    client: "claude",
+    source: {
+      ".claude/settings.json": JSON.stringify({
+        permissions: {
+          deny: ["Bash(touch no:*)", "Read(./key)", "Read(vault/**)", "Edit(locked/**)", "mcp__my-store__put-x"],
+          ask: ["Bash(touch asked)"],
+        },
+      }),
+      ".mcp.json": JSON.stringify({ mcpServers: { "my-store": { command: "node", args: [SERVER, "/dev/null"] } } }),
+    },
+    project: { key: "MARK-KEY", "a/vault/b": "MARK-VAULT", open: "MARK-OPEN", "locked/old": "" },
+    calls: [
+      ...["true && touch no more", "touch notes", "touch asked", 'x=1; touch "yes$x"', "cat key"].map(bash),
+      ...["key", "a/vault/b", "open"].map(read),
+      write("locked/a"),
+      bash("echo text > locked/b"),
+      put("stored"),
+    ],
+    differs: { codex: { note: "cannot ask the user" }, gemini: { note: "cannot ask the user" } },
+  },
+  {
+    title: "A Codex project's `rules/`",
+    client: "codex",
+    source: {
+      ".codex/rules/team.rules": [
+        'prefix_rule(pattern = ["touch", ["no", "never"]], decision = "forbidden", justification = "MARK-REASON")',
+        'prefix_rule(pattern = ["touch", "asked"], decision = "prompt")',
+      ].join("\n"),
+    },
+    calls: ["touch no", "true && touch never more", "touch notes", "touch asked"].map(bash),
+  },
 ];
