@@ -5,7 +5,7 @@ import { MemoryFiles } from "../src/files/memory-files.ts";
 import { check, install, list, publish, render, uninstall } from "../src/index.ts";
 import { load, planFor } from "../src/pipeline.ts";
 import { ADAPTERS } from "../src/registry.ts";
-import { codesOf, compile } from "./support/compile.ts";
+import { codesOf, compile, start } from "./support/compile.ts";
 import { EXAMPLE, folder, skill, snapshot, split } from "./support/files.ts";
 
 const json = JSON.stringify;
@@ -602,6 +602,23 @@ describe("instructions", () => {
     expect(files["GEMINI.md"]).toContain("RULES");
     await uninstall({ ...options, packages: ["kit"] });
     expect(snapshot(cwd)).toEqual(own);
+  });
+
+  test("the hooks of a long text end in its order, whichever starts first", async () => {
+    const { files, out } = await compile({ ...source, "rules.md": "A rule.\n".repeat(3000) }, { targets: ["claude"] });
+    const commands = JSON.parse(files["claude/hooks/hooks.json"]).hooks.SessionStart.map(
+      ({ hooks }) => hooks[0].command,
+    );
+    const env = { PATH: process.env.PATH, TMPDIR: folder(), CLAUDE_PLUGIN_ROOT: `${out}/claude` };
+    const ended = [];
+    await Promise.all(
+      commands.map(async (command, index) => {
+        const line = `sleep 0.${(2 - index) * 3}; ${command}`;
+        const { stdout } = await start("sh", ["-c", line], { env, input: json({ session_id: "s" }) });
+        ended.push(/part (\d) of 3/.exec(stdout)[1]);
+      }),
+    );
+    expect([ended, snapshot(env.TMPDIR)]).toEqual([["1", "2", "3"], {}]);
   });
 
   test("a project that links GEMINI.md to AGENTS.md gets one block, or an error where the texts differ", async () => {

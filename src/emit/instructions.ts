@@ -3,6 +3,7 @@
 import { PACKAGE_DIR } from "../body/commands.ts";
 import { printBody, type Syntax } from "../body/print.ts";
 import { asciiJson } from "../bridge/ascii.ts";
+import orderScript from "../bridge/in-order.ts?bundle";
 import type { Instructions, Package } from "../model/package.ts";
 import { BLOCK_MARKER } from "../model/plan.ts";
 import type { Hook } from "../model/programs.ts";
@@ -16,6 +17,7 @@ import { withVariables } from "./variables.ts";
 
 /** A client stores a hook's longer text in a file, and shows the model only its start. */
 const MOST_PER_HOOK = 9000;
+const ORDER_SCRIPT = `${HOOKS_FOLDER}/in-order.cjs`;
 
 /** All the texts as one. `packageFolder` is a phrase for the folder that holds `filesOf` them. */
 export function printInstructions(all: Instructions[], packageFolder: string, syntax?: Partial<Syntax>): string {
@@ -46,6 +48,14 @@ function partsOf(text: string): string[] {
   return parts;
 }
 
+/** The command that prints one of the parts in its turn. Without Node, the part still reaches the model. */
+function partCommand({ path }: Resource, index: number, { length }: Resource[]): string {
+  const print = `cat "${PACKAGE_DIR}/${path}"`;
+  if (length === 1) return print;
+  // Windows PowerShell has no `||`. It starts a comment at a `#` after a quote, and sh does not.
+  return `node "${PACKAGE_DIR}/${ORDER_SCRIPT}" ${length} ${index + 1} "${PACKAGE_DIR}/${path}"# || ${print}`;
+}
+
 /** For an output that can hold no such text: hooks print it as each session starts. */
 export function withInstructionHooks(draft: Draft, pkg: Package): Package {
   const [first] = pkg.instructions;
@@ -62,7 +72,7 @@ export function withInstructionHooks(draft: Draft, pkg: Package): Package {
     return generatedFile(`${HOOKS_FOLDER}/instructions-${index + 1}.json`, `${asciiJson(answer)}\n`);
   });
   const commands = [
-    ...files.map(({ path }) => `cat "${PACKAGE_DIR}/${path}"`),
+    ...files.map(partCommand),
     ...(text.includes("<package_dir>") ? [`echo "This is ${phrase}: ${PACKAGE_DIR}"`] : []),
   ];
   // A resumed conversation holds the text already.
@@ -82,13 +92,14 @@ export function withInstructionHooks(draft: Draft, pkg: Package): Package {
   if (parts.length > 1)
     draft.report(
       "emulated",
-      `The text is too long for one hook. Its ${parts.length} numbered parts may reach the model in any order.`,
-      { file, severity: "warning", hint: `Shorten it to ${count(MOST_PER_HOOK, "character")}.` },
+      `The text is too long for one hook. Its ${parts.length} numbered parts need \`node\` to keep their order.`,
+      { file, hint: `Shorten it to ${count(MOST_PER_HOOK, "character")}.` },
     );
+  const added = parts.length > 1 ? [...files, generatedFile(ORDER_SCRIPT, orderScript)] : files;
   return {
     ...pkg,
     instructions: [],
     hooks: [...pkg.hooks, ...hooks],
-    files: uniqueBy([...pkg.files, ...filesOf(pkg.instructions), ...files], ({ path }) => path),
+    files: uniqueBy([...pkg.files, ...filesOf(pkg.instructions), ...added], ({ path }) => path),
   };
 }
