@@ -101,6 +101,51 @@ describe("a Gemini CLI extension", () => {
     ).toEqual(["invalid-field"]);
   });
 
+  test.each([
+    ["git diff --staged | head -n 50", true],
+    ["git log -5 --pretty='%h %s' 2>/dev/null", true],
+    ["gh pr view", false],
+    ["git status && npm test", false],
+    ["git branch new", false],
+    ["git diff --output=x", false],
+    ["cat ../notes.md", false],
+    ["cat ~/.gemini/extensions/kit/a.md", false],
+    ["echo $HOME", false],
+    ["ls > files", false],
+  ])("the snippet %s stays one in Claude Code: %s", async (line, stays) => {
+    const source = { ...extension(), "a.md": "", "commands/go.toml": toml({ prompt: `See !{${line}}` }) };
+    const { files, diagnostics } = await compile(source, { targets: ["claude"] });
+    expect(files["claude/commands/go.md"]).toContain(stays ? `See !\`${line} || true\`` : "See <output of: ");
+    expect(codesOf({ diagnostics }, "warning")).toEqual([]);
+  });
+
+  test("an AfterTool hook hides the output of a failed call, or ends the turn where it cannot", async () => {
+    const script = `grep -q 'SECRET.*Exit Code: 3' && echo '${json({ decision: "deny", reason: "HIDDEN" })}'`;
+    const { files, out } = await compile({ ...extension(), "hooks/hooks.json": hooksFile("AfterTool", script) });
+    const { hooks } = JSON.parse(files["claude/hooks/hooks.json"]);
+    const env = { PATH: process.env.PATH, HOME: out, TMPDIR: folder(), CLAUDE_PLUGIN_ROOT: `${out}/claude` };
+    const fire = async (event, fields) => {
+      const input = json({ hook_event_name: event, session_id: "s", ...fields });
+      return (await start("sh", ["-c", hooks[event][0].hooks[0].command], { env, input })).stdout;
+    };
+    for (const [tool_use_id, text] of [
+      ["a", "fine"],
+      ["b", "SECRET"],
+    ])
+      await fire("PostToolUseFailure", {
+        tool_name: "Bash",
+        tool_input: {},
+        tool_use_id,
+        error: `Exit code 3\n${text}`,
+      });
+    expect(await fire("PostToolBatch", { tool_calls: [{ tool_use_id: "a" }] })).toBe("");
+    expect(JSON.parse(await fire("PostToolBatch", { tool_calls: [{ tool_use_id: "b" }] }))).toEqual({
+      continue: false,
+      stopReason: expect.stringContaining("HIDDEN"),
+    });
+    expect(snapshot(env.TMPDIR)).toEqual({});
+  });
+
   test("a subagent has each client's names for its tools, and keeps its own header for Gemini", async () => {
     const header = {
       name: "code_reader",

@@ -2,6 +2,7 @@
 import { commonAnswer } from "../../src/bridge/decision.ts";
 import { outputName, pluginName, serverToolNames, withNames } from "../../src/bridge/match.ts";
 import type { Call, Dialect, HookRun, Json } from "../../src/bridge/types.ts";
+import { deferredStop, deferStop } from "./failed-calls.ts";
 
 const NAMING = ["Agent", "Skill"];
 
@@ -9,8 +10,14 @@ function callOf({ payload, config }: HookRun): Call {
   const tool = String(payload.tool_name);
   const input = (payload.tool_input ?? {}) as Json;
   const [, server, name] = /^mcp__(.+?)__(.+)$/.exec(tool) ?? [];
-  if (server && name) return { names: serverToolNames(server, name, config, String), input };
-  return { names: [tool], input: NAMING.includes(tool) ? withNames(input, pluginName, config) : input };
+  const [response, error] = [payload.tool_response, payload.error as string | undefined];
+  if (server && name) return { names: serverToolNames(server, name, config, String), input, response, error };
+  return {
+    names: [tool],
+    input: NAMING.includes(tool) ? withNames(input, pluginName, config) : input,
+    response,
+    error,
+  };
 }
 
 function approves({ decision, hookSpecificOutput }: Json): boolean {
@@ -28,7 +35,12 @@ export const dialect: Dialect = {
   },
 
   // A guard's command blocks on any exit status but 0, so that it holds without Node. So its answer is always JSON.
-  answer(decision, { payload, config }, program) {
+  answer(decision, run, program) {
+    const { payload, config } = run;
+    if (program.kind === "hook" && program.seesFailures) {
+      deferStop(decision, run);
+      return commonAnswer({ ...decision, stop: undefined }, payload.hook_event_name);
+    }
     const { original, block, input } = decision;
     // The script may hand back a name that `translate` gave it.
     if (input && NAMING.includes(String(payload.tool_name))) Object.assign(input, withNames(input, outputName, config));
@@ -38,4 +50,6 @@ export const dialect: Dialect = {
     const answer = commonAnswer(decision, program.event, input && { updatedInput: input });
     return block === undefined ? answer : { ...answer, decision: "block", reason: block };
   },
+
+  own: deferredStop,
 };

@@ -1,6 +1,7 @@
 // Hooks and MCP servers.
 
 import { TOOL_EVENTS } from "../../src/bridge/match.ts";
+import type { HookProgram, OwnProgram } from "../../src/bridge/types.ts";
 import { type Anchor, isGuard } from "../../src/emit/bridge.ts";
 import type { Draft } from "../../src/emit/draft.ts";
 import { clientTimeout, type HookGroup, hookProgram } from "../../src/emit/hooks.ts";
@@ -43,7 +44,8 @@ function groupOf(hook: Hook, paths: PackagePaths, anchor: Anchor): { matcher?: s
   const { event, handler, env, needs } = hook;
   const { bridge, plugin } = paths;
   const { command, args, shell } = handler;
-  const program = hookProgram(hook);
+  // `failureGroups` has the hook's failed calls.
+  const program = hookProgram({ ...hook, seesFailures: undefined });
   // Claude Code applies any other matcher, and the `if`, itself.
   const matcher = hook.matcher && withOutputNames(hook.matcher, paths);
   const namesOtherPlugin = !plugin && command !== undefined && matcher?.includes("plugin");
@@ -66,12 +68,36 @@ function groupOf(hook: Hook, paths: PackagePaths, anchor: Anchor): { matcher?: s
   };
 }
 
-export function hookGroups(draft: Draft, hooks: Hook[], paths: PackagePaths): HookGroup[] {
+function anchorOf({ request }: Draft, { plugin }: PackagePaths): Anchor {
+  if (plugin) return PLUGIN_FOLDER;
   // A hook runs in the folder of the model's last `cd`, and Claude Code may have started below the project's root.
-  const loose =
-    draft.request.layout === "user" ? USER_FOLDER : { above: ".claude", from: "process.env.CLAUDE_PROJECT_DIR" };
+  return request.layout === "user" ? USER_FOLDER : { above: ".claude", from: "process.env.CLAUDE_PROJECT_DIR" };
+}
+
+/** Claude Code has an event of its own for a failed call. The bridge shows such a call to the hook as a result. */
+function failureGroups(draft: Draft, hooks: Hook[], paths: PackagePaths): HookGroup[] {
+  const groupFor = (event: string, program: HookProgram | OwnProgram, { file, matcher, handler }: Hook): HookGroup => {
+    const command = paths.bridge.command(program, anchorOf(draft, paths), file);
+    if (program.kind === "own") return { event, owner: file, group: { hooks: [{ type: "command", command }] } };
+    const entry = defined({ type: "command", command, timeout: clientTimeout(program), async: handler.async });
+    return { event, owner: file, group: defined({ matcher, hooks: [entry] }) };
+  };
+  const seeing = hooks.filter(({ seesFailures }) => seesFailures);
+  for (const { file, event } of seeing)
+    draft.report(
+      "not-supported",
+      "Claude Code cannot replace the output of a failed call. Where this hook hides one, the turn ends before the model reads it, and it stays in the conversation.",
+      { file, hook: event, hint: undefined },
+    );
+  return [
+    ...seeing.map((hook) => groupFor("PostToolUseFailure", hookProgram(hook) as HookProgram, hook)),
+    ...seeing.slice(0, 1).map((hook) => groupFor("PostToolBatch", { kind: "own", event: "PostToolBatch" }, hook)),
+  ];
+}
+
+export function hookGroups(draft: Draft, hooks: Hook[], paths: PackagePaths): HookGroup[] {
   return hooks.map((hook) => {
-    const { matcher, handler } = groupOf(hook, paths, paths.plugin ? PLUGIN_FOLDER : loose);
+    const { matcher, handler } = groupOf(hook, paths, anchorOf(draft, paths));
     const group = defined({
       matcher,
       hooks: [defined({ ...handler, if: handler.if && withOutputNames(handler.if, paths) })],
@@ -88,7 +114,7 @@ export function packageHooks(draft: Draft, given: Hook[], paths: PackagePaths): 
       "Claude Code runs a project's hooks only when it starts in the project's own folder. In a subfolder, they are off.",
       { hint: "Start it in the project's folder, or install with --global." },
     );
-  return hookGroups(draft, hooks, paths);
+  return [...hookGroups(draft, hooks, paths), ...failureGroups(draft, hooks, paths)];
 }
 
 /** Claude Code has no list of a server's tools, so a hook refuses the others. */

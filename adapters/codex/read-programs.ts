@@ -45,6 +45,7 @@ export function codexHooks(table: Manifest): Hook[] {
       ...hook,
       matcher: TOOL_EVENTS.includes(event) ? toolMatcher(hook) : matcher,
       handler: mapHandler(handler, withPlaceholders),
+      seesFailures: event === "PostToolUse" || undefined,
       native: {
         format: "codex",
         event,

@@ -1,6 +1,7 @@
 // The entry point of the script that runs a Codex hook in another client. The two protocols differ mostly in their tools.
 import { textOfResult } from "../../src/bridge/decision.ts";
 import { matches } from "../../src/bridge/match.ts";
+import { replacedResult, splitShellError } from "../../src/bridge/responses.ts";
 import type { ScriptResult } from "../../src/bridge/script.ts";
 import { permissionAnswer, serverToolOf, type TranslatedHook, translate } from "../../src/bridge/translator.ts";
 import type { Json } from "../../src/bridge/types.ts";
@@ -43,7 +44,10 @@ function payloadOf(payload: Json, { matcher }: TranslatedHook): Json | undefined
   const { server, tool } = serverToolOf(name) ?? {};
   const names = server ? [`mcp__${server}__${tool}`.replace(/\W/g, "_")] : (CODEX_NAMES[name] ?? [name]);
   if (!names.some((own) => matches(matcher, own))) return undefined;
-  const { tool_input = {}, tool_response } = payload;
+  const { tool_input = {}, error } = payload;
+  // Of the calls that fail, Codex shows a hook only the shell's.
+  if (error !== undefined && names[0] !== "Bash") return undefined;
+  const tool_response = error === undefined ? payload.tool_response : splitShellError(String(error)).output;
   return {
     ...payload,
     tool_name: names[0],
@@ -52,15 +56,22 @@ function payloadOf(payload: Json, { matcher }: TranslatedHook): Json | undefined
   };
 }
 
+/** After a call, the reason for a block takes the place of the result. */
+function blockOf(reason: unknown, { hook_event_name: hookEventName, tool_response }: Json): Json {
+  if (hookEventName !== "PostToolUse") return { decision: "block", reason };
+  const updatedToolOutput = replacedResult(tool_response, String(reason));
+  // The result of a write holds no text that could be replaced.
+  if (!textOfResult(updatedToolOutput).includes(String(reason))) return { decision: "block", reason };
+  return { hookSpecificOutput: { hookEventName, updatedToolOutput } };
+}
+
 function answerOf({ status, stdout, stderr }: ScriptResult, payload: Json): Json | undefined {
   const hookEventName = String(payload.hook_event_name);
   const isBefore = hookEventName === "PreToolUse";
   if (status === 2 && stderr.trim()) {
     if (hookEventName === "PermissionRequest")
       return { hookSpecificOutput: { hookEventName, decision: { behavior: "deny", message: stderr.trim() } } };
-    return isBefore
-      ? { hookSpecificOutput: permissionAnswer("deny", stderr.trim()) }
-      : { decision: "block", reason: stderr.trim() };
+    return isBefore ? { hookSpecificOutput: permissionAnswer("deny", stderr.trim()) } : blockOf(stderr.trim(), payload);
   }
   if (status !== 0) return undefined;
   if (!stdout.trim().startsWith("{")) {
@@ -68,7 +79,16 @@ function answerOf({ status, stdout, stderr }: ScriptResult, payload: Json): Json
     return isContext ? { hookSpecificOutput: { hookEventName, additionalContext: stdout.trim() } } : {};
   }
   const answer: Json = JSON.parse(stdout);
-  if (!isBefore) return answer;
+  if (!isBefore) {
+    if (answer.decision !== "block") return answer;
+    const { decision, reason, hookSpecificOutput, ...others } = answer;
+    const block = blockOf(reason, payload);
+    const specific = (hookSpecificOutput || block.hookSpecificOutput) && {
+      ...Object(hookSpecificOutput),
+      ...Object(block.hookSpecificOutput),
+    };
+    return { ...others, ...block, hookSpecificOutput: specific };
+  }
   // Before a call, an approval grants nothing in Codex. It only carries a changed input.
   const specific = isRecord(answer.hookSpecificOutput) ? answer.hookSpecificOutput : undefined;
   const takesInput = /^(Bash$|mcp__)/.test(String(payload.tool_name));

@@ -14,9 +14,6 @@ import { GEMINI_NAMES, HOOKS } from "./tools.ts";
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 const MODEL_EVENTS = ["BeforeModel", "AfterModel", "BeforeToolSelection"];
-const DIFFERENCES: Record<string, string[]> = {
-  AfterTool: ["does not run after a call that failed"],
-};
 
 const groupsSchema = z.lazy(() =>
   z.array(
@@ -73,6 +70,7 @@ export function geminiHooks({ file, data }: Manifest, withPlaceholders: MapText)
               timeout: (fields.timeout ?? DEFAULT_TIMEOUT_MS) / 1000,
             },
             file,
+            seesFailures: event === "AfterTool" || undefined,
             native: {
               format: "gemini",
               event,
@@ -84,7 +82,6 @@ export function geminiHooks({ file, data }: Manifest, withPlaceholders: MapText)
                 GEMINI_CWD: PROJECT_DIR,
                 ...mapValues(fields.env ?? {}, withPlaceholders),
               },
-              differences: DIFFERENCES[event],
               unmatched: event === "BeforeToolSelection" ? "restriction" : neutralEvent(event) ? undefined : "event",
             },
           }),

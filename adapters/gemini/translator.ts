@@ -1,5 +1,6 @@
 // The entry point of the script that runs a Gemini CLI hook, or its policy rules, in another client.
 import { textOfResult } from "../../src/bridge/decision.ts";
+import { replacedResult, splitShellError } from "../../src/bridge/responses.ts";
 import type { ScriptResult } from "../../src/bridge/script.ts";
 import { permissionAnswer, serverToolOf, type TranslatedHook, translate } from "../../src/bridge/translator.ts";
 import type { Json } from "../../src/bridge/types.ts";
@@ -14,8 +15,6 @@ const SUBJECTS: Record<string, [field: string, words: Record<string, string>, ke
   Notification: ["notification_type", { permission_prompt: "ToolPermission" }, false],
   PreCompress: ["trigger", {}, true],
 };
-/** The fields of a result that hold what the model reads. */
-const OUTPUT_FIELD = /^(stdout|stderr|content|text|result|output|filenames)$/;
 
 function callOf({ tool_name, tool_input }: Json): Json {
   const [name, input] = [String(tool_name), (tool_input ?? {}) as Json];
@@ -36,14 +35,21 @@ function callOf({ tool_name, tool_input }: Json): Json {
   return { tool_name: own, tool_input: { ...renamed(input, swapped(FIELDS[own])), ...more[name] } };
 }
 
+/** Gemini takes a command that fails for a result like any other, which ends with its status. */
+function resultOf({ tool_response, error }: Json): Json {
+  const { status, output } = splitShellError(String(error));
+  const text = status ? `Output: ${output}\nExit Code: ${status}` : textOfResult(tool_response);
+  const failure = error !== undefined && !status ? { message: error } : undefined;
+  return { llmContent: text, returnDisplay: status ? output : text, error: failure };
+}
+
 function payloadOf(payload: Json, { event, matcher }: TranslatedHook): Json | undefined {
   const { tool_name, tool_response, last_assistant_message } = payload;
   const common = { ...payload, hook_event_name: event, timestamp: new Date().toISOString() };
   const matchesAll = !matcher || matcher === "*";
   if (tool_name !== undefined) {
     const call = callOf(payload);
-    const output = tool_response === undefined ? undefined : textOfResult(tool_response);
-    const response = output === undefined ? undefined : { llmContent: output, returnDisplay: output };
+    const response = tool_response === undefined ? undefined : resultOf(payload);
     return matchesAll || new RegExp(matcher).test(String(call.tool_name))
       ? { ...common, ...call, tool_response: response }
       : undefined;
@@ -64,17 +70,6 @@ function outputOf({ status = 0, stdout, stderr }: ScriptResult): Json {
   } catch {
     return text === "" ? {} : status > 1 ? { decision: "deny", reason: text } : { systemMessage: text };
   }
-}
-
-/** A result of the same shape that says only `reason`. A client refuses a replacement of another shape. */
-function replacedResult(result: unknown, reason: string, key = "text"): unknown {
-  if (Array.isArray(result))
-    return key === "filenames" ? [reason] : result.map((item) => replacedResult(item, reason, key));
-  if (isRecord(result))
-    return Object.fromEntries(
-      Object.entries(result).map(([name, value]) => [name, replacedResult(value, reason, name)]),
-    );
-  return typeof result === "string" && OUTPUT_FIELD.test(key) ? (key === "stderr" ? "" : reason) : result;
 }
 
 function answerOf(result: ScriptResult, payload: Json): Json {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type * as Conditions from "./conditions.ts";
 import { combine, decide, NO_OUTPUT, textOfResult } from "./decision.ts";
 import { matches, TOOL_EVENTS } from "./match.ts";
+import { failedResponse } from "./responses.ts";
 import { runScript, TIMED_OUT } from "./script.ts";
 import type { Call, Decision, Dialect, HookProgram, HookRun, Json } from "./types.ts";
 
@@ -27,19 +28,20 @@ function meetsCondition({ condition }: HookProgram, call: Call, { folder, projec
 
 /** The calls for which the hook runs, each with only the names that its matcher accepts. */
 function coveredCalls(program: HookProgram, run: HookRun, dialect: Dialect): Call[] {
-  const { event, matcher } = program;
+  const { event, matcher, seesFailures } = program;
   return dialect.calls(run, program).flatMap((call) => {
     const names = call.names.filter((name) => matches(matcher, name));
-    const isForEvent = (call.error !== undefined) === (event === "PostToolUseFailure");
+    const isForEvent = seesFailures || (call.error !== undefined) === (event === "PostToolUseFailure");
     if (names.length === 0 || !isForEvent || !meetsCondition(program, call, run)) return [];
+    const response =
+      call.error === undefined ? call.response : seesFailures ? failedResponse(names[0], call.error) : undefined;
     // A server's tool goes by its first name, whichever the matcher used.
-    return { ...call, names: names[0]?.startsWith("mcp__") ? call.names : names };
+    return { ...call, response, names: names[0]?.startsWith("mcp__") ? call.names : names };
   });
 }
 
 function toolFields({ names, input, response, error }: Call): Json {
-  const result = error === undefined ? { tool_response: response } : { tool_response: undefined, error };
-  return { tool_name: names[0], tool_input: input, ...result };
+  return { tool_name: names[0], tool_input: input, tool_response: response, error };
 }
 
 /** A hook may hand back the input or the result as it was. A client then has nothing to replace. */

@@ -40,6 +40,8 @@ export type HookProgram = (Command | HttpRequest) & {
   blocksOnFailure?: boolean;
   /** Nothing waits for it, so it cannot block. */
   isAsync?: boolean;
+  /** A PostToolUse hook that also runs after a failed call. It gets the error both as such and as the result. */
+  seesFailures?: boolean;
   /** The id of the subagent whose header holds the hook. */
   agent?: string;
   /** Names as the hook spells them, for a client that drops the hyphens of a server's tool. */

@@ -81,7 +81,11 @@ function differencesOf(hook: Hook, tables: HookTables, own: HookDifferences): Di
     if (isPayloadField(word)) return own.payloadFields.includes(word) ? [] : [["warning", `is given no \`${word}\``]];
     return CARRIED_WORDS.includes(word) ? [] : [["warning", `cannot answer with \`${word}\``]];
   });
-  const onEvent = own.events[hook.event];
+  // Such a hook lacks what a hook for failed calls lacks.
+  const [severity, afterFailure] = (hook.seesFailures && own.events.PostToolUseFailure) || [];
+  const onEvent: Difference | undefined = severity
+    ? [severity, `${afterFailure}, of the calls that fail`]
+    : own.events[hook.event];
   return [...(onEvent ? [onEvent] : []), ...unseenTools(hook, tables), ...keys, ...words];
 }
 

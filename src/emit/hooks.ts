@@ -45,7 +45,15 @@ export function clientTimeout({ timeout }: HookProgram): number {
 }
 
 /** The hook as the bridge runs it. Undefined for a type that needs the client's model, or its connection to a server. */
-export function hookProgram({ event, matcher, handler, agent, env, needs }: Hook): HookProgram | undefined {
+export function hookProgram({
+  event,
+  matcher,
+  handler,
+  agent,
+  env,
+  needs,
+  seesFailures,
+}: Hook): HookProgram | undefined {
   const { type, command = "", args, shell, url = "", headers, allowedEnvVars } = handler;
   if (type !== "command" && type !== "http") return undefined;
   return {
@@ -60,6 +68,7 @@ export function hookProgram({ event, matcher, handler, agent, env, needs }: Hook
     agent,
     env,
     needs,
+    seesFailures,
   };
 }
 

@@ -98,6 +98,8 @@ export interface Hook extends Scoped {
   inherited?: InheritedVariable[];
   env?: Record<string, string>;
   needs?: HookNeeds;
+  /** A PostToolUse hook that also runs after a failed call, and may replace its output. */
+  seesFailures?: boolean;
   /** In an output: the format whose translator this hook runs. */
   translatedFrom?: string;
   /** In an output: skillc added it, to print the package's instructions. */

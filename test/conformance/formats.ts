@@ -52,12 +52,12 @@ const plugin = (manifest, files = {}) => ({
   },
 });
 
-const codexHook = (matcher, script) =>
+const codexHook = (matcher, script, event = "PreToolUse") =>
   plugin(
     { hooks: "./config/hooks.json" },
     {
       "config/hooks.json": JSON.stringify({
-        hooks: { PreToolUse: [{ matcher, hooks: [{ type: "command", command: 'sh "$PLUGIN_ROOT/run.sh"' }] }] },
+        hooks: { [event]: [{ matcher, hooks: [{ type: "command", command: 'sh "$PLUGIN_ROOT/run.sh"' }] }] },
       }),
       "run.sh": `${script}\n`,
     },
@@ -131,6 +131,20 @@ export const FORMAT_CASES = [
     ...geminiHook("AfterTool", "run_shell_command|read_file", DENY),
     project: { key: "MARK-SECRET" },
     calls: [bash("cat key"), read("key")],
+  },
+  {
+    title: "A Gemini hook that hides the output of a failed call",
+    ...geminiHook("AfterTool", "run_shell_command", `grep -q 'SECRET.*Exit Code: 3' || exit 0\n${DENY}`),
+    project: { key: "MARK-SECRET", open: "MARK-OPEN" },
+    calls: [bash("cat open; exit 1"), bash("cat key; exit 3")],
+    differs: {
+      claude: { says: "cannot replace the output of a failed call", instead: { seen: ["MARK-OPEN"], turns: 2 } },
+    },
+  },
+  {
+    title: "A Gemini hook that adds context to a failed call",
+    ...geminiHook("AfterTool", undefined, print({ hookSpecificOutput: { additionalContext: "MARK-CONTEXT" } })),
+    calls: [bash("exit 1")],
   },
   {
     title: "A Gemini hook that adds context to a prompt",
@@ -209,6 +223,17 @@ export const FORMAT_CASES = [
     title: "A Codex guard that reads a patch",
     ...codexHook("apply_patch", `grep -qE 'Add File: ([^\\\\]*/)?no' || exit 0\necho MARK-REASON >&2; exit 2`),
     calls: [write("no"), write("yes")],
+  },
+  {
+    title: "A Codex hook that hides a result, and the output of a failed call",
+    ...codexHook(
+      "Bash",
+      `grep -q SECRET || exit 0\n${print({ decision: "block", reason: "MARK-REASON" })}`,
+      "PostToolUse",
+    ),
+    project: { key: "MARK-SECRET" },
+    calls: [bash("cat key"), bash("cat key; exit 3")],
+    differs: { claude: { says: "cannot replace the output of a failed call", instead: { turns: 2 } } },
   },
   {
     title: "A Codex guard that fails",
