@@ -71,7 +71,7 @@ export function fromClientFolder(
     !installedText.includes(`"command":${JSON.stringify(native?.fields?.command ?? handler.command)}`);
   const isOwnServer = ({ name, config }: Server): boolean =>
     !COMPILED.test(JSON.stringify(config)) &&
-    !entries.some(({ at = [] }) => /^mcp/.test(at[0] ?? "") && at[1] === name);
+    !entries.some((entry) => "at" in entry && /^mcp/.test(entry.at[0] ?? "") && entry.at[1] === name);
   const hooks = programs.hooks
     .filter(isOwnHook)
     .map((hook) => ({ ...hook, inherited, handler: mapHandler(hook.handler, relocate) }));

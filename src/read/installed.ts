@@ -1,37 +1,44 @@
 // What skillc has installed into a client's folder. It belongs to other packages, so it is no part of that folder as a source.
 import { join } from "node:path";
 import type { Node, SourceTree } from "../files/tree.ts";
-import { MANIFEST_NAME } from "../model/plan.ts";
-import { isRecord } from "../util/collections.ts";
-import { parseJson } from "./json.ts";
+import { packageOf, parseManifest } from "../model/ownership.ts";
+import { type Entry, MANIFEST_NAME } from "../model/plan.ts";
+import { sidesOf } from "./conflicts.ts";
 
 export interface Installed {
   /** From the client's folder. */
   files: Set<string>;
   /** Entries in settings files. */
-  entries: { at?: string[]; value?: unknown }[];
+  entries: Entry[];
 }
 
-/** An install puts its package's name before each owner, and a build does not. */
-function isInstalled(record: unknown): boolean {
-  return isRecord(record) && /^[a-z0-9-]+:/.test(String(record.owner));
+/** By the folder's path, for each reading of a source. */
+const known = new WeakMap<SourceTree, Map<string, Installed>>();
+
+function isInstalled({ owner }: { owner: string }): boolean {
+  return packageOf(owner) !== "";
 }
 
-export function installedIn({ files }: SourceTree, folder: Node): Installed {
+function readInstalled({ files }: SourceTree, folder: Node): Installed {
   const manifests = files
     .list(folder.real)
     .filter((entry) => entry.isFile() && MANIFEST_NAME.test(entry.name))
-    .map(({ name }) =>
-      parseJson(files.read(join(folder.real, name)).toString(), `${folder.name}/${name}`, "invalid-manifest"),
+    .flatMap(({ name }) =>
+      sidesOf(files.read(join(folder.real, name)).toString()).map((text) =>
+        parseManifest(text, `${folder.name}/${name}`, "any"),
+      ),
     );
-  const rowsOf = (key: string): [string, unknown][] =>
-    manifests.flatMap((manifest) =>
-      isRecord(manifest) && isRecord(manifest[key]) ? Object.entries(manifest[key]) : [],
-    );
+  const owned = manifests.flatMap((manifest) => [...manifest.files]);
+  const shared = manifests.flatMap((manifest) => [...manifest.shared.values()]);
   return {
-    files: new Set(rowsOf("files").flatMap(([path, record]) => (isInstalled(record) ? path : []))),
-    entries: rowsOf("shared").flatMap(([, file]) =>
-      isRecord(file) && Array.isArray(file.entries) ? file.entries.filter(isInstalled) : [],
-    ),
+    files: new Set(owned.flatMap(([path, file]) => (isInstalled(file) ? path : []))),
+    entries: shared.flatMap(({ entries }) => entries.filter(isInstalled)),
   };
+}
+
+export function installedIn(tree: SourceTree, folder: Node): Installed {
+  const byFolder = known.get(tree) ?? new Map<string, Installed>();
+  const installed = byFolder.get(folder.path) ?? readInstalled(tree, folder);
+  known.set(tree, byFolder.set(folder.path, installed));
+  return installed;
 }

@@ -8,6 +8,8 @@ import { withLocks } from "../../write/lock.ts";
 import { LOCK_FILE } from "./lockfile.ts";
 import type { ScopeOptions } from "./types.ts";
 
+export { ownerIn, packageOf } from "../../model/ownership.ts";
+
 /** Where an install goes: a project, or the user's global client folders. */
 export interface Scope {
   /** In a project, its `cwd` is the project's folder. */
@@ -56,18 +58,4 @@ export function scopeOf(options: ScopeOptions): Scope {
 export function inScope<T>(scope: Scope, { dryRun }: ScopeOptions, work: () => Promise<T>): Promise<T> {
   requireInBounds(scope.lockFile, scope.bounds);
   return withLocks(dryRun ? [] : [dirname(scope.lockFile)], work);
-}
-
-/** The owner that a manifest records for an installed file or entry: the package's name, a colon and the source file. */
-export function ownerIn(name: string, owner: string): string {
-  return `${name}:${owner}`;
-}
-
-export function splitOwner(owner: string): [name: string, owner: string] {
-  const colon = owner.indexOf(":");
-  return [owner.slice(0, Math.max(0, colon)), owner.slice(colon + 1)];
-}
-
-export function packageOf(owner: string): string {
-  return splitOwner(owner)[0];
 }
