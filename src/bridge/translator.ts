@@ -53,7 +53,9 @@ async function runTranslated(translation: Translation): Promise<Json> {
   const result = await runScript(hook.program, sent, run, hook.program.timeout * 1000);
   // A script that cannot start is skillc's failure. One that fails lets the call through in its own client too.
   if (result.failure && result.failure !== TIMED_OUT) throw new Error(result.failure);
-  const answer = result.failure ? undefined : translation.answerOf?.(result, payload);
+  // A client may read the output of status 1 as a mere message.
+  const hasFailed = result.failure !== undefined || (hook.program.blocksOnFailure && result.status === 1);
+  const answer = hasFailed ? undefined : translation.answerOf?.(result, payload);
   if (answer) return answer;
   const problem = result.failure ?? (result.stderr.trim() || `It ended with status ${result.status}.`);
   if (hook.program.blocksOnFailure) throw new Error(problem);
