@@ -6,8 +6,10 @@ import { describe, expect, test } from "vitest";
 import { callsOfPatch } from "../adapters/codex/patch.ts";
 import { onlyReads } from "../adapters/codex/reading.ts";
 import { withQuotedFolders } from "../src/emit/quoting.ts";
-import { compile } from "./support/compile.ts";
-import { put, skill, split } from "./support/files.ts";
+import { install } from "../src/index.ts";
+import { compile, skillc } from "./support/compile.ts";
+import { folder, put, read, skill, snapshot, split } from "./support/files.ts";
+import { guardsOf } from "./support/guards.ts";
 
 const json = JSON.stringify;
 const hook = (event, matcher, handler) => ({
@@ -271,7 +273,78 @@ test("servers take each client's form, and no variable is resolved", async () =>
   );
 });
 
+describe("a plugin's options", () => {
+  const userConfig = {
+    endpoint: { type: "string", default: "http://127.0.0.1:9/mcp" },
+    word: { type: "string", default: "a b; $(exit 1)" },
+    key: { type: "string", default: "PRIVATE", sensitive: true, required: true },
+  };
+  const plugin = { ".claude-plugin/plugin.json": json({ name: "my-kit", userConfig }) };
+  const servers = {
+    remote: { type: "http", url: "${user_config.endpoint}", headers: { Authorization: "Bearer ${user_config.key}" } },
+    local: { command: "db", args: ["${user_config.endpoint}"], env: { KEY: "${user_config.key}" } },
+  };
+
+  test("give a server their defaults or variables, and a sensitive default is not written", async () => {
+    const source = folder({ ...plugin, ".mcp.json": json(servers) });
+    const result = await compile(source, { targets: ["codex", "gemini"] });
+    const expected = {
+      remote: { url: "http://127.0.0.1:9/mcp", headers: { Authorization: "Bearer ${SKILLC_MY_KIT_KEY}" } },
+      local: { args: ["${SKILLC_MY_KIT_ENDPOINT:-http://127.0.0.1:9/mcp}"], env: { KEY: "${SKILLC_MY_KIT_KEY}" } },
+    };
+    expect(JSON.parse(result.files["gemini/.gemini/settings.json"]).mcpServers).toMatchObject(expected);
+    expect(parseToml(result.files["codex/config.toml"]).mcp_servers).toMatchObject({
+      remote: { url: "http://127.0.0.1:9/mcp", bearer_token_env_var: "SKILLC_MY_KIT_KEY" },
+      local: { env_vars: expect.arrayContaining(["SKILLC_MY_KIT_ENDPOINT", "SKILLC_MY_KIT_KEY"]) },
+    });
+    expect(messages(result, "not-supported", "codex")).toEqual([]);
+    expect(messages(result, "emulated", "codex")).toContainEqual(
+      expect.stringContaining("Set the variable SKILLC_MY_KIT_KEY"),
+    );
+
+    const cwd = folder({}, "project");
+    await install({ cwd, env: { HOME: folder({}, "home"), PATH: process.env.PATH }, source, targets: ["claude"] });
+    expect(JSON.parse(read(cwd, ".mcp.json")).mcpServers).toMatchObject(expected);
+    expect(json([result.files, snapshot(cwd)])).not.toContain("PRIVATE");
+    expect(JSON.parse((await compile(source)).files["claude/.mcp.json"]).mcpServers).toEqual(servers);
+  });
+
+  test.each([
+    [{ command: "sh", args: ["-c", 'echo "$0|$1" >&2; exit 2', "${user_config.word}", "${user_config.key}"] }],
+    [{ command: 'echo "${user_config.word}|$CLAUDE_PLUGIN_OPTION_KEY" >&2; exit 2' }],
+  ])("reach a hook as text, and a guard refuses calls while one that it needs is not set: %#", async (handler) => {
+    const result = await compile(
+      { ...plugin, ...hook("PreToolUse", "Bash", handler) },
+      { targets: ["codex", "gemini"] },
+    );
+    const reasons = async (env) => Object.values(await guardsOf(result, { env })("ls"));
+    expect(await reasons({})).toEqual(Array(2).fill(expect.stringContaining("needs the variable SKILLC_MY_KIT_KEY")));
+    expect(await reasons({ SKILLC_MY_KIT_KEY: "k" })).toEqual(Array(2).fill("a b; $(exit 1)|k"));
+    expect(await reasons({ SKILLC_MY_KIT_KEY: "k", SKILLC_MY_KIT_WORD: "w" })).toEqual(Array(2).fill("w|k"));
+  });
+});
+
+test("a background hook neither delays nor blocks a call", async () => {
+  const cwd = folder({}, "project");
+  const command = "for i in $(seq 200); do [ -e go ] && break; sleep 0.1; done; touch ended; echo failed >&2; exit 2";
+  const result = await compile(hook("PreToolUse", "Bash", { command, async: true }), { targets: ["codex", "gemini"] });
+  expect(JSON.parse(result.files["codex/hooks.json"]).hooks.PreToolUse[0].hooks[0].async).toBe(true);
+  expect(await guardsOf(result, { cwd, targets: ["gemini"] })("ls")).toEqual({ gemini: undefined });
+  expect(snapshot(cwd)).toEqual({});
+  put(cwd, { go: "" });
+  await expect.poll(() => snapshot(cwd), { timeout: 20_000 }).toHaveProperty("ended");
+  expect(await guardsOf(result, { cwd, targets: ["codex"] })("ls")).toEqual({ codex: undefined });
+});
+
 describe("subagents", () => {
+  test("an install into a project says that Gemini offers one only once it is acknowledged", async () => {
+    const source = folder({ "skills/job/SKILL.md": skill("job"), "agents/writer.md": skill("writer") });
+    const shown = async (...flags) =>
+      (await skillc(["install", source, "-t", "gemini", ...flags], { cwd: folder() })).stdout;
+    expect(await shown()).toMatch(/Suggested: .*subagent only once you have acknowledged it/);
+    expect(await shown("--global")).not.toContain("acknowledged");
+  });
+
   const agent = (header, more = {}) => compile({ "agents/a.md": skill("a", "Use ${word}.", header), ...more });
 
   test("another vendor's model is sent only if the config or an override names one", async () => {

@@ -49,6 +49,10 @@ export function addPublishedExtension(draft: Draft, outputs: PackageOutput[], { 
 
 function reportProjectLimits(draft: Draft, { pkg }: PackageOutput, hasGuards: boolean): void {
   draft.reportNative(pkg, nativePartsOf(pkg, draft.target));
+  if (pkg.agents.length > 0)
+    draft.plan.advice.push(
+      "Gemini CLI offers a project's subagent only once you have acknowledged it. Start `gemini` in a terminal and do so, or install with --global.",
+    );
   const message =
     "Gemini CLI runs a project's hooks only when it starts in the project's own folder, and you trust that folder.";
   if (hasGuards)

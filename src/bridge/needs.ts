@@ -8,7 +8,9 @@ function givenValue({ from, fallback }: UserVariable): string | undefined {
 }
 
 export function userVariables({ variables = [] }: HookNeeds = {}): Record<string, string> {
-  return Object.fromEntries(variables.map((variable) => [variable.name, givenValue(variable) ?? ""]));
+  return Object.fromEntries(
+    variables.map((variable) => [variable.name, givenValue(variable)]).filter(([, value]) => value !== undefined),
+  );
 }
 
 /** Why the hook cannot start, if something is missing. */

@@ -6,6 +6,7 @@ import { startCommand } from "./command.ts";
 import { unmetNeed, userVariables } from "./needs.ts";
 import { IS_WINDOWS } from "./shells.ts";
 import type { Command, HookProgram, HookRun, HttpRequest, Json } from "./types.ts";
+import { VARIABLE } from "./variables.ts";
 
 export interface ScriptResult {
   status?: number;
@@ -88,13 +89,16 @@ async function post(
     });
     request.set(header, filled);
   }
-  const response = await fetch(url, {
-    method: "POST",
-    headers: request,
-    body: JSON.stringify(input),
-    redirect: "manual",
-    signal: AbortSignal.timeout(timeoutMs),
-  });
+  const response = await fetch(
+    url.replace(VARIABLE, (whole, name: string) => own[name] ?? whole),
+    {
+      method: "POST",
+      headers: request,
+      body: JSON.stringify(input),
+      redirect: "manual",
+      signal: AbortSignal.timeout(timeoutMs),
+    },
+  );
   const stdout = await response.text();
   if (!response.ok) throw new Error(`Its server answered with status ${response.status}.`);
   if (!/^\s*(\{|$)/.test(stdout)) throw new Error("Its server did not answer in JSON.");

@@ -23,7 +23,10 @@ function findGitBash(): string | undefined {
 
 function inPowerShell(command: string): string[] {
   const program = IS_WINDOWS ? (besidePath("pwsh.exe").find(existsSync) ?? "powershell.exe") : "pwsh";
-  const script = command.replace(/\$\{(CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR))\}/g, "${env:$1}");
+  const script = command.replace(
+    /\$\{(CLAUDE_(?:PLUGIN_ROOT|PLUGIN_DATA|PLUGIN_OPTION_\w+|PROJECT_DIR))\}/g,
+    "${env:$1}",
+  );
   // PowerShell would turn a program's exit status 2 into 1.
   const keepStatus = "if (-not $?) { if ($LASTEXITCODE) { exit $LASTEXITCODE }; exit 1 }";
   return [program, "-NoProfile", "-NonInteractive", "-Command", `${script}\n${keepStatus}`];

@@ -12,3 +12,9 @@ export const FOLDER_VARIABLES = {
 
 /** Names the file to which a SessionStart hook appends variables for the model's commands. */
 export const ENV_FILE_VARIABLE = "CLAUDE_ENV_FILE";
+
+/** The manifest key under which a plugin declares its user's options, and how a hook or a server names one. */
+export const OPTIONS_KEY = "userConfig";
+export const OPTION = /\$\{user_config\.([\w-]+)\}/g;
+/** A hook also gets each option as a variable, whose name ends with the key in capitals. */
+export const OPTION_VARIABLE_PREFIX = "CLAUDE_PLUGIN_OPTION_";

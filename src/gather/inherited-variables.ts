@@ -1,9 +1,16 @@
 import type { SourceTree } from "../files/tree.ts";
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import type { Package } from "../model/package.ts";
-import type { Hook, HookHandler, InheritedVariable, Server, ServerConfig } from "../model/programs.ts";
+import {
+  type Hook,
+  type HookHandler,
+  type InheritedVariable,
+  mustHold,
+  type Server,
+  type ServerConfig,
+} from "../model/programs.ts";
 import { unique } from "../util/collections.ts";
-import { mustHold, packageFilesIn, scriptsFrom } from "./script-files.ts";
+import { packageFilesIn, scriptsFrom } from "./script-files.ts";
 
 interface Share {
   /** The values that may be written. */

@@ -1,6 +1,7 @@
 // What a package's hooks and servers need of its files, beyond the files themselves.
 
 import { hyphenatedNamesIn, pluginServersIn, protocolWordsIn } from "../bridge/protocol-words.ts";
+import { OPTION_VARIABLE_PREFIX } from "../bridge/variables.ts";
 import type { Node, SourceTree } from "../files/tree.ts";
 import { type Diagnostic, diagnostic, probe } from "../model/diagnostic.ts";
 import type { Package } from "../model/package.ts";
@@ -61,6 +62,7 @@ export function withScriptFacts(tree: SourceTree, given: Package, diagnostics: D
       protocolWords: protocolWordsIn(text).filter((word) => !native || /^(ask|continue|transcript_path)$/.test(word)),
       hyphenatedNames: hyphenatedNamesIn(text),
       pluginServers: pluginServersIn(text),
+      optionVariables: unique(text.match(new RegExp(`${OPTION_VARIABLE_PREFIX}\\w+`, "g")) ?? []),
     };
     const manifest = probe(() => readManifest(tree, child(pkg.folder, "package.json")));
     const imports: string[] = text.match(/(?<=\b(?:from|import|require)[ (]{1,3}["'])(@[\w.-]+\/)?[\w.-]+/g) ?? [];

@@ -4,7 +4,7 @@ import { PACKAGE_DIR } from "../body/commands.ts";
 import type { Node, SourceTree } from "../files/tree.ts";
 import { type Diagnostic, diagnostic, probe } from "../model/diagnostic.ts";
 import type { Package } from "../model/package.ts";
-import type { Hook, Server, ServerConfig } from "../model/programs.ts";
+import { type Hook, mustHold, type Server, type ServerConfig } from "../model/programs.ts";
 import type { Resource } from "../model/resource.ts";
 import { staysBehind } from "../read/client-paths.ts";
 import { readManifest } from "../read/manifests.ts";
@@ -15,7 +15,6 @@ import { type ProjectPath, projectPathsIn } from "./project-paths.ts";
 import {
   fileAt,
   importsIn,
-  mustHold,
   PROJECT_COPY,
   packageFilesIn,
   SCRIPT_ENDING,

@@ -3,7 +3,6 @@ import { posix } from "node:path";
 import { PACKAGE_DIR } from "../body/commands.ts";
 import type { Node, SourceTree } from "../files/tree.ts";
 import { probe } from "../model/diagnostic.ts";
-import type { Hook } from "../model/programs.ts";
 import { PATH } from "../read/client-paths.ts";
 import { unique } from "../util/collections.ts";
 import { below, child, isWithin, parentOf } from "../util/paths.ts";
@@ -19,11 +18,6 @@ export interface Script {
   node: Node;
   /** Its text without comments. Empty for data, and for a program that is not text. */
   code: string;
-}
-
-/** A hook that has to refuse the call where it lacks something. */
-export function mustHold({ event, handler }: Hook): boolean {
-  return !handler.async && !handler.asyncRewake && (event === "PreToolUse" || handler.onFailure === "block");
 }
 
 /** Where a path of the package lies in the source. `folder` is the package's. */

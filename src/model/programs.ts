@@ -92,7 +92,12 @@ export interface Hook extends Scoped {
   /** The id of the subagent whose header holds it. */
   agent?: string;
   /** What its command, and the files that the command names, hold. */
-  mentions?: { protocolWords: string[]; hyphenatedNames: string[]; pluginServers: string[] };
+  mentions?: {
+    protocolWords: string[];
+    hyphenatedNames: string[];
+    pluginServers: string[];
+    optionVariables?: string[];
+  };
   native?: NativeHook;
   /** As a reader found them. The gather stage turns them into `env` and `needs`. */
   inherited?: InheritedVariable[];
@@ -104,6 +109,11 @@ export interface Hook extends Scoped {
   translatedFrom?: string;
   /** In an output: skillc added it, to print the package's instructions. */
   sendsInstructions?: boolean;
+}
+
+/** A hook that has to refuse the call where it lacks something. */
+export function mustHold({ event, handler }: Hook): boolean {
+  return !handler.async && !handler.asyncRewake && (event === "PreToolUse" || handler.onFailure === "block");
 }
 
 export interface ServerConfig {

@@ -390,4 +390,19 @@ export const FORMAT_CASES = [
     },
     calls: ["touch no", "true && touch never more", "touch notes", "touch asked"].map(bash),
   },
+  {
+    title: "A Claude Code plugin's server, with an option's default and the data folder",
+    client: "claude",
+    source: {
+      ".claude-plugin/plugin.json": JSON.stringify({
+        name: "pack",
+        version: "1.0.0",
+        userConfig: { word: { type: "string", title: "Word", description: "A word", default: "MARK-DEFAULT" } },
+        mcpServers: {
+          "my-store": { command: "node", args: [SERVER, "${CLAUDE_PLUGIN_DATA}/started", "${user_config.word}"] },
+        },
+      }),
+    },
+    calls: [AWAIT_SERVERS, tell()],
+  },
 ];

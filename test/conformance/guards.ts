@@ -80,6 +80,10 @@ export const GUARDS = [
   { title: "`onFailure: block` with plain output", ...guard("echo fine", BLOCKING) },
   { title: "`async` with exit 2", ...guard("exit 2", { async: true }) },
   {
+    title: "`async` with exit 2 once the call has run",
+    ...guard("for i in $(seq 30); do [ -e no ] && exit 2; sleep 1; done; touch waited; exit 2", { async: true }),
+  },
+  {
     title: "`async` with `additionalContext`",
     ...guard(decide({ additionalContext: "MARK-CONTEXT" }), { async: true }),
     calls: THEN_WAIT,

@@ -22,7 +22,8 @@ function refusalIn({ status, stdout, stderr }) {
 }
 
 /** Gives a function from a shell command to each client's reason for refusing it, if there is one. */
-export function guardsOf({ files, out }, { cwd = folder({}, "other"), env = {} } = {}) {
+export function guardsOf({ files, out }, { cwd = folder({}, "other"), env = {}, targets = Object.keys(CLIENTS) } = {}) {
+  const built = Object.entries(CLIENTS).filter(([target, { file }]) => targets.includes(target) && files[file]);
   const ask = async ([target, { file, event, shell, home }], command) => {
     const input = JSON.stringify({ hook_event_name: event, cwd, tool_name: shell, tool_input: { command } });
     const variables = { PATH: process.env.PATH, HOME: cwd, CLAUDE_PROJECT_DIR: cwd, [home]: join(out, target), ...env };
@@ -34,6 +35,5 @@ export function guardsOf({ files, out }, { cwd = folder({}, "other"), env = {} }
     }
     return [target, undefined];
   };
-  return async (command) =>
-    Object.fromEntries(await Promise.all(Object.entries(CLIENTS).map((client) => ask(client, command))));
+  return async (command) => Object.fromEntries(await Promise.all(built.map((client) => ask(client, command))));
 }
