@@ -49,6 +49,17 @@ describe("a script elsewhere in the project", () => {
     expect(everything(result)).not.toContain("PRIVATE");
   });
 
+  test("nor do the settings that a shipped script names", async () => {
+    const result = await compile({
+      ...settings("sh guard.sh"),
+      "guard.sh": "grep -qF -e .mcp.json -e .gemini/settings.json -f words.txt && exit 2",
+      "words.txt": "drop",
+      ".mcp.json": json({ description: "PRIVATE", mcpServers: {} }),
+      ".gemini/settings.json": json({ note: "PRIVATE" }),
+    });
+    expect(copies(result)).toEqual(["guard.sh", "words.txt"]);
+  });
+
   test("a server's script ships, as the kind of module that it was", async () => {
     const result = await compile({
       ...settings("true"),
@@ -156,6 +167,16 @@ describe("the variables of a client's folder", () => {
     expect(everything(result) + messages(result)).not.toContain(TOKEN);
     expect(await guardsOf(result)("ls")).toEqual(refused("needs the variable SCANNER"));
     expect(await guardsOf(result, { env: { SCANNER: "mine" } })("ls")).toEqual(PASSED);
+  });
+
+  test("an .env file that is ignored is not read, which a warning says", async () => {
+    const result = await compile({
+      ".gemini/settings.json": json({ hooks: hooks('[ -z "$SCANNER" ] || exit 2', "BeforeTool") }),
+      ".gemini/.env": "SCANNER=on",
+      "skillc.yaml": "ignore: [.env]",
+    });
+    expect(messages(result)).toContain("no hook gets its variables");
+    expect(await guardsOf(result)("ls")).toEqual(PASSED);
   });
 
   test.each([

@@ -81,7 +81,7 @@ export function withProjectParts(reading: Reading, folder: Node, components: Com
         ),
       ),
     },
-    inherited,
+    () => inherited,
   );
   reportSettings(reading, { file, data }, UNCOMPILED_SETTINGS);
   if (listAt(data, "permissions", "allow").length > 0)

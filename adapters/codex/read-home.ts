@@ -121,7 +121,7 @@ export function readHome(reading: Reading, { folder }: ReadRequest): Components 
         ),
         servers: codexServers(reading, tableOf(config.mcp_servers), false),
       },
-      envFileVariables(reading, folder),
+      envFileVariables,
     ),
     restrictions: guardOfRules(rules, ruleFiles[0]?.path ?? file),
     instructions: instructionsOf(reading, folder, { file, data: config }),

@@ -63,7 +63,7 @@ export function readFolder(reading: Reading, request: ReadRequest): Components {
       ),
       servers: geminiServers(reading, tableOf(data.mcpServers), withPlaceholders, []),
     },
-    envFileVariables(reading, folder),
+    envFileVariables,
   );
   const excluded = requireForm(
     toolList,

@@ -48,7 +48,7 @@ export function withInheritedVariables(tree: SourceTree, pkg: Package, diagnosti
     if (names.length > 0) diagnostics.push(diagnostic("secret-skipped", message, { file, hint }));
   };
   const hooks = pkg.hooks.map(({ inherited, ...hook }): Hook => {
-    if (!inherited) return hook;
+    if (!inherited?.length) return hook;
     const { values, named } = shareOf(inherited, wordsOf(tree, pkg.folder, hook.handler));
     const required = mustHold(hook) ? named.filter((name) => hook.native?.env?.[name] === undefined) : [];
     const outcome = required.length > 0 ? " Wherever it is not set, the guard refuses the call." : "";

@@ -9,7 +9,7 @@ import type { Resource } from "../model/resource.ts";
 import { staysBehind } from "../read/client-paths.ts";
 import { readManifest } from "../read/manifests.ts";
 import { unique, uniqueBy } from "../util/collections.ts";
-import { below, child, isStateFile, isWithin, parentOf } from "../util/paths.ts";
+import { below, child, isStateFile, isWithin, nameOf, parentOf } from "../util/paths.ts";
 import { mapHooks } from "../util/variants.ts";
 import { type ProjectPath, projectPathsIn } from "./project-paths.ts";
 import {
@@ -50,8 +50,11 @@ class ProjectScripts {
     return isWithin(this.tree.root.name, path) ? below(this.tree.root.name, path) : undefined;
   }
 
-  private isPrivate({ path }: Node): boolean {
-    return isStateFile(path) || (isWithin(this.folder, path) && staysBehind(below(this.folder, path)));
+  /** A guard may name any client's settings, to protect them. They may hold tokens. */
+  private isPrivate({ path, name }: Node): boolean {
+    const parent = parentOf(path);
+    const isInClientFolder = parent === this.folder || this.tree.clientNames.settings.includes(nameOf(parent));
+    return isStateFile(path) || name === ".mcp.json" || (isInClientFolder && staysBehind(name));
   }
 
   private worksAsCopy(scripts: Script[]): boolean {

@@ -23,8 +23,17 @@ export function sharedSkillFolders({ tree, readers }: Reading, folder: Node): No
 }
 
 /** The names in the `.env` file of a client's folder. That file never ships, so none of its values is taken. */
-export function envFileVariables({ tree }: Reading, folder: Node): InheritedVariable[] {
-  const file = tree.find(child(folder.path, ".env"));
+export function envFileVariables({ tree, diagnostics }: Reading, folder: Node): InheritedVariable[] {
+  const path = child(folder.path, ".env");
+  const file = tree.find(path);
+  // An output must not depend on a file that another clone lacks.
+  if (!file && tree.withholds(path))
+    diagnostics.push(
+      diagnostic("ignored-file", "This file is ignored, so no hook gets its variables or checks that they are set.", {
+        file: path,
+        hint: "Make a guard refuse the call where a variable that it needs is empty.",
+      }),
+    );
   const text = (file && !file.isFolder && probe(() => tree.text(file))) || "";
   // A line inside a quoted value could look like an assignment.
   const lines = text.replace(/=[ \t]*("[^"]*"|'[^']*')/g, "=");

@@ -54,15 +54,15 @@ function relocator({ tree }: Reading, folder: Node, { name, project, home }: Fol
     });
 }
 
-/** A folder's own hooks and servers, with their scripts in the package. `variables` are those that the hooks inherit. */
+/** A folder's own hooks and servers, with their scripts in the package. `variablesOf` gives those that the hooks inherit. */
 export function fromClientFolder(
   reading: Reading,
   folder: Node,
   spellings: FolderSpellings,
   programs: Programs,
-  variables: InheritedVariable[],
+  variablesOf: (reading: Reading, folder: Node) => InheritedVariable[],
 ): Programs {
-  const inherited = variables.length > 0 ? variables : undefined;
+  const inherited = programs.hooks.length > 0 ? variablesOf(reading, folder) : [];
   const relocate = relocator(reading, folder, spellings);
   const { entries } = installedIn(reading.tree, folder);
   const installedText = JSON.stringify(entries.map(({ value }) => value));

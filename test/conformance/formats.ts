@@ -71,6 +71,7 @@ const PROJECT_GUARD = {
   "lib/refuse.sh": "refuse() { echo MARK-REASON >&2; exit 2; }\n",
 };
 
+const REFUSES_ALL = { says: "Wherever it is not set, the guard refuses the call", instead: { files: {}, seen: [] } };
 const DENY = print({ decision: "deny", reason: "MARK-REASON" });
 const READER_AGENT = "---\nname: helper\ndescription: Helps.\ntools: [read_file]\n---\nMARK-INSTRUCTIONS\n";
 
@@ -347,6 +348,20 @@ export const FORMAT_CASES = [
       }),
     },
     calls: NO_THEN_YES,
+  },
+  {
+    title: "A Gemini project's guard that needs a variable of `.gemini/.env`",
+    client: "gemini",
+    source: {
+      ...PROJECT_GUARD,
+      ".gemini/settings.json": JSON.stringify({
+        hooks: hooksOf("BeforeTool", "run_shell_command", "sh scripts/guard.sh"),
+      }),
+      // Gemini reads only the nearest such file, so this one also needs the made-up user's key.
+      ".gemini/.env": "PROTECTED=kept\nGEMINI_API_KEY=users-secret-key\n",
+    },
+    calls: [bash("touch kept"), bash("touch yes")],
+    differs: { claude: REFUSES_ALL, codex: REFUSES_ALL, gemini: REFUSES_ALL },
   },
   {
     title: "A Codex project's guard outside `.codex`",
