@@ -2,7 +2,9 @@
 import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { describe, expect, test } from "vitest";
+import { grantsOf } from "../src/features/shared/consent.ts";
 import { mayBeSecret } from "../src/files/secret-values.ts";
+import { load } from "../src/pipeline.ts";
 import { codesOf, compile, start } from "./support/compile.ts";
 import { folder, put, skill } from "./support/files.ts";
 import { guardsOf } from "./support/guards.ts";
@@ -167,6 +169,18 @@ describe("the variables of a client's folder", () => {
     expect(everything(result) + messages(result)).not.toContain(TOKEN);
     expect(await guardsOf(result)("ls")).toEqual(refused("needs the variable SCANNER"));
     expect(await guardsOf(result, { env: { SCANNER: "mine" } })("ls")).toEqual(PASSED);
+  });
+
+  test("reach a guard in a skill's header, and its user is shown them", async () => {
+    const header = `hooks: ${json(hooks(`[ "$MODE" = strict ] || exit 0; ${REFUSE}`))}`;
+    const result = await compile({
+      ".claude/settings.json": json({ env: { MODE: "strict" } }),
+      ".claude/skills/job/SKILL.md": skill("job", "Go", header),
+    });
+    expect(await guardsOf(result)("ls")).toEqual({ codex: "REFUSED", gemini: "REFUSED" });
+    expect(result.files["claude/skills/job/SKILL.md"]).toContain("bridge.cjs");
+    const { source } = await load({ root: result.source });
+    expect(grantsOf(source.packages)).toEqual([expect.stringContaining('with {"MODE":"strict"}')]);
   });
 
   test("an .env file that is ignored is not read, which a warning says", async () => {

@@ -308,12 +308,12 @@ describe("resources", () => {
     expect(files["claude/skills/a/SKILL.md"]).toContain('"../../package.json"');
   });
 
-  test("a link that a reference cannot follow, and permissions in a settings file, are reported", async () => {
+  test("a link that a reference cannot follow, and a sandbox in a settings file, are reported", async () => {
     const files = {
       ".claude/skills/a/SKILL.md": skill("a"),
       ".claude/skills/a/r.md": "[z](../../z.md)",
       ".claude/z.md": "",
-      ".claude/settings.json": '{"permissions":{"deny":["Bash"]}}',
+      ".claude/settings.json": '{"sandbox":{"enabled":true}}',
     };
     expect((await compile(files)).codes).toEqual(["link-unbuilt", "not-supported"]);
   });

@@ -38,7 +38,7 @@ function variablesOf({ diagnostics }: Reading, { file, data }: Manifest): Inheri
     diagnostics.push(
       diagnostic(
         "not-supported",
-        `\`env\` reaches only the project's servers and the hooks of this file. The model's commands, and a hook in a header, do not get ${names.join(", ")}.`,
+        `\`env\` reaches only hooks and servers. The model's commands do not get ${names.join(", ")}.`,
         { file, hint: "If they need one, set it before you start the client." },
       ),
     );
@@ -66,23 +66,16 @@ export function withProjectParts(reading: Reading, folder: Node, components: Com
   const data = readManifest(reading.tree, file)?.data ?? {};
   const project = projectOf(folder);
   const tables = project === undefined ? [] : tableAt(reading.tree, child(project, ".mcp.json"), "mcpServers");
-  const inherited = variablesOf(reading, { file, data });
-  const { hooks, servers } = fromClientFolder(
-    reading,
-    folder,
-    FOLDER_SPELLINGS,
-    {
-      hooks: isRecord(data.hooks) && !data.disableAllHooks ? hooksIn({ file, data: data.hooks }, withPlaceholders) : [],
-      servers: tables.flatMap((table) =>
-        eachServer(
-          reading,
-          table,
-          (name, server) => serversIn({ ...table, data: { [name]: server } }, withPlaceholders)[0],
-        ),
+  const { hooks, servers } = fromClientFolder(reading, folder, FOLDER_SPELLINGS, {
+    hooks: isRecord(data.hooks) && !data.disableAllHooks ? hooksIn({ file, data: data.hooks }, withPlaceholders) : [],
+    servers: tables.flatMap((table) =>
+      eachServer(
+        reading,
+        table,
+        (name, server) => serversIn({ ...table, data: { [name]: server } }, withPlaceholders)[0],
       ),
-    },
-    () => inherited,
-  );
+    ),
+  });
   reportSettings(reading, { file, data }, UNCOMPILED_SETTINGS);
   if (listAt(data, "permissions", "allow").length > 0)
     reading.diagnostics.push(
@@ -96,7 +89,8 @@ export function withProjectParts(reading: Reading, folder: Node, components: Com
     ...components,
     restrictions: guardOfRules(rulesOf({ file, data }), file),
     hooks: [...(components.hooks ?? []), ...hooks],
-    servers: [...(components.servers ?? []), ...servers.map((server) => ({ ...server, inherited }))],
+    servers: [...(components.servers ?? []), ...servers],
+    native: { fields: {}, files: [], ...components.native, inherited: variablesOf(reading, { file, data }) },
   };
   return withoutSwitchedOff(reading, file, all, {
     // A skill that the settings keep from the model must not reach it in another client.

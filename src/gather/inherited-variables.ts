@@ -10,6 +10,7 @@ import {
   type ServerConfig,
 } from "../model/programs.ts";
 import { unique } from "../util/collections.ts";
+import { mapHooks } from "../util/variants.ts";
 import { packageFilesIn, scriptsFrom } from "./script-files.ts";
 
 interface Share {
@@ -47,8 +48,9 @@ export function withInheritedVariables(tree: SourceTree, pkg: Package, diagnosti
     const hint = "Set it before you start the client.";
     if (names.length > 0) diagnostics.push(diagnostic("secret-skipped", message, { file, hint }));
   };
-  const hooks = pkg.hooks.map(({ inherited, ...hook }): Hook => {
-    if (!inherited?.length) return hook;
+  const ofPackage = pkg.native.flatMap(({ inherited = [] }) => inherited);
+  const inHook = ({ inherited = ofPackage, ...hook }: Hook): Hook => {
+    if (inherited.length === 0) return hook;
     const { values, named } = shareOf(inherited, wordsOf(tree, pkg.folder, hook.handler));
     const required = mustHold(hook) ? named.filter((name) => hook.native?.env?.[name] === undefined) : [];
     const outcome = required.length > 0 ? " Wherever it is not set, the guard refuses the call." : "";
@@ -59,14 +61,14 @@ export function withInheritedVariables(tree: SourceTree, pkg: Package, diagnosti
       env: unlessEmpty(values),
       needs: required.length > 0 ? { ...hook.needs, variables } : hook.needs,
     };
-  });
-  const servers = pkg.servers.map(({ inherited, ...server }): Server => {
+  };
+  const servers = pkg.servers.map((server): Server => {
     const { config, variables = [] } = server;
-    if (!inherited?.length || !config.command) return server;
-    const { values, withheld, named } = shareOf(inherited, wordsOf(tree, pkg.folder, config));
+    if (ofPackage.length === 0 || !config.command) return server;
+    const { values, withheld, named } = shareOf(ofPackage, wordsOf(tree, pkg.folder, config));
     report(`The server ${server.name}`, server.file, named);
     const env = unlessEmpty({ ...values, ...config.env });
     return { ...server, config: { ...config, env }, variables: unique([...variables, ...withheld]) };
   });
-  return { ...pkg, hooks, servers };
+  return { ...mapHooks(pkg, (hooks) => hooks.map(inHook)), servers };
 }

@@ -45,7 +45,7 @@ export const CATALOGUE = {
   ],
   "secret-skipped": [
     "warning",
-    "An `.env` file, a credential file or a private key is not shipped.",
+    "An `.env` file, a credential file, a private key or a variable's value is not shipped.",
     "Move it out of the source, or list it under `ignore` in skillc.yaml. If it holds no secret, list its exact path under `include`.",
   ],
   "ignored-file": [

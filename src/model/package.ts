@@ -1,5 +1,5 @@
 // The neutral package: what every source is normalized to, and all that an adapter sees.
-import type { Hook, Scoped, Server } from "./programs.ts";
+import type { Hook, InheritedVariable, Scoped, Server } from "./programs.ts";
 import type { Resource } from "./resource.ts";
 import type { Segment } from "./segment.ts";
 import type { Skill } from "./skill.ts";
@@ -22,6 +22,8 @@ export interface NativeParts {
   listing?: { fields: Record<string, unknown>; files: Resource[] };
   /** The keys and folders among those whose work a hook does in the other clients. */
   carried?: string[];
+  /** The variables that its client gives to every hook and server, also to a hook in a header. */
+  inherited?: InheritedVariable[];
   /** Its author made it for that client alone, beside the leading format. So the other clients lose nothing. */
   isPort?: boolean;
 }

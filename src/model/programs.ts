@@ -138,8 +138,6 @@ export interface Server extends Scoped {
   isLiteral?: boolean;
   /** The names of the user's variables that it is given. */
   variables?: string[];
-  /** As a reader found them. The gather stage puts them into `config` and `variables`. */
-  inherited?: InheritedVariable[];
   /** Which of its tools the model gets, by the server's own names for them. */
   toolLimit?: { allow?: string[]; deny: string[] };
   native?: NativeFields;

@@ -60,9 +60,9 @@ export function fromClientFolder(
   folder: Node,
   spellings: FolderSpellings,
   programs: Programs,
-  variablesOf: (reading: Reading, folder: Node) => InheritedVariable[],
+  variablesOf?: (reading: Reading, folder: Node) => InheritedVariable[],
 ): Programs {
-  const inherited = programs.hooks.length > 0 ? variablesOf(reading, folder) : [];
+  const inherited = programs.hooks.length > 0 ? variablesOf?.(reading, folder) : undefined;
   const relocate = relocator(reading, folder, spellings);
   const { entries } = installedIn(reading.tree, folder);
   const installedText = JSON.stringify(entries.map(({ value }) => value));

@@ -45,7 +45,7 @@ const launcher =
 const SKIP_REVIEW = { codex: ["--dangerously-bypass-hook-trust"] };
 
 function isProject(source) {
-  return [".claude", ".codex"].some((name) => fs.existsSync(join(source, name)));
+  return [".claude", ".codex", ".gemini"].some((name) => fs.existsSync(join(source, name)));
 }
 
 /** To save time, this skips Gemini's install command and Codex's review of hooks. publish.test.ts runs both. */
@@ -159,9 +159,8 @@ export async function perform(testCase, target, layout, flags = []) {
     if (testCase.hasNoUserPolicy) fs.removeSync(join(home, ".gemini/policies"));
     const vault = join(home, "vault");
     fs.ensureDirSync(vault);
-    const before = snapshot(cwd);
-
     const launch = await LAYOUTS[layout](source, target, user, flags);
+    const before = snapshot(cwd);
     const prompt = testCase.typed ? `${typedIn(target, layout, testCase.typed)} ${PROMPT}` : PROMPT;
     const shown = await launch([...ARGS[target](vault, prompt), ...(testCase.args?.[target] ?? [])]);
     if (shown.includes('"plugin_errors"')) throw new Error(shown);

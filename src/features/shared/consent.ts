@@ -18,7 +18,9 @@ function describeHook({ handler, native, ...neutral }: Hook): string {
   const { event, matcher } = native ?? neutral;
   if (native?.rules) return `rules that refuse calls, from ${neutral.file}`;
   const action = handler.command ? [handler.command, ...(handler.args ?? [])].join(" ") : JSON.stringify(handler);
-  return `hook on ${event}${matcher ? ` (${matcher})` : ""}: ${withVariables(action)}`;
+  // A variable such as BASH_ENV changes what a command runs.
+  const variables = neutral.env ? ` with ${JSON.stringify(neutral.env)}` : "";
+  return `hook on ${event}${matcher ? ` (${matcher})` : ""}: ${withVariables(action)}${variables}`;
 }
 
 export function hookLinesOf(packages: Package[]): string[] {
