@@ -1,17 +1,15 @@
-import { createHash } from "node:crypto";
 import { basename, join, relative, sep } from "node:path";
 import type { Env } from "../model/client.ts";
 import { type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
 import { LIMITS } from "../model/limits.ts";
 import { BLOCK_MARKER, MANIFEST_FILE, MANIFEST_NAME, WORK_FOLDER } from "../model/plan.ts";
 import type { Resource } from "../model/resource.ts";
-import { hashesOf } from "../util/hash.ts";
-import { below, child, isPortableName, isWithin, isWithinOnDisk, nameOf, parentOf, toSlashes } from "../util/paths.ts";
+import { below, child, isWithin, isWithinOnDisk, nameOf, parentOf, toSlashes } from "../util/paths.ts";
 import { cleanText, decode } from "../util/text.ts";
 import { count } from "../util/wording.ts";
-import type { FileEntry, FileStats, Files } from "./files.ts";
+import type { FileEntry, Files } from "./files.ts";
 import { GitIgnores } from "./ignored.ts";
-import { hasSecretName, holdsPrivateKey, overlapping } from "./secrets.ts";
+import { measure, Resources } from "./resources.ts";
 
 export interface Node {
   name: string;
@@ -61,9 +59,6 @@ export type Exclusion = (path: string) => boolean;
 const NEVER_READ = new Set([".git", "node_modules", "__pycache__", ".DS_Store", "Thumbs.db", "__MACOSX", WORK_FOLDER]);
 /** The config is read wherever it is, as it says what else to read. */
 const CONFIG_NAME = /^skillc\.ya?ml$/;
-const SMALL_FILE = 256 * 1024;
-/** Files are held up to this much in all. Each later one is read again for every target. */
-const MEMORY_FOR_FILES = 16 * 1024 * 1024;
 
 /** The view of a source that the rest of skillc gets: sorted, and without what must not ship. */
 export class SourceTree {
@@ -76,11 +71,9 @@ export class SourceTree {
   readonly keepsIgnored: boolean;
   private readonly opened = new Set<string>();
   private readonly listings = new Map<string, Listing>();
-  private readonly resources = new Map<string, Resource | undefined>();
-  private readonly shipping: Diagnostic[] = [];
+  private readonly resources: Resources;
   private entries = 0;
   private folderLinks = 0;
-  private held = 0;
 
   constructor(
     realRoot: string,
@@ -89,6 +82,7 @@ export class SourceTree {
     this.files = files;
     this.clientNames = clientNames;
     this.ignores = new GitIgnores(realRoot, env, files);
+    this.resources = new Resources(files, this.ignores, clientNames.logins);
     this.keepsIgnored = keepsIgnored;
     this.root = { name: basename(realRoot), path: "", real: realRoot, isFolder: true };
     this.exclusions = [...exclusions];
@@ -129,7 +123,7 @@ export class SourceTree {
   /** What was passed over in all that has been read so far. */
   get diagnostics(): Diagnostic[] {
     const read = [...this.listings].filter(([path, { isOutput }]) => !isOutput || path === "");
-    return [...read.flatMap(([, { diagnostics }]) => diagnostics), ...this.shipping];
+    return [...read.flatMap(([, { diagnostics }]) => diagnostics), ...this.resources.diagnostics];
   }
 
   find(path: string): Node | undefined {
@@ -170,7 +164,7 @@ export class SourceTree {
   }
 
   text(file: Node): string {
-    this.measure(file, LIMITS.documentBytes);
+    measure(this.files, file, LIMITS.documentBytes);
     const text = cleanText(decode(this.files.read(file.real), file.path));
     if (text.includes("\0"))
       fail("not-utf8", "The file holds NUL bytes, so it is not UTF-8 text.", { file: file.path, line: 1 });
@@ -187,83 +181,14 @@ export class SourceTree {
   /** The files as resources of `folder`, without those that hold secrets. */
   ship(files: Node[], folder: string): Resource[] {
     return files.flatMap((file) => {
-      const resource = this.unshipped.includes(file.path) ? undefined : this.resourceOf(file);
+      const resource = this.unshipped.includes(file.path) ? undefined : this.resources.of(file);
       return resource ? { ...resource, path: below(folder, file.path) } : [];
     });
   }
 
   /** Whether a file may hold a secret. If so, a diagnostic says that it is left out. */
   isSecret(file: Node): boolean {
-    return this.resourceOf(file) === undefined;
-  }
-
-  private resourceOf(file: Node): Resource | undefined {
-    if (!this.resources.has(file.path)) this.resources.set(file.path, this.readResource(file));
-    return this.resources.get(file.path);
-  }
-
-  private readResource(file: Node): Resource | undefined {
-    const { size, mode } = this.measure(file, LIMITS.fileBytes);
-    const { isKey, ...content } = this.files.cached(file.real, "content", () => this.content(file, size));
-    if (
-      (isKey ||
-        hasSecretName(file.path, this.clientNames.logins) ||
-        hasSecretName(basename(file.real), this.clientNames.logins)) &&
-      !this.ignores.isIncludedByName(file.path)
-    ) {
-      this.shipping.push(
-        diagnostic("secret-skipped", `${file.name} may hold a secret, and is not shipped.`, { file: file.path }),
-      );
-      return undefined;
-    }
-    if (!file.path.split("/").every(isPortableName)) {
-      this.shipping.push(
-        diagnostic("unportable-name", "Windows cannot store a file under this path.", { file: file.path }),
-      );
-    }
-    return {
-      path: file.path,
-      from: this.files.isOnDisk ? file.real : "",
-      executable: (mode & 0o100) !== 0,
-      size,
-      ...content,
-    };
-  }
-
-  private content(
-    file: Node,
-    size: number,
-  ): Pick<Resource, "hash" | "textHash" | "bytes" | "mayLink"> & { isKey?: boolean } {
-    if (size > SMALL_FILE && this.files.isOnDisk) {
-      const hash = createHash("sha256");
-      let isKey = false;
-      const search = overlapping((bytes) => {
-        isKey ||= holdsPrivateKey(bytes);
-      });
-      this.files.readChunks(file.real, (bytes) => {
-        hash.update(bytes);
-        search(bytes);
-      });
-      return { hash: hash.digest("hex"), isKey };
-    }
-    const bytes = this.files.read(file.real);
-    const mayLink = /\.md$/i.test(file.name) && bytes.includes("../");
-    this.held += size;
-    // An adapter may rewrite links or merge YAML, and cannot read a file. So those are always at hand.
-    const isHeld = !this.files.isOnDisk || this.held < MEMORY_FOR_FILES || mayLink || file.name.endsWith(".yaml");
-    return {
-      ...hashesOf(bytes),
-      bytes: isHeld ? Buffer.from(bytes) : undefined,
-      mayLink,
-      isKey: holdsPrivateKey(bytes),
-    };
-  }
-
-  private measure(file: Node, limit: number): FileStats {
-    const stats = this.files.stat(file.real) ?? fail("file-system", "The file is gone.", { file: file.path });
-    if (stats.size > limit)
-      fail("limit-exceeded", `The file is over the limit of ${limit / 1024 / 1024} MB.`, { file: file.path });
-    return stats;
+    return this.resources.of(file) === undefined;
   }
 
   private listing(folder: Node): Listing {
