@@ -1,12 +1,14 @@
-// Reads one package, in whichever formats its folder has.
+// Reads each package, in whichever formats its folder has.
 import type { Node, SourceTree } from "../files/tree.ts";
-import { attempt, attemptOptional, diagnostic } from "../model/diagnostic.ts";
+import { attempt, attemptOptional, diagnostic, fail } from "../model/diagnostic.ts";
 import type { Config, Metadata, NativeParts, Package } from "../model/package.ts";
 import type { Hook, Server } from "../model/programs.ts";
 import type { Resource } from "../model/resource.ts";
 import { defined, uniqueBy } from "../util/collections.ts";
-import { child } from "../util/paths.ts";
+import { child, isWithin } from "../util/paths.ts";
+import { readConfig } from "./config.ts";
 import { type Document, readDocuments } from "./documents.ts";
+import { applyIgnores, openClientFolder } from "./exclusions.ts";
 import { type Combined, readFormats } from "./formats.ts";
 import { configuredInstructions } from "./instructions.ts";
 import { metadataOf, readManifest } from "./manifests.ts";
@@ -26,6 +28,17 @@ export interface PackageDocuments {
   instructions: InstructionText[];
   licenses: Resource[];
   native: NativeParts[];
+}
+
+export function hasContent({ documents, hooks, servers, instructions, native }: PackageDocuments): boolean {
+  return (
+    documents.length + hooks.length + servers.length + instructions.length > 0 ||
+    native.some(({ fields }) => Object.keys(fields).length > 0)
+  );
+}
+
+export function hasSkills({ documents }: PackageDocuments): boolean {
+  return documents.some(({ kind }) => kind !== "agent");
 }
 
 export function readLicenses(tree: SourceTree, folder: Node): Resource[] {
@@ -66,7 +79,7 @@ function readAllDocuments(reading: Reading, { found, readsBeside }: Combined, ho
   return documents;
 }
 
-export function readPackage(reading: Reading, location: PackageLocation): PackageDocuments {
+function readPackage(reading: Reading, location: PackageLocation): PackageDocuments {
   const { folder, config = {}, only, client } = location;
   const formats = readFormats(reading, location);
   const stated = statedMetadata(reading, location, formats);
@@ -84,4 +97,28 @@ export function readPackage(reading: Reading, location: PackageLocation): Packag
     licenses: only ? [] : readLicenses(reading.tree, folder),
     native: formats.native,
   };
+}
+
+export function readPackages(reading: Reading, locations: PackageLocation[], rootConfig: Config): PackageDocuments[] {
+  const { tree } = reading;
+  const packages = locations.flatMap((location) => {
+    const { path } = location.folder;
+    const read = attempt(reading.diagnostics, () => {
+      if (location.client && path === "") openClientFolder(tree, location.folder, location.client);
+      const own = path ? readConfig(tree, path) : undefined;
+      applyIgnores(tree, path, own);
+      // The root's instructions belong to the package that lies there, or to the only one.
+      const ofRoot = path === "" ? { instructions: rootConfig.instructions } : own;
+      return readPackage(reading, { ...location, config: locations.length === 1 ? { ...own, ...rootConfig } : ofRoot });
+    });
+    if (!read) reading.broken.push(path);
+    return read ?? [];
+  });
+  // A package at the root also finds what belongs to the packages below it.
+  const inner = locations.map(({ folder }) => folder.path).filter(Boolean);
+  for (const outer of packages.filter(({ folder }) => folder.path === ""))
+    outer.documents = outer.documents.filter(({ file }) => !inner.some((folder) => isWithin(folder, file.path)));
+  if (rootConfig.instructions && locations.length > 1 && inner.length === locations.length)
+    fail("invalid-config", "instructions: this source has several packages. Name the file in the skillc.yaml of one.");
+  return packages;
 }
