@@ -194,8 +194,8 @@ describe("names", () => {
   test("a mirror or a link is built once, and a dangling link is named", async () => {
     const { files, codes, ok } = await compile({
       "skills/a/SKILL.md": skill("a"),
-      "mirror/a/SKILL.md": skill("a"),
-      "alias/b": { link: "../skills/a" },
+      "skills/mirror/a/SKILL.md": skill("a"),
+      "skills/b": { link: "a" },
       "skills/gone": { link: "nowhere" },
       "skills/a/loop": { link: ".." },
     });

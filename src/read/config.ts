@@ -35,7 +35,7 @@ export function parseYamlFile<T>(
   return fail(code, problem + (unknownKey ? didYouMean(unknownKey, keys) : ""), { file, line });
 }
 
-function findConfig(tree: SourceTree, folder: string): Node | undefined {
+export function findConfig(tree: SourceTree, folder: string): Node | undefined {
   return tree.find(child(folder, CONFIG_FILE)) ?? tree.find(child(folder, "skillc.yml"));
 }
 

@@ -19,9 +19,13 @@ function peek(tree: SourceTree, file: Node): string | undefined {
   return probe(() => tree.text(file));
 }
 
-function hasSkillHeader(text = ""): boolean {
-  const header = /^---.*\n([\s\S]*?)\n---/.exec(text.trimStart())?.[1] ?? "";
-  return /^(name|description|(slash[-_]?)?command)\s*:/im.test(header);
+/** A file's header as text, for a look that must not fail. */
+export function peekHeader(tree: SourceTree, file: Node): string {
+  return /^---.*\n([\s\S]*?)\n---/.exec(peek(tree, file)?.trimStart() ?? "")?.[1] ?? "";
+}
+
+function hasSkillHeader(tree: SourceTree, file: Node): boolean {
+  return /^(name|description|(slash[-_]?)?command)\s*:/im.test(peekHeader(tree, file));
 }
 
 export function skillFileIn(tree: SourceTree, folder: Node): Node | undefined {
@@ -37,7 +41,7 @@ export function skillFileIn(tree: SourceTree, folder: Node): Node | undefined {
 
 /** Whether a file is a skill by its own looks, wherever it lies. */
 export function looksLikeSkill(tree: SourceTree, { file, folder }: Found): boolean {
-  return folder !== undefined || !file.name.endsWith(".md") || hasSkillHeader(peek(tree, file));
+  return folder !== undefined || !file.name.endsWith(".md") || hasSkillHeader(tree, file);
 }
 
 /** A README and its like, unless it has a header: a command may be named readme. */
@@ -45,7 +49,7 @@ function isRepoDocument(tree: SourceTree, node: Node): boolean {
   return (
     node.name.startsWith(".") ||
     tree.clientNames.contextFiles.includes(node.name.replace(/[._-][\w-]+(?=\.md$)/, "")) ||
-    (REPO_DOCUMENT.test(node.name) && (/^[A-Z]{2}/.test(node.name) || !hasSkillHeader(peek(tree, node))))
+    (REPO_DOCUMENT.test(node.name) && (/^[A-Z]{2}/.test(node.name) || !hasSkillHeader(tree, node)))
   );
 }
 
@@ -54,7 +58,7 @@ function isLoneSkill(tree: SourceTree, file: Node, folder: Node): boolean {
   if (isRepoDocument(tree, file)) return false;
   // A repository may itself be named "skills", and have its skills one folder down.
   const isExpected = folder.name === "skills" && !tree.find(child(folder.path, "skills"))?.isFolder;
-  if (/\.md$/i.test(file.name)) return isExpected || hasSkillHeader(peek(tree, file));
+  if (/\.md$/i.test(file.name)) return isExpected || hasSkillHeader(tree, file);
   if (!/\.json$/i.test(file.name) || /^(package(-lock)?|tsconfig)\.json$/.test(file.name)) return false;
   const text = peek(tree, file) ?? "";
   // A skill that a failed save has damaged must be an error, or its output would be removed.

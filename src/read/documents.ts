@@ -4,7 +4,7 @@ import type { Resource } from "../model/resource.ts";
 import { fieldOf } from "../model/schemas.ts";
 import { isRecord, otherKeys } from "../util/collections.ts";
 import { below, isWithin } from "../util/paths.ts";
-import { lineAt } from "../util/text.ts";
+import { cleanText, lineAt } from "../util/text.ts";
 import { type Frontmatter, parseFrontmatter } from "./frontmatter.ts";
 import { dataOf, type JsonNode, parseJsonTree } from "./json.ts";
 import type { Found, ParsedFile, Reading } from "./reader.ts";
@@ -61,6 +61,12 @@ function withFieldsBeside(reading: Reading, folder: Node, parsed: ParsedFile): P
   return added.length > 0 ? { ...parsed, data: { ...parsed.data, ...Object.fromEntries(added) } } : parsed;
 }
 
+function withDeclared(parsed: ParsedFile, fields: Record<string, unknown>): ParsedFile {
+  const names = Object.keys(fields).flatMap((key) => fieldOf(key) ?? []);
+  const outranked = Object.keys(parsed.data).filter((key) => names.some((name) => name === fieldOf(key)));
+  return { ...parsed, data: { ...otherKeys(parsed.data, outranked), ...fields } };
+}
+
 function withoutIgnored({ diagnostics }: Reading, { file, format }: Found, parsed: ParsedFile): ParsedFile {
   const keys = Object.keys(format?.ignoredFields ? parsed.data : {}).filter((key) =>
     format?.ignoredFields?.some((name) => name === fieldOf(key)),
@@ -84,11 +90,15 @@ function withoutIgnored({ diagnostics }: Reading, { file, format }: Found, parse
 /** `home` is the folder of its package. */
 export function readDocuments(reading: Reading, found: Found, home: Node, readsBeside: boolean): Document[] {
   const { tree } = reading;
-  const { file, folder, format } = found;
-  const parsed = tree.files.cached(file.real, `${file.path} ${format?.parse !== undefined} ${found.kind}`, () =>
-    format?.parse ? [format.parse(tree.text(file), file.path)] : parseFile(tree.text(file), file.path),
-  );
+  const { file, folder, format, declared } = found;
+  const parsed =
+    declared?.text === undefined
+      ? tree.files.cached(file.real, `${file.path} ${format?.parse !== undefined} ${found.kind}`, () =>
+          format?.parse ? [format.parse(tree.text(file), file.path)] : parseFile(tree.text(file), file.path),
+        )
+      : [parseFrontmatter(cleanText(declared.text), file.path)];
   return parsed
+    .map((item) => (declared ? withDeclared(item, declared.fields) : item))
     .map((item) => withoutIgnored(reading, found, item))
     .map((item) => ({
       ...found,

@@ -13,6 +13,8 @@ import type { Components, Found, InstructionText, PackageLocation, Reader, Readi
 export interface Combined {
   /** The leader's. */
   manifest?: Manifest;
+  /** The path of each format's manifest. */
+  manifests: string[];
   found: Found[];
   hooks: Hook[];
   servers: Server[];
@@ -123,11 +125,11 @@ function withFullSkills({ readers: [{ syntax }] }: Reading, format: Format): For
 }
 
 function readEach(reading: Reading, location: PackageLocation): [Format, ...Format[]] {
-  const { folder, entry, client } = location;
+  const { folder, client } = location;
   const [first, ...others] = readersOf(reading, location) as [[Reader, string?], ...[Reader, string?][]];
   const read = ([reader, file]: [Reader, string?]): Format => {
     const manifest = file === undefined ? undefined : readManifest(reading.tree, file);
-    const request = { folder, manifest, entry, isClientFolder: client !== undefined, leader: first[0] };
+    const request = { ...location, manifest, isClientFolder: client !== undefined, leader: first[0] };
     return { reader, manifest, ...reader.read(reading, request) };
   };
   const leader = read(first);
@@ -142,7 +144,15 @@ function readEach(reading: Reading, location: PackageLocation): [Format, ...Form
 
 export function readFormats(reading: Reading, location: PackageLocation): Combined {
   if (location.only)
-    return { found: [location.only], hooks: [], servers: [], instructions: [], native: [], readsBeside: true };
+    return {
+      manifests: [],
+      found: [location.only],
+      hooks: [],
+      servers: [],
+      instructions: [],
+      native: [],
+      readsBeside: true,
+    };
   const read = readEach(reading, location);
   const [leader] = read;
   const isDefault = leader.reader === reading.readers[0];
@@ -158,6 +168,7 @@ export function readFormats(reading: Reading, location: PackageLocation): Combin
       .some(({ found }) => found.some((item) => item.kind === kind && item.stem === stem));
   return {
     manifest: leader.manifest,
+    manifests: read.flatMap(({ manifest }) => manifest?.file ?? []),
     found: formats.flatMap((format) =>
       format.found.map((item) =>
         format !== formats[0] && (isDefault || isTaken(item, format)) ? { ...item, onlyFor: format.reader.id } : item,

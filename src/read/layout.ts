@@ -24,13 +24,18 @@ export function listedIn(
   );
 }
 
-/** The skills at or below some nodes of a package, and those in its folders of ready-made skills. */
-export function skillsFrom(reading: Reading, home: Node, starts: Node[]): { skills: Found[]; readyMade: Found[] } {
+/** The skills at or below some nodes of a package, and those in its folders of ready-made skills. `skipped` are not searched. */
+export function skillsFrom(
+  reading: Reading,
+  home: Node,
+  starts: Node[],
+  skipped: string[] = [],
+): { skills: Found[]; readyMade: Found[] } {
   // A folder with a SKILL.md of its own is a skill that happens to be named for a client.
   const folders = reading.readyMade
     .flatMap((name) => foldersAt(reading, home, name))
     .filter((folder) => !reading.tree.list(folder).some((node) => /^skill\.md$/i.test(node.name)));
-  const search: Search = { ...reading, home, skipped: new Set(folders.map((folder) => folder.path)) };
+  const search: Search = { ...reading, home, skipped: new Set([...skipped, ...folders.map((folder) => folder.path)]) };
   return {
     skills: starts.flatMap((start) => findSkills(search, start)),
     readyMade: folders.flatMap((folder) =>

@@ -1,51 +1,27 @@
 // Finds the packages of a source.
 
 import type { Node } from "../files/tree.ts";
-import { diagnostic, fail } from "../model/diagnostic.ts";
 import type { Metadata } from "../model/package.ts";
 import { isRecord } from "../util/collections.ts";
-import { child } from "../util/paths.ts";
+import { parentOf } from "../util/paths.ts";
 import { hasConfig } from "./config.ts";
 import { findSkills, skillFileIn } from "./discover.ts";
-import { follow, type Manifest, metadataOf, readManifest } from "./manifests.ts";
+import { listedPackages } from "./entries.ts";
+import { metadataOf, readManifest } from "./manifests.ts";
+import { findNestedPackages, hasComponents } from "./nested.ts";
 import type { PackageLocation, Reader, Reading } from "./reader.ts";
+import { isSampleFolder } from "./samples.ts";
 
 export function hasManifest({ tree, readers }: Reading, folder: Node): boolean {
   return readers.some((reader) => reader.findManifest(tree, folder.path));
 }
 
 function looksLikePackage(reading: Reading, folder: Node): boolean {
-  const { tree, readers } = reading;
   return (
     folder.isFolder &&
-    tree.list(folder).length > 0 &&
-    (hasManifest(reading, folder) || readers[0].packageSigns.some((sign) => tree.find(child(folder.path, sign))))
+    reading.tree.list(folder).length > 0 &&
+    (hasManifest(reading, folder) || hasComponents(reading, folder))
   );
-}
-
-/** The path that an entry's source names, unless it is remote. */
-function localPathOf(source: unknown): string | undefined {
-  const isRelativeUrl = isRecord(source) && source.source === "url" && /^\.(\/|$)/.test(String(source.url));
-  const path = isRelativeUrl ? source.url : isRecord(source) && source.source === "local" ? source.path : source;
-  return typeof path === "string" && !/^(\w+:\/\/|git@)/.test(path) ? path : undefined;
-}
-
-function listedPackages({ tree, diagnostics }: Reading, { file, data }: Manifest, listedBy: Reader): PackageLocation[] {
-  if (!Array.isArray(data.plugins)) fail("invalid-config", "plugins: expected a list.", { file });
-  const base = isRecord(data.metadata) && typeof data.metadata.pluginRoot === "string" ? data.metadata.pluginRoot : ".";
-  return data.plugins.flatMap((entry: unknown, index) => {
-    if (!isRecord(entry) || !entry.source)
-      fail("invalid-config", `plugins.${index}: expected an object with a source.`, { file });
-    const path = localPathOf(entry.source);
-    if (path === undefined) {
-      diagnostics.push(
-        diagnostic("entry-skipped", `The entry "${String(entry.name)}" is remote, and is skipped.`, { file }),
-      );
-      return [];
-    }
-    const folder = follow(tree, "", path.startsWith(".") ? path : `${base}/${path}`, file, diagnostics);
-    return folder?.isFolder ? { folder, listedBy, entry: { file, data: entry } } : [];
-  });
 }
 
 /** The reader whose client has the source's root as its own folder. */
@@ -62,6 +38,7 @@ export interface FoundPackages {
   locations: PackageLocation[];
   /** The marketplace's own metadata, if there is one. */
   marketplace?: Partial<Metadata>;
+  marketplaceFile?: string;
 }
 
 function findListed(reading: Reading): FoundPackages | undefined {
@@ -73,9 +50,20 @@ function findListed(reading: Reading): FoundPackages | undefined {
     if (!manifest) continue;
     const { metadata, owner, ...rest } = manifest.data;
     const data = { ...(isRecord(metadata) ? metadata : {}), ...rest, author: owner };
-    return { locations: listedPackages(reading, manifest, reader), marketplace: metadataOf({ ...manifest, data }) };
+    const listed = listedPackages(reading, manifest, reader);
+    // A marketplace whose entries are all elsewhere does not hide the package that lies beside it.
+    const locations = listed.length === 0 && looksLikePackage(reading, tree.root) ? [{ folder: tree.root }] : listed;
+    return { locations, marketplace: metadataOf({ ...manifest, data }), marketplaceFile: manifest.file };
   }
   return undefined;
+}
+
+/** Whether the root has skills of its own, outside its packages, its fixtures and its examples. */
+function hasSkillsBeside({ tree }: Reading, packages: Node[]): boolean {
+  const skipped = new Set(packages.map(({ path }) => path));
+  return findSkills({ tree, home: tree.root, skipped, diagnostics: [], broken: [] }, tree.root).some(
+    ({ file, folder = file }) => !isSampleFolder(parentOf(folder.path)),
+  );
 }
 
 export function findPackages(reading: Reading): FoundPackages {
@@ -85,15 +73,12 @@ export function findPackages(reading: Reading): FoundPackages {
   const client = clientOfRoot(reading);
   if (client || skillFileIn(tree, tree.root)) return { locations: [{ folder: tree.root, client }] };
   const plugins = tree.find("plugins");
-  const folders = plugins?.isFolder ? tree.list(plugins).filter((node) => looksLikePackage(reading, node)) : [];
+  const usual = plugins?.isFolder ? tree.list(plugins).filter((node) => looksLikePackage(reading, node)) : [];
   const isPackageItself = looksLikePackage(reading, tree.root);
-  if (folders.length > 0) {
-    const skipped = new Set(folders.map(({ path }) => path));
-    const search = { tree, home: tree.root, skipped, diagnostics: [], broken: [] };
-    const hasOwn = isPackageItself || findSkills(search, tree.root).some(({ folder }) => folder);
-    return { locations: [...(hasOwn ? [tree.root] : []), ...folders].map((folder) => ({ folder })) };
-  }
-  const nested = tree.find("plugin");
-  const isNested = nested && !isPackageItself && looksLikePackage(reading, nested);
-  return { locations: [{ folder: isNested ? nested : tree.root }] };
+  const single = usual.length === 0 && !isPackageItself ? tree.find("plugin") : undefined;
+  if (single && looksLikePackage(reading, single)) return { locations: [{ folder: single }] };
+  const nested = hasManifest(reading, tree.root) ? [] : findNestedPackages(reading, usual);
+  const folders = [...usual, ...nested];
+  const hasOwn = folders.length === 0 || isPackageItself || hasSkillsBeside(reading, folders);
+  return { locations: [...(hasOwn ? [tree.root] : []), ...folders].map((folder) => ({ folder })) };
 }

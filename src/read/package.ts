@@ -5,14 +5,14 @@ import type { Config, Metadata, NativeParts, Package } from "../model/package.ts
 import type { Hook, Server } from "../model/programs.ts";
 import type { Resource } from "../model/resource.ts";
 import { defined, uniqueBy } from "../util/collections.ts";
-import { child, isWithin } from "../util/paths.ts";
-import { readConfig } from "./config.ts";
+import { child } from "../util/paths.ts";
+import { findConfig, readConfig } from "./config.ts";
 import { type Document, readDocuments } from "./documents.ts";
 import { applyIgnores, openClientFolder } from "./exclusions.ts";
 import { type Combined, readFormats } from "./formats.ts";
 import { configuredInstructions } from "./instructions.ts";
 import { metadataOf, readManifest } from "./manifests.ts";
-import type { InstructionText, PackageLocation, Reading } from "./reader.ts";
+import type { Found, InstructionText, PackageLocation, Reading } from "./reader.ts";
 
 /** One package as it was written. */
 export interface PackageDocuments {
@@ -22,6 +22,10 @@ export interface PackageDocuments {
   origin: Package["origin"];
   config: Config;
   folder: Node;
+  /** The manifests and the config that it was read from. */
+  manifests: string[];
+  /** With those that could not be read. */
+  found: Found[];
   documents: Document[];
   hooks: Hook[];
   servers: Server[];
@@ -63,13 +67,13 @@ function statedMetadata(reading: Reading, location: PackageLocation, { manifest 
 
 function readAllDocuments(reading: Reading, { found, readsBeside }: Combined, home: Node): Document[] {
   // A subagent that a port reads from the same file as the leader is that client's version of it.
-  const documents = uniqueBy(found, ({ file, kind, onlyFor }) => `${file.path} ${kind === "agent" && onlyFor}`).flatMap(
-    (item) => {
-      const read = attempt(reading.diagnostics, () => readDocuments(reading, item, home, readsBeside));
-      if (!read) reading.broken.push(item.file.path);
-      return read ?? [];
-    },
-  );
+  const keyOf = ({ file, kind, onlyFor, declared, stem }: Found): string =>
+    `${file.path} ${kind === "agent" && onlyFor} ${declared && stem}`;
+  const documents = uniqueBy(found, keyOf).flatMap((item) => {
+    const read = attempt(reading.diagnostics, () => readDocuments(reading, item, home, readsBeside));
+    if (!read) reading.broken.push(item.file.path);
+    return read ?? [];
+  });
   for (const { file, repairs } of documents) {
     for (const { key, line } of repairs) {
       const message = `The value of ${key} was taken as typed. YAML would refuse or change it.`;
@@ -90,6 +94,8 @@ function readPackage(reading: Reading, location: PackageLocation): PackageDocume
     origin: client ? "client-folder" : formats.manifest ? "manifest" : "folder",
     config,
     folder,
+    manifests: [...formats.manifests, findConfig(reading.tree, folder.path)?.path ?? []].flat(),
+    found: formats.found,
     documents: readAllDocuments(reading, formats, folder),
     hooks: formats.hooks,
     servers: formats.servers,
@@ -109,16 +115,14 @@ export function readPackages(reading: Reading, locations: PackageLocation[], roo
       applyIgnores(tree, path, own);
       // The root's instructions belong to the package that lies there, or to the only one.
       const ofRoot = path === "" ? { instructions: rootConfig.instructions } : own;
-      return readPackage(reading, { ...location, config: locations.length === 1 ? { ...own, ...rootConfig } : ofRoot });
+      const config = locations.length === 1 ? { ...own, ...rootConfig } : ofRoot;
+      const otherPackages = locations.filter((other) => other !== location).map(({ folder }) => folder.path);
+      return readPackage(reading, { ...location, config, otherPackages });
     });
     if (!read) reading.broken.push(path);
     return read ?? [];
   });
-  // A package at the root also finds what belongs to the packages below it.
-  const inner = locations.map(({ folder }) => folder.path).filter(Boolean);
-  for (const outer of packages.filter(({ folder }) => folder.path === ""))
-    outer.documents = outer.documents.filter(({ file }) => !inner.some((folder) => isWithin(folder, file.path)));
-  if (rootConfig.instructions && locations.length > 1 && inner.length === locations.length)
+  if (rootConfig.instructions && locations.length > 1 && locations.every(({ folder }) => folder.path !== ""))
     fail("invalid-config", "instructions: this source has several packages. Name the file in the skillc.yaml of one.");
   return packages;
 }

@@ -52,6 +52,8 @@ export interface Found {
   readyMadeFor?: string;
   /** It is one client's own version, in a package with several manifests. */
   onlyFor?: string;
+  /** What a manifest says of it. `fields` outrank its header. With `text`, the manifest is its `file`. */
+  declared?: { fields: Record<string, unknown>; text?: string };
 }
 
 /** A package's always-on text, as it was written. */
@@ -77,20 +79,21 @@ export interface Components {
 export interface PackageLocation {
   folder: Node;
   config?: Config;
-  /** Its entry in a marketplace, and the reader of that marketplace. */
+  /** Its entry in a marketplace, that marketplace, and its reader. */
   entry?: Manifest;
+  marketplace?: Manifest;
   listedBy?: Reader;
   /** Set where the folder is a client's own, in a project or as a home. */
   client?: Reader;
   /** The one file that is the whole source. */
   only?: Found;
+  /** The folder of each other package of the source. One may be this package's too, or lie in it. */
+  otherPackages?: string[];
 }
 
-export interface ReadRequest {
-  folder: Node;
+export interface ReadRequest extends Pick<PackageLocation, "folder" | "entry" | "marketplace" | "otherPackages"> {
   /** This format's manifest. A client's own folder has none, and nor has a plain folder of skills. */
   manifest?: Manifest;
-  entry?: Manifest;
   isClientFolder: boolean;
   /** The reader whose format leads. If that is another one, it has read the skills and the files that both formats use. */
   leader: Reader;

@@ -6,12 +6,13 @@ import { excludeUnnamed } from "../files/named.ts";
 import { SourceTree, type TreeOptions } from "../files/tree.ts";
 import { type Diagnostic, diagnostic, fail } from "../model/diagnostic.ts";
 import type { Config, Metadata } from "../model/package.ts";
+import { idOf } from "../util/ids.ts";
 import { isWithin } from "../util/paths.ts";
-import { readConfig } from "./config.ts";
+import { findConfig, readConfig } from "./config.ts";
 import { findSkills, kindOfFolder, stemOf } from "./discover.ts";
 import { applyIgnores } from "./exclusions.ts";
 import { metadataOf } from "./manifests.ts";
-import { findPackages, hasManifest } from "./marketplace.ts";
+import { type FoundPackages, findPackages, hasManifest } from "./marketplace.ts";
 import { hasContent, hasSkills, type PackageDocuments, readPackages } from "./package.ts";
 import { readProject } from "./project.ts";
 import type { PackageLocation, Reader, Reading } from "./reader.ts";
@@ -21,21 +22,33 @@ export interface SourceDocuments {
   config: Config;
   metadata: Metadata;
   packages: PackageDocuments[];
+  /** The manifests and configs that it was read from. */
+  manifests: string[];
   isCollection: boolean;
   isNamed: boolean;
   diagnostics: Diagnostic[];
   broken: string[];
 }
 
-function noteUnlisted({ tree, diagnostics, broken }: Reading, packages: PackageDocuments[]): void {
+/** Names each skill that no package has, unless a diagnostic is about it already. */
+function noteUnlisted({ tree, diagnostics, broken }: Reading, packages: PackageDocuments[], hasLists: boolean): void {
   const documents = packages.flatMap((pkg) => pkg.documents);
   const known = new Set(documents.map(({ file }) => file.real));
+  const reported = new Set(diagnostics.map(({ file }) => file));
   const skipped = new Set(documents.flatMap(({ folder }) => folder?.path ?? []));
   const search = { tree, home: tree.root, skipped, diagnostics: [], broken: [] };
   for (const { file, folder } of findSkills(search, tree.root)) {
-    if (!folder || known.has(file.real) || broken.some((path) => isWithin(path, file.path))) continue;
+    if (!folder || known.has(file.real) || reported.has(file.path)) continue;
+    if (broken.some((path) => isWithin(path, file.path))) continue;
+    const isUnlisted =
+      hasLists || packages.some((pkg) => pkg.origin === "manifest" && isWithin(pkg.folder.path, file.path));
     diagnostics.push(
-      diagnostic("entry-skipped", "No manifest lists this skill, so it is skipped.", { file: file.path }),
+      isUnlisted
+        ? diagnostic("entry-skipped", "No manifest lists this skill, so it is skipped.", { file: file.path })
+        : diagnostic("entry-skipped", "This skill looks like a copy, a fixture or an example, so it is skipped.", {
+            file: file.path,
+            hint: "To build it, move it into skills/, or name its folder as the source.",
+          }),
     );
   }
 }
@@ -60,6 +73,13 @@ function nameAfterFolder({ metadata, folder, isNamed }: PackageDocuments, givenN
   if (givenName && (isGeneric || folder.path === "")) metadata.name = givenName;
 }
 
+/** A repository is often named for the plugin in it. The skills beside that plugin then need another name. */
+function renameUnnamedRoot(packages: PackageDocuments[]): void {
+  const root = packages.find(({ folder, isNamed }) => folder.path === "" && !isNamed);
+  if (root && packages.some((pkg) => pkg !== root && idOf(pkg.metadata.name) === idOf(root.metadata.name)))
+    root.metadata.name += "-root";
+}
+
 function clientNamesOf(readers: Reader[]): TreeOptions["clientNames"] {
   return {
     settings: readers.flatMap(({ names, clientFolder }) => [clientFolder.name, ...(names.settings ?? [])]),
@@ -77,7 +97,9 @@ export function readSource(
   const reading: Reading = { ...formats, tree, diagnostics: [], broken: [] };
   const config = (file ? undefined : readConfig(tree, "")) ?? {};
   applyIgnores(tree, "", config);
-  const { locations, marketplace } = file ? { locations: [locationOfFile(reading, file)] } : findPackages(reading);
+  const { locations, marketplace, marketplaceFile }: FoundPackages = file
+    ? { locations: [locationOfFile(reading, file)] }
+    : findPackages(reading);
   let packages = readPackages(reading, locations, config);
   // A project's MCP servers do not make it a plugin. A manifest does.
   const isPlugin = packages.some(hasContent) && (marketplace || hasManifest(reading, tree.root));
@@ -85,7 +107,8 @@ export function readSource(
     packages = readProject(reading, packages, config);
   const isOne = locations.length === 1;
   for (const pkg of packages) nameAfterFolder(pkg, isOne ? folderName : undefined);
-  if (!file) noteUnlisted(reading, packages);
+  if (!isOne) renameUnnamedRoot(packages);
+  if (!file) noteUnlisted(reading, packages, marketplace !== undefined);
   const only = isOne ? packages[0] : undefined;
   return {
     tree,
@@ -97,6 +120,11 @@ export function readSource(
       ...metadataOf({ file: "", data: { ...config } }),
     },
     packages,
+    manifests: [
+      marketplaceFile ?? [],
+      (file ? undefined : findConfig(tree, "")?.path) ?? [],
+      packages.flatMap(({ manifests }) => manifests),
+    ].flat(),
     isCollection: locations.length > 1,
     isNamed: Boolean(config.name ?? marketplace?.name ?? only?.isNamed),
     diagnostics: reading.diagnostics,
