@@ -4,6 +4,7 @@ import type { PackageOutput } from "../../src/emit/target.ts";
 import { child } from "../../src/util/paths.ts";
 import { nativePartsOf } from "../../src/util/variants.ts";
 import { isReservedMarketplace, pluginName } from "./names.ts";
+import { addOtherFiles } from "./other-files.ts";
 import type { PackagePaths } from "./paths.ts";
 
 /** Strict validation wants a version, a description and an author. */
@@ -17,6 +18,7 @@ export function addPluginManifest(draft: Draft, { pkg, plugin, folder }: Package
       severity: isPublished ? "error" : "warning",
     });
   }
+  const native = nativePartsOf(pkg, draft.target);
   if (isPublished) draft.copy(folder, pkg.licenses, pkg.folder);
   draft.plan.packages.push(pkg.name);
   const manifest = {
@@ -28,9 +30,11 @@ export function addPluginManifest(draft: Draft, { pkg, plugin, folder }: Package
     repository: pkg.repository,
     license: pkg.license,
     keywords: pkg.keywords,
-    ...nativePartsOf(pkg, draft.target).fields,
+    ...native.listing?.fields,
+    ...native.fields,
   };
   draft.file(child(folder, ".claude-plugin/plugin.json"), printJson(manifest), pkg.folder);
+  addOtherFiles(draft, folder, pkg);
 }
 
 export function addMarketplace(draft: Draft, outputs: PackageOutput[]): void {
@@ -46,10 +50,12 @@ export function addMarketplace(draft: Draft, outputs: PackageOutput[]): void {
     name: isReserved ? "skillc-build" : metadata.name,
     owner: metadata.author ?? { name: metadata.name },
     description: metadata.description ?? `Skills of ${metadata.name}`,
+    ...Object.assign({}, ...outputs.map(({ pkg }) => nativePartsOf(pkg, draft.target).marketplace?.fields)),
     plugins: outputs.map(({ folder, pkg }) => ({
       name: pluginName(pkg.name),
       source: `./${folder}`,
       description: pkg.description,
+      ...nativePartsOf(pkg, draft.target).marketplace?.entry,
     })),
   };
   draft.file(".claude-plugin/marketplace.json", printJson(marketplace), "");

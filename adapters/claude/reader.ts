@@ -1,44 +1,30 @@
 import { probe } from "../../src/model/diagnostic.ts";
 import { reportSettings } from "../../src/read/client-folder.ts";
-import { hooksIn, serversIn, tablesOf } from "../../src/read/components.ts";
 import { readManifest } from "../../src/read/manifests.ts";
 import type { Components, DefaultReader, Reading, ReadRequest } from "../../src/read/reader.ts";
 import { child } from "../../src/util/paths.ts";
 import { discover } from "./discover.ts";
-import { MANIFEST, MARKETPLACE } from "./plugin-paths.ts";
+import { HOOKS_FILE, isPlugin, MANIFEST, MARKETPLACE } from "./plugin-paths.ts";
+import { readNative } from "./read-native.ts";
+import { readHooks, readServers } from "./read-programs.ts";
 import { withProjectParts } from "./read-project.ts";
 import { syntax, withPlaceholders } from "./source-syntax.ts";
 
 const MANIFESTS = [MANIFEST, "plugin.json"];
-/** The components of a plugin that only Claude Code has. */
-const OWN_FIELDS = ["lspServers", "userConfig", "channels", "outputStyles", "dependencies"];
-const OWN_PATHS = ["bin", ".lsp.json", "output-styles", "monitors", "settings.json"];
 
 function read(reading: Reading, request: ReadRequest): Components {
-  const { tree } = reading;
-  const { folder, manifest, entry, isClientFolder } = request;
-  const manifests = [manifest ?? [], entry ?? []].flat();
+  const { folder, manifest, isClientFolder } = request;
   const found = discover(reading, request);
   // In a plain folder, a file of this name may be anybody's.
-  const stray =
-    manifest || isClientFolder ? undefined : probe(() => readManifest(tree, child(folder.path, "settings.json")));
+  const isPlain = !manifest && !isPlugin(request) && !isClientFolder;
+  const stray = isPlain ? probe(() => readManifest(reading.tree, child(folder.path, "settings.json"))) : undefined;
   if (stray) reportSettings(reading, stray, ["hooks", "permissions"]);
-  const hooks = tablesOf(reading, folder.path, "hooks/hooks.json", "hooks", manifests);
-  const servers = tablesOf(reading, folder.path, ".mcp.json", "mcpServers", manifests);
-  const ownNodes = manifest ? OWN_PATHS.flatMap((path) => tree.find(child(folder.path, path)) ?? []) : [];
+  const [hooks, hookTables] = readHooks(reading, request);
   const components = {
     found,
-    hooks: hooks.flatMap((table) => hooksIn(table, withPlaceholders)),
-    servers: servers.flatMap((table) => serversIn(table, withPlaceholders)),
-    native: {
-      fields: Object.fromEntries(
-        manifests.flatMap(({ data }) => Object.entries(data)).filter(([key]) => OWN_FIELDS.includes(key)),
-      ),
-      files: tree.ship(
-        ownNodes.flatMap((node) => tree.filesIn(node)),
-        folder.path,
-      ),
-    },
+    hooks,
+    servers: readServers(reading, request),
+    native: readNative(reading, request, found, hookTables),
   };
   return isClientFolder ? withProjectParts(reading, folder, components) : components;
 }
@@ -58,7 +44,7 @@ export const reader: DefaultReader = {
     privatePaths:
       /^(projects|plugins|todos|tasks|plans|sessions|session-env|shell-snapshots|file-history|paste-cache|backups|debug|statsig|ide|cache|worktrees)\/|^history\.jsonl$/,
   },
-  packageSigns: ["skills", "commands", "agents", "hooks/hooks.json", ".mcp.json"],
+  packageSigns: ["skills", "commands", "agents", HOOKS_FILE, ".mcp.json"],
   syntax,
   withPlaceholders,
   read,

@@ -18,8 +18,18 @@ export interface NativeParts {
   /** Keys of its manifest, and files, that change what the client does. */
   fields: Record<string, unknown>;
   files: Resource[];
+  /** Keys of its hooks file, beside the hooks, that change what the client does. */
+  hookFields?: Record<string, unknown>;
   /** Keys that only name or show the package, and the pictures that they point at. */
-  listing?: { fields: Record<string, unknown>; files: Resource[] };
+  listing?: { fields: Record<string, unknown>; files: Resource[]; hookFields?: Record<string, unknown> };
+  /** Keys of the marketplace that lists the package, and of its entry there. */
+  marketplace?: { fields: Record<string, unknown>; entry: Record<string, unknown> };
+  /** The keys of `listing` and `marketplace` that a note names for the other clients. */
+  noted?: string[];
+  /** The rest of a plugin's folder. Its client loads none of it, but any part of the plugin may open it. */
+  otherFiles?: Resource[];
+  /** Files of the source that these keys were read from, beyond the manifests. */
+  readFrom?: string[];
   /** The keys and folders among those whose work a hook does in the other clients. */
   carried?: string[];
   /** The variables that its client gives to every hook and server, also to a hook in a header. */

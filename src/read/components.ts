@@ -3,11 +3,11 @@ import * as z from "zod/mini";
 import { type MapText, mapHandler, mapServer } from "../body/commands.ts";
 import { matchesAll } from "../bridge/match.ts";
 import type { SourceTree } from "../files/tree.ts";
-import { attemptOptional, fail } from "../model/diagnostic.ts";
+import { attemptOptional, fail, probe } from "../model/diagnostic.ts";
 import { parseWith, text } from "../model/forms.ts";
 import type { Hook, HookHandler, Server } from "../model/programs.ts";
 import { hooksSchema, serversSchema } from "../model/schemas.ts";
-import { isRecord, unique, valueAt } from "../util/collections.ts";
+import { defined, isRecord, listAt, otherKeys, unique, valueAt } from "../util/collections.ts";
 import { child } from "../util/paths.ts";
 import { follow, type Manifest, readManifest, valuesOf } from "./manifests.ts";
 import type { Reading } from "./reader.ts";
@@ -24,16 +24,23 @@ export function flattenHooks(
   );
 }
 
-/** A table without its optional wrapper key. */
-function unwrapped({ file, data }: Manifest, key: string): Manifest {
-  const { $schema, description, ...bare } = data;
+/** The hooks or the servers of a file, without their optional wrapper key. */
+export interface Table extends Manifest {
+  /** The keys around them. */
+  beside: Record<string, unknown>;
+}
+
+function unwrapped({ file, data }: Manifest, key: string): Table {
   // Some editors wrap their servers in "servers".
   const isServerNamedServers = valueAt(data, ["servers", "command"]) || valueAt(data, ["servers", "url"]);
   const wrapped = data[key] ?? (key === "mcpServers" && !isServerNamedServers ? data.servers : undefined);
-  return { file, data: isRecord(wrapped) ? wrapped : bare };
+  const { $schema, description, ...bare } = data;
+  return isRecord(wrapped)
+    ? { file, data: wrapped, beside: otherKeys(data, [key, "$schema"]) }
+    : { file, data: bare, beside: defined({ description }) };
 }
 
-export function tableAt(tree: SourceTree, path: string, key: string): Manifest[] {
+export function tableAt(tree: SourceTree, path: string, key: string): Table[] {
   const manifest = readManifest(tree, path);
   return manifest ? [unwrapped(manifest, key)] : [];
 }
@@ -45,9 +52,9 @@ export function tablesOf(
   usual: string | undefined,
   key: string,
   manifests: Manifest[],
-): Manifest[] {
+): Table[] {
   const paths = usual ? [child(folder, usual)] : [];
-  const inline: Manifest[] = [];
+  const inline: Table[] = [];
   for (const manifest of manifests) {
     for (const value of valuesOf(manifest, key)) {
       if (isRecord(value)) inline.push(unwrapped({ file: manifest.file, data: value }, key));
@@ -59,6 +66,25 @@ export function tablesOf(
 
 export function hooksIn({ file, data }: Manifest, withPlaceholders: MapText): Hook[] {
   return flattenHooks(requireForm(hooksSchema, data, file, "hooks"), file, withPlaceholders);
+}
+
+/** Whether hooks, in any shape, may be meant to refuse calls. Such hooks are never left out for being malformed. */
+export function mayGuard(hooks: unknown): boolean {
+  return /(pre|before).?tool|permission.?request|"onFailure"/i.test(JSON.stringify(hooks));
+}
+
+/** Reads each hook of a table by itself, so that a malformed one does not stop the rest. A malformed guard does. */
+export function eachHook({ diagnostics }: Reading, { file, data }: Manifest, withPlaceholders: MapText): Hook[] {
+  return Object.entries(data).flatMap(([event, groups]) => {
+    const read = (some: unknown): Hook[] => hooksIn({ file, data: { [event]: some } }, withPlaceholders);
+    if (mayGuard([event, groups])) return read(groups);
+    const wellFormed = (group: unknown): Hook[] =>
+      listAt(group, "hooks").flatMap((hook) => probe(() => read([{ ...(group as object), hooks: [hook] }])) ?? []);
+    return (
+      attemptOptional(diagnostics, "What is malformed is left out.", () => read(groups)) ??
+      listAt(data, event).flatMap(wellFormed)
+    );
+  });
 }
 
 export function serversIn({ file, data }: Manifest, withPlaceholders: MapText): Server[] {

@@ -37,7 +37,7 @@ export interface PackageDocuments {
 export function hasContent({ documents, hooks, servers, instructions, native }: PackageDocuments): boolean {
   return (
     documents.length + hooks.length + servers.length + instructions.length > 0 ||
-    native.some(({ fields }) => Object.keys(fields).length > 0)
+    native.some(({ fields, hookFields, files }) => Object.keys({ ...fields, ...hookFields }).length + files.length > 0)
   );
 }
 
