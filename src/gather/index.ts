@@ -1,7 +1,8 @@
 // The third stage: adds to the model the files that its texts, hooks and servers need.
 import type { SourceTree } from "../files/tree.ts";
-import { attempt, type Diagnostic, diagnostic, SkillcError, withoutRepeats } from "../model/diagnostic.ts";
+import { attempt, type Diagnostic, diagnostic, probe, SkillcError, withoutRepeats } from "../model/diagnostic.ts";
 import type { Normalized } from "../normalize/source.ts";
+import { child } from "../util/paths.ts";
 import { reportIgnored } from "./needs.ts";
 import { withReachedFiles } from "./reach.ts";
 import { missingServers, withoutUnrunnable } from "./runnable.ts";
@@ -17,7 +18,22 @@ function refuseEmpty(tree: SourceTree, diagnostics: Diagnostic[]): never {
   ]);
 }
 
-export function gather(normalized: Normalized, tree: SourceTree, isRemote: boolean): Omit<Normalized, "isEmpty"> {
+function reportEmpty({ name, folder }: Normalized["emptyPackages"][number]): Diagnostic {
+  return diagnostic("empty-package", `The package ${name} holds no skill, command, subagent, hook or server.`, {
+    file: folder || undefined,
+  });
+}
+
+/** Whether a folder that could not be read has skills or commands, by which a selection would have named it. */
+function holdsSkills(tree: SourceTree, folder: string): boolean {
+  return ["SKILL.md", "skills", "commands"].some((name) => probe(() => tree.find(child(folder, name))));
+}
+
+export function gather(
+  normalized: Normalized,
+  tree: SourceTree,
+  isRemote: boolean,
+): Pick<Normalized, "source" | "diagnostics"> {
   const { source } = normalized;
   const [diagnostics, broken] = [[...normalized.diagnostics], [...source.broken]];
   if (normalized.isEmpty) refuseEmpty(tree, diagnostics);
@@ -30,7 +46,8 @@ export function gather(normalized: Normalized, tree: SourceTree, isRemote: boole
     return gathered ?? [];
   });
   // A package without its hooks could be one without its guard.
-  for (const folder of broken.filter((path) => tree.find(path)?.isFolder)) {
+  const brokenFolders = broken.filter((path) => tree.find(path)?.isFolder);
+  for (const folder of brokenFolders) {
     const message = "Nothing in this folder is built until its errors are mended.";
     diagnostics.push(diagnostic("left-out", message, { file: folder || undefined, hint: undefined }));
   }
@@ -42,13 +59,18 @@ export function gather(normalized: Normalized, tree: SourceTree, isRemote: boole
         hint: "Clone the repository with them, and name its folder.",
       }),
     );
+  const brokenSkills = [
+    ...source.brokenSkills,
+    ...brokenFolders.filter((path) => holdsSkills(tree, path)).map((path) => ({ path })),
+  ];
   return {
-    source: { ...source, packages, broken },
+    source: { ...source, packages, broken, brokenSkills },
     diagnostics: withoutRepeats([
       ...tree.diagnostics,
       ...diagnostics,
       ...reportIgnored(tree, packages),
       ...missingServers(packages),
+      ...normalized.emptyPackages.map(reportEmpty),
     ]),
   };
 }

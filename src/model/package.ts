@@ -110,10 +110,14 @@ export interface Source {
   isNamed: boolean;
   /** Files and folders that have errors. What was built from them before is kept. */
   broken: string[];
+  /** Those among them that are a skill, a command, or a package with skills. A selection can do without them. */
+  brokenSkills: { path: string; name?: string }[];
+  /** The manifests and configs that it was read from. */
+  manifests: string[];
 }
 
 export interface Selection {
-  /** Ids, or `package/id`. */
+  /** Ids, or `package/id`. `*` is every skill. */
   skills?: string[];
   /** A skill is chosen if it has one of these as a tag or as its category. */
   tags?: string[];

@@ -1,13 +1,18 @@
 import type { ZodMiniType } from "zod/mini";
 import { type Diagnostic, diagnostic, SkillcError } from "../model/diagnostic.ts";
 import { parseWith } from "../model/forms.ts";
-import { FIELDS, type Fields, fieldOf } from "../model/schemas.ts";
+import { FIELDS, type FieldName, type Fields, fieldOf } from "../model/schemas.ts";
 
 export interface SortedFields {
   fields: Fields;
   extras: Record<string, unknown>;
   /** By field name, or by key for the extras. */
   lines: Record<string, number>;
+}
+
+/** A blank value counts as absent. An empty `tools` says "none". */
+export function isBlank(name: FieldName, value: unknown): boolean {
+  return value === null || (value === "" && name !== "tools");
 }
 
 /** Sorts a header into known fields, under their one name, and the rest. Every bad field is reported at once. */
@@ -22,7 +27,7 @@ export function sortFields(data: Record<string, unknown>, file: string, lineOf: 
     const line = lineOf(key);
     lines[name ?? key] = line;
     if (!name) extras.push([key, value]);
-    if (!name || value === null || (value === "" && name !== "tools")) continue;
+    if (!name || isBlank(name, value)) continue;
     const parsed = parseWith(FIELDS[name] as ZodMiniType, value, [key]);
     if ("problem" in parsed) problems.push(diagnostic("invalid-field", parsed.problem, { file, line }));
     else if (name in fields && comparable(fields[name]) !== comparable(parsed.value)) {

@@ -3,10 +3,11 @@
 import { mapHandler, PACKAGE_DIR, SKILL_DIR } from "../body/commands.ts";
 import { pathAfter } from "../body/segments.ts";
 import { matches } from "../bridge/match.ts";
-import { fail } from "../model/diagnostic.ts";
+import { attemptOptional, type Diagnostic, fail } from "../model/diagnostic.ts";
 import { foldKey } from "../model/forms.ts";
 import type { Hook, Server } from "../model/programs.ts";
 import type { Resource } from "../model/resource.ts";
+import { mayGuard } from "../read/components.ts";
 import { nearMiss } from "../util/wording.ts";
 
 /** A skill's hook reaches the skill's files through the package. In a skill that is no plugin's, the two folders are one. */
@@ -27,8 +28,12 @@ const EVENTS = new Map(
     .map((event) => [foldKey(event), event]),
 );
 
+function meantEvent(event: string): string | undefined {
+  return EVENTS.get(nearMiss(foldKey(event), EVENTS.keys()) ?? "");
+}
+
 function eventOf({ event, file }: Hook): string {
-  const meant = EVENTS.get(nearMiss(foldKey(event), EVENTS.keys()) ?? "");
+  const meant = meantEvent(event);
   if (meant && foldKey(meant) !== foldKey(event))
     fail("invalid-field", `There is no hook event "${event}". Did you mean "${meant}"?`, { file });
   return meant ?? event;
@@ -43,6 +48,15 @@ export function normalizeHook(given: Hook): Hook {
     fail("invalid-field", `The matcher "${matcher}" is not a regular expression.`, { file });
   }
   return hook;
+}
+
+/** A package's hooks. A malformed guard stops the package, and any other malformed hook is left out. */
+export function normalizeHooks(hooks: Hook[], diagnostics: Diagnostic[]): Hook[] {
+  return hooks.flatMap((hook) =>
+    mayGuard([meantEvent(hook.event) ?? hook.event, hook.handler])
+      ? normalizeHook(hook)
+      : (attemptOptional(diagnostics, "The hook is left out.", () => normalizeHook(hook)) ?? []),
+  );
 }
 
 export function normalizeServer(server: Server): Server {

@@ -15,10 +15,11 @@ import { groupBy, uniqueBy } from "../util/collections.ts";
 import { idOf } from "../util/ids.ts";
 import { parentOf } from "../util/paths.ts";
 import { resolveDuplicates } from "./duplicates.ts";
-import { normalizeHook, normalizeServer } from "./programs.ts";
+import { normalizeWithOwnData } from "./own-data.ts";
+import { normalizeHooks, normalizeServer } from "./programs.ts";
 import { type Provider, type ProviderNames, providerNames } from "./providers.ts";
 import { withForkBase, withReadyMade } from "./relations.ts";
-import { normalizeSkill, type SkillContext } from "./skill.ts";
+import type { SkillContext } from "./skill.ts";
 
 /** A file that is reached by two paths is read from the one without a link. */
 function withoutAliases(documents: Document[], diagnostics: Diagnostic[]): Document[] {
@@ -49,7 +50,7 @@ function normalizeOnce(document: Document, context: SkillContext, files: Files, 
   let result = known.get(data);
   if (!result || !isSameResources(result.resources, resources)) {
     const found: Diagnostic[] = [];
-    result = { resources, skill: normalizeSkill(document, context, found), found };
+    result = { resources, skill: normalizeWithOwnData(document, context, found), found };
     known.set(data, result);
   }
   diagnostics.push(...result.found);
@@ -87,7 +88,7 @@ function normalizePackage(
   broken: string[],
 ): Package {
   const { metadata, origin, licenses, native } = read;
-  const hooks = read.hooks.map(normalizeHook);
+  const hooks = normalizeHooks(read.hooks, diagnostics);
   const servers = read.servers.map(normalizeServer);
   const context = { ...shared, package: idOf(metadata.name), home: read.folder.path };
   const compiled: Skill[] = [];
@@ -129,6 +130,15 @@ function normalizePackage(
   };
 }
 
+function requireFreeName({ metadata, folder }: PackageDocuments, earlier: Package[]): void {
+  const name = idOf(metadata.name);
+  const first = earlier.find((pkg) => pkg.name === name);
+  if (first)
+    fail("duplicate-id", `The packages in ${first.folder || "."} and ${folder.path || "."} are both named "${name}".`, {
+      file: folder.path || undefined,
+    });
+}
+
 function normalizeConfig(config: Config, names: ProviderNames): Config {
   const providers = Object.entries(config.providers ?? {}).map(([name, settings]) => [
     names(name, "providers", { file: CONFIG_FILE }),
@@ -137,12 +147,22 @@ function normalizeConfig(config: Config, names: ProviderNames): Config {
   return { ...config, providers: Object.fromEntries(providers) };
 }
 
+function brokenSkillsOf(packages: PackageDocuments[], broken: string[]): Source["brokenSkills"] {
+  const paths = new Set(broken);
+  return packages
+    .flatMap(({ found }) => found)
+    .filter(({ kind, file }) => kind !== "agent" && paths.has(file.path))
+    .map(({ file, folder = file, stem }) => ({ path: folder.path || file.path, name: stem }));
+}
+
 export interface Normalized {
   source: Source;
   /** With those of reading. */
   diagnostics: Diagnostic[];
   /** It holds nothing to compile, and no error says why. */
   isEmpty: boolean;
+  /** The packages in which nothing was found. */
+  emptyPackages: Pick<Package, "name" | "folder">[];
 }
 
 export function normalizeSource(
@@ -156,17 +176,14 @@ export function normalizeSource(
     providerNames: providerNames(adapters),
     runnable: adapters.filter(({ client }) => client).map(({ id }) => id),
   };
-  const packages = read.packages.flatMap((pkg) => {
-    const normalized = attempt(diagnostics, () => normalizePackage(pkg, shared, read.tree.files, diagnostics, broken));
-    if (!normalized) broken.push(pkg.folder.path);
-    return normalized ?? [];
-  });
-  for (const [name, [first, second]] of groupBy(packages, (pkg) => pkg.name)) {
-    if (second)
-      fail(
-        "duplicate-id",
-        `The packages in ${first.folder || "."} and ${second.folder || "."} are both named "${name}".`,
-      );
+  const packages: Package[] = [];
+  for (const pkg of read.packages) {
+    const normalized = attempt(diagnostics, () => {
+      requireFreeName(pkg, packages);
+      return normalizePackage(pkg, shared, read.tree.files, diagnostics, broken);
+    });
+    if (normalized) packages.push(normalized);
+    else broken.push(pkg.folder.path);
   }
   const metadata = { ...read.metadata, name: idOf(read.metadata.name) };
   const source = {
@@ -175,8 +192,13 @@ export function normalizeSource(
     config: normalizeConfig(read.config, shared.providerNames),
     packages,
     broken,
+    brokenSkills: brokenSkillsOf(read.packages, broken),
+    manifests: read.manifests,
     isCollection: read.isCollection,
     isNamed: read.isNamed,
   };
-  return { source, diagnostics, isEmpty: !read.packages.some(hasContent) && read.broken.length === 0 };
+  const emptyPackages = read.packages
+    .filter((pkg) => !hasContent(pkg) && pkg.found.length === 0)
+    .map((pkg) => ({ name: pkg.metadata.name, folder: pkg.folder.path }));
+  return { source, diagnostics, isEmpty: !read.packages.some(hasContent) && read.broken.length === 0, emptyPackages };
 }

@@ -18,8 +18,9 @@ import { withoutCredentials } from "../../util/wording.ts";
 import { hashOfFiles } from "../../write/changes.ts";
 import { findSource } from "../shared/find.ts";
 import { guardOutput } from "../shared/overlap.ts";
-import { select } from "../shared/select.ts";
+import { select, selectFrom } from "../shared/select.ts";
 import type { TargetPlan } from "./clashes.ts";
+import { withNamedInternal, withoutInternal } from "./internal.ts";
 import type { Locked } from "./lockfile.ts";
 import type { Scope } from "./scope.ts";
 
@@ -189,8 +190,10 @@ export async function prepare(
     });
   }
   if (previous) requireSameFolders(name, previous, scope);
-  const request = withoutVanished(addTo(previous, given), previous, whole);
-  const source = select(whole.source, request);
+  const merged = withNamedInternal(addTo(previous, given), [previous, given], whole.source);
+  const request = withoutVanished(merged, previous, whole);
+  const loaded = withoutInternal(selectFrom(whole, request), request);
+  const { source } = loaded;
   const chosen = request.targets?.length ? request.targets : source.config.targets;
   const adapters = chosen?.length ? unique(chosen.map(adapterFor)) : await foundClients(scope);
 
@@ -236,5 +239,5 @@ export async function prepare(
     tags: some(request.tags),
     providers: some(request.providers),
   };
-  return { name, loaded: { ...whole, source }, targetPlans, locked: defined(locked) };
+  return { name, loaded, targetPlans, locked: defined(locked) };
 }

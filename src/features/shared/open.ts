@@ -7,12 +7,11 @@ import { groupBy, uniqueBy } from "../../util/collections.ts";
 import { type UserOptions, userOf } from "../../util/user.ts";
 import { type ConsentOptions, grantsOf, requireConsent } from "./consent.ts";
 import { findSource, type SourceOptions } from "./find.ts";
-import { select } from "./select.ts";
+import { diagnosticsFor, select, selectFrom } from "./select.ts";
 
 /** Loads one source. A session sets `keepsIgnored`, as its copies of git-ignored files never leave this machine. */
 export async function openSource(options: SourceOptions & Selection, keepsIgnored = false): Promise<Loaded> {
-  const loaded = await load(await findSource(options), { keepsIgnored });
-  return { ...loaded, source: select(loaded.source, options) };
+  return selectFrom(await load(await findSource(options), { keepsIgnored }), options);
 }
 
 function emptySource(root: string): Source {
@@ -24,6 +23,8 @@ function emptySource(root: string): Source {
     isCollection: false,
     isNamed: true,
     broken: [],
+    brokenSkills: [],
+    manifests: [],
   };
 }
 
@@ -48,12 +49,12 @@ export async function openSources(
         hint: "Set another `name` in the skillc.yaml of one.",
       });
   }
+  const source = select({ ...first.source, packages }, options);
   const diagnostics = all.flatMap((loaded) =>
-    loaded.diagnostics.map((found) =>
+    diagnosticsFor(loaded, source, options).map((found) =>
       loaded === first || !found.file ? found : { ...found, file: resolve(loaded.source.root, found.file) },
     ),
   );
-  const source = select({ ...first.source, packages }, options);
   const remote = all.flatMap((loaded) => (loaded.isRemote ? loaded.source.packages.map(({ name }) => name) : []));
   await requireConsent(grantsOf(source.packages.filter(({ name }) => remote.includes(name))), options);
   return { diagnostics, source };
