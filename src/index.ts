@@ -1,6 +1,6 @@
 // The public API. Nothing here prints or exits.
 export { build } from "./features/build/index.ts";
-export type { BuildOptions, BuildResult, TargetSummary } from "./features/build/types.ts";
+export type { BuildOptions, BuildResult, SkippedCounts, TargetSummary } from "./features/build/types.ts";
 export { type Watcher, type WatchOptions, watch } from "./features/build/watch.ts";
 export type { TargetCost } from "./features/check/cost.ts";
 export { type CheckOptions, type CheckResult, check } from "./features/check/index.ts";
@@ -21,6 +21,7 @@ export {
   update,
 } from "./features/install/index.ts";
 export { type ListedSkill, type ListOptions, type ListResult, list } from "./features/list/index.ts";
+export type { ListedFile } from "./features/list/ledger.ts";
 export { type PublishOptions, type PublishResult, publish } from "./features/publish/index.ts";
 export { type RenderOptions, type RenderResult, render } from "./features/render/index.ts";
 export { createSession, type Session, type SessionOptions } from "./features/session/index.ts";

@@ -1,5 +1,5 @@
 import { build } from "../features/build/index.ts";
-import type { BuildOptions, BuildResult, TargetSummary } from "../features/build/types.ts";
+import type { BuildOptions, BuildResult, SkippedCounts, TargetSummary } from "../features/build/types.ts";
 import { fail } from "../model/diagnostic.ts";
 import { commandLine, systemShell } from "../util/shell.ts";
 import { count } from "../util/wording.ts";
@@ -41,10 +41,27 @@ function describeTarget(summary: TargetSummary, isCheck: boolean): string[] {
   ];
 }
 
-function summarize({ targets, diagnostics }: BuildResult, flags: Flags): string {
+const SKIPPED_NOUNS: Record<keyof SkippedCounts, string> = {
+  skills: "skill",
+  commands: "command",
+  agents: "subagent",
+  hooks: "hooks file",
+  servers: "servers file",
+};
+
+function describeSkipped(skipped: SkippedCounts | undefined): string[] {
+  const parts = Object.entries(SKIPPED_NOUNS).flatMap(([kind, noun]) => {
+    const amount = skipped?.[kind as keyof SkippedCounts];
+    return amount ? count(amount, noun) : [];
+  });
+  return parts.length > 0 ? [`${paint.yellow("skipped")} ${parts.join(", ")} (\`skillc list --files\` says why)`] : [];
+}
+
+function summarize({ targets, skipped, diagnostics }: BuildResult, flags: Flags): string {
   if (targets.length === 0) return "";
   return [
     ...targets.flatMap((target) => describeTarget(target, flags.has("check"))),
+    ...describeSkipped(skipped),
     tally(diagnostics, flags.has("verbose")),
   ]
     .join("\n")

@@ -65,7 +65,12 @@ export const COMMANDS: Command[] = [
   {
     usage: "list [source]",
     description: "Show what a source holds, and for which targets",
-    options: [TARGET, ["--installed", "Show the installed packages instead"], GLOBAL],
+    options: [
+      TARGET,
+      ["--files", "Show what a build does with each file, and why it skips one"],
+      ["--installed", "Show the installed packages instead"],
+      GLOBAL,
+    ],
     load: async () => (await import("./list.ts")).run,
   },
   {

@@ -1,4 +1,5 @@
 import { type ListResult, list } from "../features/list/index.ts";
+import { fail } from "../model/diagnostic.ts";
 import { harmless, oneLine, shorten } from "../util/wording.ts";
 import type { Flags } from "./flags.ts";
 import { finish } from "./report.ts";
@@ -18,6 +19,18 @@ function summarize({ skills, agents, hooks, servers }: ListResult): string {
     ...servers.map((server) => [name(server, server.name), "server"]),
   ];
   return rows.length === 0 ? "" : table([["NAME", "KIND", "TARGETS", "DESCRIPTION"].map(paint.dim), ...rows]);
+}
+
+function summarizeFiles({ files = [] }: ListResult): string {
+  const totals = ["compiled", "shipped", "skipped"].map(
+    (fate) => `${files.filter((file) => file.fate === fate).length} ${fate}`,
+  );
+  // Paths differ too much in length for a third column.
+  const lines = files.map(
+    ({ path, fate, targets = [], reason = targets.join(",") }) =>
+      `${fate.padEnd(10)}${harmless(path)}  ${paint.dim(harmless(oneLine(reason)))}`,
+  );
+  return files.length === 0 ? "" : [...lines, totals.join(", ")].join("\n");
 }
 
 async function runInstalled(flags: Flags): Promise<number> {
@@ -40,7 +53,9 @@ async function runInstalled(flags: Flags): Promise<number> {
 }
 
 export async function run(flags: Flags): Promise<number> {
+  const files = flags.has("files");
+  if (files && flags.has("installed")) fail("invalid-option", "--files and --installed do not go together.");
   if (flags.has("installed")) return runInstalled(flags);
-  const result = await list({ source: flags.words[0], targets: flags.targets().targets });
-  return finish(result, flags, () => summarize(result));
+  const result = await list({ source: flags.words[0], targets: flags.targets().targets, files });
+  return finish(result, flags, () => (files ? summarizeFiles(result) : summarize(result)));
 }

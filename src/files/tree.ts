@@ -44,9 +44,19 @@ export interface TreeOptions {
   keepsIgnored?: boolean;
 }
 
+/** A file or a folder that is on disk, and not in the view. */
+export interface LeftOut {
+  node: Node;
+  reason: string;
+  /** Its content is private or not the author's, so nothing looks inside. */
+  isSealed?: boolean;
+}
+
 export interface Listing {
   /** What git ignores here, and is left out. */
   ignored: Node[];
+  /** What is left out here for any other reason. */
+  leftOut: LeftOut[];
   nodes: Map<string, Node>;
   diagnostics: Diagnostic[];
   /** It holds a manifest, so it is skillc's own output. */
@@ -65,7 +75,7 @@ export class SourceTree {
   readonly root: Node;
   readonly files: Files;
   readonly clientNames: ClientNames;
-  private readonly exclusions: Exclusion[];
+  private readonly exclusions: { excludes: Exclusion; why?: Omit<LeftOut, "node"> }[];
   private readonly unshipped: string[];
   private readonly ignores: GitIgnores;
   readonly keepsIgnored: boolean;
@@ -85,13 +95,13 @@ export class SourceTree {
     this.resources = new Resources(files, this.ignores, clientNames.logins);
     this.keepsIgnored = keepsIgnored;
     this.root = { name: basename(realRoot), path: "", real: realRoot, isFolder: true };
-    this.exclusions = [...exclusions];
+    this.exclusions = exclusions.map((excludes) => ({ excludes }));
     this.unshipped = unshipped;
   }
 
-  /** Adds a rule for what lies in a folder. */
-  exclude(folder: string, exclusion: Exclusion): void {
-    this.exclusions.push(exclusion);
+  /** Adds a rule for what lies in a folder. Without `why`, what it names is no part of the source at all. */
+  exclude(folder: string, excludes: Exclusion, why?: Omit<LeftOut, "node">): void {
+    this.exclusions.push({ excludes, why });
     this.forget(folder);
   }
 
@@ -146,6 +156,14 @@ export class SourceTree {
   list(folder: Node): Node[] {
     const listing = this.listing(folder);
     return listing.isOutput && folder !== this.root ? [] : [...listing.nodes.values()];
+  }
+
+  /** What `list` does not give of a folder. */
+  leftOutIn(folder: Node): LeftOut[] {
+    const { isOutput, ignored, leftOut } = this.listing(folder);
+    if (isOutput && folder !== this.root)
+      return [{ node: folder, reason: "It is skillc's own output.", isSealed: true }];
+    return [...leftOut, ...ignored.map((node) => ({ node, reason: "Git ignores it." }))];
   }
 
   /** Every file at or below a node. */
@@ -214,13 +232,14 @@ export class SourceTree {
     const listing: Listing = {
       nodes: new Map(),
       ignored: [],
+      leftOut: [],
       diagnostics: [],
       isOutput: !this.opened.has(folder.path) && dirents.some(({ name }) => name === MANIFEST_FILE),
     };
     for (const dirent of dirents) {
       const path = child(folder.path, dirent.name) + (dirent.isDirectory() ? "/" : "");
       const isIgnored = this.ignores.ignores(path) && !CONFIG_NAME.test(dirent.name);
-      const node = this.toNode(folder, dirent, isIgnored ? [] : listing.diagnostics);
+      const node = this.toNode(folder, dirent, listing.leftOut, isIgnored ? [] : listing.diagnostics);
       if (!node) continue;
       if (!isIgnored) listing.nodes.set(node.name, node);
       else if (this.keepsIgnored || (node.isFolder && this.ignores.mayInclude(path)))
@@ -230,11 +249,11 @@ export class SourceTree {
     return listing;
   }
 
-  private isExcluded(path: string, isFolder: boolean): boolean {
-    return this.exclusions.some((excludes) => excludes(isFolder ? `${path}/` : path));
+  private exclusionOf(path: string, isFolder: boolean): SourceTree["exclusions"][number] | undefined {
+    return this.exclusions.find(({ excludes }) => excludes(isFolder ? `${path}/` : path));
   }
 
-  private toNode(folder: Node, dirent: FileEntry, diagnostics: Diagnostic[]): Node | undefined {
+  private toNode(folder: Node, dirent: FileEntry, leftOut: LeftOut[], diagnostics: Diagnostic[]): Node | undefined {
     const { name } = dirent;
     const node = {
       name,
@@ -242,20 +261,24 @@ export class SourceTree {
       real: folder.real + sep + name,
       isFolder: dirent.isDirectory(),
     };
-    if (
-      NEVER_READ.has(name) ||
-      MANIFEST_NAME.test(name) ||
-      name.startsWith("._") ||
-      this.isExcluded(node.path, node.isFolder)
-    )
+    const leaveOut = (why: Omit<LeftOut, "node"> | undefined): undefined => {
+      if (why) leftOut.push({ node, ...why });
       return undefined;
-    if (!dirent.isSymbolicLink()) return node.isFolder || dirent.isFile() ? node : undefined;
+    };
+    if (NEVER_READ.has(name) || MANIFEST_NAME.test(name) || name.startsWith("._"))
+      return leaveOut({ reason: `${name} never ships.`, isSealed: true });
+    const exclusion = this.exclusionOf(node.path, node.isFolder);
+    if (exclusion) return leaveOut(exclusion.why);
+    if (!dirent.isSymbolicLink())
+      return node.isFolder || dirent.isFile() ? node : leaveOut({ reason: "It is no regular file." });
     const followed = this.follow(node);
-    if (typeof followed !== "string") return this.isExcluded(node.path, followed.isFolder) ? undefined : followed;
-    diagnostics.push(
-      diagnostic("link-skipped", `The link ${name} ${followed}, and is not shipped.`, { file: node.path }),
-    );
-    return undefined;
+    if (typeof followed !== "string") {
+      const ofFolder = this.exclusionOf(node.path, followed.isFolder);
+      return ofFolder ? leaveOut(ofFolder.why) : followed;
+    }
+    const reason = `The link ${name} ${followed}, and is not shipped.`;
+    diagnostics.push(diagnostic("link-skipped", reason, { file: node.path }));
+    return leaveOut({ reason });
   }
 
   /** What a link leads to, or why it is not followed. */
@@ -274,7 +297,7 @@ export class SourceTree {
     const inside = toSlashes(relative(this.root.real, real));
     const isLeftOut =
       inside.split("/").some((name) => NEVER_READ.has(name)) ||
-      this.isExcluded(inside, stats.isDirectory()) ||
+      this.exclusionOf(inside, stats.isDirectory()) !== undefined ||
       (!this.keepsIgnored && this.ignores.ignores(stats.isDirectory() ? `${inside}/` : inside));
     return isLeftOut ? "leads to something that is left out" : { ...link, real, isFolder: stats.isDirectory() };
   }

@@ -48,9 +48,10 @@ export function readOtherFiles(
   isLoaded: (node: Node) => boolean,
 ): Resource[] {
   const { tree } = reading;
-  const taken = new Set(found.map(({ file, folder = file }) => folder.path));
+  // By real path, as a link to the skills would ship them again.
+  const taken = new Set(found.map(({ file, folder = file }) => folder.real));
   // A skill that is the package's folder has all of it as its resources.
-  if (taken.has(home.path)) return [];
+  if (taken.has(home.real)) return [];
   const inner = new Set(otherPackages.filter((path) => path !== home.path && isWithin(home.path, path)));
   const copies = 1 + otherPackages.filter((path) => path === home.path).length;
   const isOfPackage = (node: Node): boolean =>
@@ -62,7 +63,7 @@ export function readOtherFiles(
   const read = (): Resource[] => {
     const files = tree.filesIn(
       home,
-      (node) => isOfPackage(node) && !taken.has(node.path) && !isLoaded(node) && !isOthersSkill(node),
+      (node) => isOfPackage(node) && !taken.has(node.real) && !isLoaded(node) && !isOthersSkill(node),
     );
     return tree.ship(
       copies > 1 ? withinShare(reading, home, files, tree.filesIn(home, isOfPackage), copies) : files,

@@ -15,9 +15,11 @@ import { boundsOf, requireInBounds } from "../../write/bounds.ts";
 import type { WriteCache } from "../../write/cache.ts";
 import { drift, type OutputFile, type WriteResult, type WriteSummary, write } from "../../write/writer.ts";
 import { isBroken } from "../shared/exposure.ts";
+import { Fates } from "../shared/fates.ts";
 import { excludeOutputs, guardOutput } from "../shared/overlap.ts";
 import { applySeverities } from "../shared/severities.ts";
-import { type BuildOptions, type BuildResult, outputFolder, type TargetSummary } from "./types.ts";
+import { findUnbuilt } from "../shared/unbuilt.ts";
+import { type BuildOptions, type BuildResult, outputFolder, type SkippedCounts, type TargetSummary } from "./types.ts";
 
 type Counts = Pick<TargetSummary, "skills" | "commands" | "agents" | "filtered" | "degraded" | "leftOut">;
 
@@ -44,15 +46,17 @@ interface Run {
   cache?: WriteCache;
   diagnostics: Diagnostic[];
   outputFiles: OutputFile[];
+  fates: Fates;
 }
 
 async function buildTarget(
-  { source, options, cache, diagnostics, outputFiles }: Run,
+  { source, options, cache, diagnostics, outputFiles, fates }: Run,
   adapter: Adapter,
   root: string,
 ): Promise<TargetSummary> {
   const target = adapter.id;
   const plan = await planFor(source, adapter, { layout: "build" }, options);
+  fates.add(target, plan);
   const bounds = boundsOf(options, outputFolder(options));
   const job = {
     bounds,
@@ -99,14 +103,14 @@ export async function buildFrom(
   const out = outputFolder(options);
   // If the output folder is the source's root, a folder named after a target may be the author's, so it is still read.
   const outputs = realPathOf(out) === location.root ? [] : ADAPTERS.map(({ id }) => join(out, id));
-  const { source, diagnostics } = await load(location, {
+  const { source, tree, diagnostics } = await load(location, {
     exclusions: [excludeOutputs(location.root, outputs)],
     files,
   });
   const adapters = chooseTargets(options, source.config);
   for (const { id } of adapters) guardOutput(source, join(out, id));
 
-  const run: Run = { source, options, cache, diagnostics, outputFiles: [] };
+  const run: Run = { source, options, cache, diagnostics, outputFiles: [], fates: new Fates(source, tree) };
   const targets: TargetSummary[] = [];
   for (const adapter of adapters) {
     try {
@@ -115,8 +119,10 @@ export async function buildFrom(
       diagnostics.push(...explain(error).map((refusal) => ({ ...refusal, target: adapter.id })));
     }
   }
+  const skipped: SkippedCounts = { skills: 0, commands: 0, agents: 0, hooks: 0, servers: 0 };
+  for (const kind of findUnbuilt(source, tree, run.fates).values()) skipped[kind]++;
   return {
-    result: { ...applySeverities(source, diagnostics, options.strict), root: source.root, targets },
+    result: { ...applySeverities(source, diagnostics, options.strict), root: source.root, targets, skipped },
     outputFiles: run.outputFiles,
   };
 }

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import type { TargetOptions, Usage } from "../../model/adapter.ts";
 import type { Outcome } from "../../model/diagnostic.ts";
 import type { SourceOptions } from "../shared/find.ts";
+import type { ComponentKind } from "../shared/unbuilt.ts";
 
 export interface BuildOptions extends SourceOptions, TargetOptions {
   /** Each target is written to a folder of its name in here. Defaults to `dist`. */
@@ -36,10 +37,14 @@ export interface TargetSummary {
   usage?: Usage;
 }
 
+/** Counts of the files that look like a component, and that no target gets as one. */
+export type SkippedCounts = Record<ComponentKind, number>;
+
 export interface BuildResult extends Outcome {
   /** The folder that the diagnostics' paths start from. */
   root?: string;
   targets: TargetSummary[];
+  skipped?: SkippedCounts;
 }
 
 export function outputFolder(options: BuildOptions): string {

@@ -8,10 +8,13 @@ import { unique } from "../../util/collections.ts";
 import type { SourceOptions } from "../shared/find.ts";
 import { openSource } from "../shared/open.ts";
 import { applySeverities } from "../shared/severities.ts";
+import { type ListedFile, ledgerOf } from "./ledger.ts";
 
 export interface ListOptions extends SourceOptions {
   /** Only what is built for one of these. */
   targets?: string[];
+  /** Also say what a build does with each file. */
+  files?: boolean;
 }
 
 export interface ListedSkill {
@@ -32,6 +35,8 @@ export interface ListResult extends Outcome {
   agents: ListedSkill[];
   hooks: { package: string; event: string; matcher?: string }[];
   servers: { package: string; name: string }[];
+  /** Only with the option `files`. */
+  files?: ListedFile[];
 }
 
 /** As the source spells them. */
@@ -43,7 +48,8 @@ function eventOf({ native, ...neutral }: Hook): Pick<Hook, "event" | "matcher"> 
 /** Says what a source holds, and for which targets. */
 export function list(options: ListOptions = {}): Promise<ListResult> {
   return settle<ListResult>({ skills: [], agents: [], hooks: [], servers: [] }, async () => {
-    const { source, diagnostics } = await openSource(options);
+    const loaded = await openSource(options);
+    const { source, diagnostics } = loaded;
     const { packages } = source;
     const targets = chooseTargets(options, source.config).map(({ id }) => id);
     const describe = (skill: Skill): ListedSkill | [] => {
@@ -64,6 +70,7 @@ export function list(options: ListOptions = {}): Promise<ListResult> {
       servers: packages.flatMap((pkg) =>
         unique(pkg.servers.filter(isForTargets).map(({ name }) => name)).map((name) => ({ package: pkg.name, name })),
       ),
+      ...(options.files && { files: await ledgerOf(loaded, targets) }),
     };
   });
 }
