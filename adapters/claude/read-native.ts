@@ -32,9 +32,16 @@ const OWN_PATHS: [path: string, holds?: RegExp][] = [
   ["workflows", /\.[cm]?js$/],
   ["themes", /\.json$/],
 ];
-/** From the plugin's folder: the places of compiled files, and the manifests of this and of other clients. */
-const COMPILED_PLACE =
-  /^((skills\/)?SKILL\.md|(commands|agents)\/.*\.md|hooks\/hooks\.json|\.claude-plugin\/(plugin|marketplace)\.json|\.(?!claude-)[a-z]+-plugin)$/i;
+/**
+ * From the plugin's folder: the places of compiled files and of files that start programs, and the manifests of this
+ * and of other clients. Letter case does not count, as it does not on every disk.
+ */
+const RESERVED_PLACES = [
+  /(skills\/([^/]+\/)?)?SKILL\.md|(commands|agents)\/.*\.md|hooks\/hooks\.json|\.mcp\.json/,
+  /bin|monitors|\.lsp\.json|settings\.json/,
+  /\.claude-plugin\/(plugin|marketplace)\.json|\.(?!claude-)[a-z]+-plugin/,
+];
+const RESERVED_PLACE = new RegExp(`^(${RESERVED_PLACES.map(({ source }) => source).join("|")})$`, "i");
 
 function onlyKeys(table: Fields, keys: string[]): Fields {
   return Object.fromEntries(Object.entries(table).filter(([key]) => keys.includes(key)));
@@ -121,10 +128,12 @@ export function readNative(
   const hasOwnFolder = manifest !== undefined || isPlugin(request);
   const files = hasOwnFolder ? ownFiles(reading, home, { ...fields, entry: shop?.entry }) : [];
   const readFrom = hookTables.filter(({ beside }) => Object.keys(beside).length > 0).map(({ file }) => file);
+  const ownPaths = new Set(files.map(({ path }) => path));
   const isLoaded = (node: Node): boolean => {
     const path = below(home.path, node.path);
     return (
-      COMPILED_PLACE.test(path) ||
+      RESERVED_PLACE.test(path) ||
+      ownPaths.has(node.path) ||
       node.path === manifest?.file ||
       (parentOf(path) === "skills" && tree.find(child(node.path, "SKILL.md")) !== undefined)
     );

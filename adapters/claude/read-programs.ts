@@ -33,11 +33,11 @@ export function readHooks(reading: Reading, { folder, manifest, entry }: ReadReq
   const ofEntry = tablesOf(reading, folder.path, undefined, "hooks", [entry]);
   for (const { file } of ofEntry.filter((table) => ![entry, ...tables].some((other) => other.file === table.file)))
     reportIgnored(reading, entry, `the hooks of ${file}`, "Name that file in the plugin's own manifest.");
-  // An entry's hooks of an event take the place of the plugin's own.
+  // An entry's hooks take the place of the plugin's own: of all, or beside a manifest, of those of the same event.
   const inline = read(ofEntry.filter(({ file }) => file === entry.file));
-  const isReplaced = (hook: Hook): boolean => inline.some(({ event }) => event === hook.event);
+  const isReplaced = (hook: Hook): boolean => inline.some(({ event }) => !manifest || event === hook.event);
   for (const event of unique(own.filter(isReplaced).map((hook) => hook.event)))
-    reportIgnored(reading, entry, `the plugin's own ${event} hooks`, "Keep an event's hooks in one place.");
+    reportIgnored(reading, entry, `the plugin's own ${event} hooks`, "Keep the hooks in one place.");
   return [[...own.filter((hook) => !isReplaced(hook)), ...inline], tables];
 }
 

@@ -80,5 +80,6 @@ export function findPackages(reading: Reading): FoundPackages {
   const nested = hasManifest(reading, tree.root) ? [] : findNestedPackages(reading, usual);
   const folders = [...usual, ...nested];
   const hasOwn = folders.length === 0 || isPackageItself || hasSkillsBeside(reading, folders);
-  return { locations: [...(hasOwn ? [tree.root] : []), ...folders].map((folder) => ({ folder })) };
+  const own = hasOwn ? [{ folder: tree.root, isMain: usual.length === 0 }] : [];
+  return { locations: [...own, ...folders.map((folder) => ({ folder }))] };
 }

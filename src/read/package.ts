@@ -115,7 +115,7 @@ export function readPackages(reading: Reading, locations: PackageLocation[], roo
       applyIgnores(tree, path, own);
       // The root's instructions belong to the package that lies there, or to the only one.
       const ofRoot = path === "" ? { instructions: rootConfig.instructions } : own;
-      const config = locations.length === 1 ? { ...own, ...rootConfig } : ofRoot;
+      const config = locations.length === 1 || location.isMain ? { ...own, ...rootConfig } : ofRoot;
       const otherPackages = locations.filter((other) => other !== location).map(({ folder }) => folder.path);
       return readPackage(reading, { ...location, config, otherPackages });
     });

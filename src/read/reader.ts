@@ -87,6 +87,8 @@ export interface PackageLocation {
   client?: Reader;
   /** The one file that is the whole source. */
   only?: Found;
+  /** It is the source's own package, and the others only lie in it. So the source has its name and its config. */
+  isMain?: boolean;
   /** The folder of each other package of the source. One may be this package's too, or lie in it. */
   otherPackages?: string[];
 }

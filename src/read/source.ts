@@ -74,10 +74,9 @@ function nameAfterFolder({ metadata, folder, isNamed }: PackageDocuments, givenN
 }
 
 /** A repository is often named for the plugin in it. The skills beside that plugin then need another name. */
-function renameUnnamedRoot(packages: PackageDocuments[]): void {
-  const root = packages.find(({ folder, isNamed }) => folder.path === "" && !isNamed);
-  if (root && packages.some((pkg) => pkg !== root && idOf(pkg.metadata.name) === idOf(root.metadata.name)))
-    root.metadata.name += "-root";
+function renameIfTaken(main: PackageDocuments, packages: PackageDocuments[]): void {
+  if (packages.some((pkg) => pkg !== main && idOf(pkg.metadata.name) === idOf(main.metadata.name)))
+    main.metadata.name += "-root";
 }
 
 function clientNamesOf(readers: Reader[]): TreeOptions["clientNames"] {
@@ -106,16 +105,17 @@ export function readSource(
   if (!isPlugin && !packages.some(hasSkills) && reading.broken.length === 0)
     packages = readProject(reading, packages, config);
   const isOne = locations.length === 1;
-  for (const pkg of packages) nameAfterFolder(pkg, isOne ? folderName : undefined);
-  if (!isOne) renameUnnamedRoot(packages);
+  const main = isOne ? packages[0] : packages.find(({ folder }) => locations[0]?.isMain && folder.path === "");
+  for (const pkg of packages) nameAfterFolder(pkg, pkg === main ? folderName : undefined);
+  const mainMetadata = { ...main?.metadata };
+  if (main) renameIfTaken(main, packages);
   if (!file) noteUnlisted(reading, packages, marketplace !== undefined);
-  const only = isOne ? packages[0] : undefined;
   return {
     tree,
-    config: only?.config ?? config,
+    config: main?.config ?? config,
     metadata: {
       name: folderName ?? tree.root.name,
-      ...only?.metadata,
+      ...mainMetadata,
       ...marketplace,
       ...metadataOf({ file: "", data: { ...config } }),
     },
@@ -126,7 +126,7 @@ export function readSource(
       packages.flatMap(({ manifests }) => manifests),
     ].flat(),
     isCollection: locations.length > 1,
-    isNamed: Boolean(config.name ?? marketplace?.name ?? only?.isNamed),
+    isNamed: Boolean(config.name ?? marketplace?.name ?? main?.isNamed),
     diagnostics: reading.diagnostics,
     broken: reading.broken,
   };
