@@ -21,7 +21,7 @@ export {
   update,
 } from "./features/install/index.ts";
 export { type ListedSkill, type ListOptions, type ListResult, list } from "./features/list/index.ts";
-export type { ListedFile } from "./features/list/ledger.ts";
+export type { ListedFile } from "./features/list/types.ts";
 export { type PublishOptions, type PublishResult, publish } from "./features/publish/index.ts";
 export { type RenderOptions, type RenderResult, render } from "./features/render/index.ts";
 export { createSession, type Session, type SessionOptions } from "./features/session/index.ts";

@@ -38,6 +38,8 @@ export interface NativeParts {
   isPort?: boolean;
 }
 
+export type ComponentKind = "skills" | "commands" | "agents" | "hooks" | "servers";
+
 export interface Author {
   name: string;
   email?: string;

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import type { TargetOptions, Usage } from "../../model/adapter.ts";
 import type { Outcome } from "../../model/diagnostic.ts";
+import type { ComponentKind } from "../../model/package.ts";
 import type { SourceOptions } from "../shared/find.ts";
-import type { ComponentKind } from "../shared/unbuilt.ts";
 
 export interface BuildOptions extends SourceOptions, TargetOptions {
   /** Each target is written to a folder of its name in here. Defaults to `dist`. */

@@ -8,7 +8,8 @@ import { unique } from "../../util/collections.ts";
 import type { SourceOptions } from "../shared/find.ts";
 import { openSource } from "../shared/open.ts";
 import { applySeverities } from "../shared/severities.ts";
-import { type ListedFile, ledgerOf } from "./ledger.ts";
+import { ledgerOf } from "./ledger.ts";
+import type { ListedFile } from "./types.ts";
 
 export interface ListOptions extends SourceOptions {
   /** Only what is built for one of these. */

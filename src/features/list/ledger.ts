@@ -13,17 +13,7 @@ import { byText, groupBy } from "../../util/collections.ts";
 import { child, lineage, nameOf, parentOf } from "../../util/paths.ts";
 import { Fates } from "../shared/fates.ts";
 import { findUnbuilt } from "../shared/unbuilt.ts";
-
-export interface ListedFile {
-  /** From the source's root. A folder that is never read, such as `.git`, is one entry that ends in a slash. */
-  path: string;
-  /** A shipped file is copied. A compiled one is read, and written anew. */
-  fate: "compiled" | "shipped" | "skipped";
-  /** Why it is skipped, or why it only ships although it looks like a component. */
-  reason?: string;
-  /** Those for which it has that fate. */
-  targets?: string[];
-}
+import type { ListedFile } from "./types.ts";
 
 /** Beside errors, these say why something is in no output. The earlier code explains more. */
 const EXPLAINING: Code[] = [

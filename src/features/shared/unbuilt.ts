@@ -1,11 +1,9 @@
 // Finds the files that look like a component, and are not built as one. It goes by paths, and reads no file.
 import type { Node, SourceTree } from "../../files/tree.ts";
 import { probe } from "../../model/diagnostic.ts";
-import type { Source } from "../../model/package.ts";
+import type { ComponentKind, Source } from "../../model/package.ts";
 import { nameOf, parentOf } from "../../util/paths.ts";
 import type { Fates } from "./fates.ts";
-
-export type ComponentKind = "skills" | "commands" | "agents" | "hooks" | "servers";
 
 /** The first that matches a path says what its file looks like. */
 const LOOKS: [ComponentKind, RegExp][] = [
