@@ -139,6 +139,7 @@ describe("a plugin", () => {
       "skills/a/SKILL.md": skill("a"),
       mirror: { link: "skills/a" },
       ".env": "TOKEN=1",
+      "CLAUDE.md": "How we work on this repository",
       ".github/ci.yml": "",
       ".gitignore": "private/",
       "private/notes.md": "",

@@ -38,6 +38,8 @@ const OWN_PATHS: [path: string, holds?: RegExp][] = [
  */
 const RESERVED_PLACES = [
   /(skills\/([^/]+\/)?)?SKILL\.md|(commands|agents)\/.*\.md|hooks\/hooks\.json|\.mcp\.json/,
+  // Claude Code does not load this file from a plugin, and its strict validation refuses one.
+  /CLAUDE(\.local)?\.md/,
   /bin|monitors|\.lsp\.json|settings\.json/,
   /\.claude-plugin\/(plugin|marketplace)\.json|\.(?!claude-)[a-z]+-plugin/,
 ];
