@@ -28,6 +28,6 @@ export { createSession, type Session, type SessionOptions } from "./features/ses
 export { type PruneResult, pruneSessions, removeSession } from "./features/session/prune.ts";
 export { type RunOptions, type RunResult, run } from "./features/session/run.ts";
 export { type VerifyOptions, type VerifyResult, verify } from "./features/verify/index.ts";
-export type { Finding as VerifiedSkill } from "./features/verify/types.ts";
+export type { Comparison, Difference, Finding as VerifiedSkill } from "./features/verify/types.ts";
 export type { Code, Severity } from "./model/catalogue.ts";
 export { type Diagnostic, type Outcome, SkillcError } from "./model/diagnostic.ts";

@@ -108,7 +108,7 @@ describe("hooks", () => {
       hook("PreToolUse", "(", { command: "x" }),
       hook("PreToolUse", "Bash", {}),
       hook("PreTolUse", "Bash", { command: "x" }),
-      hook("Stop", "", { type: "comand", command: "x" }),
+      hook("Stop", "", { type: "comand", command: "x", onFailure: "block" }),
     ]) {
       expect(await compile({ ...files, "skills/a.md": "# A" }, { targets: ["claude"] })).toMatchObject({
         ok: false,

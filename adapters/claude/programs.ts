@@ -99,6 +99,7 @@ export function hookGroups(draft: Draft, hooks: Hook[], paths: PackagePaths): Ho
   return hooks.map((hook) => {
     const { matcher, handler } = groupOf(hook, paths, anchorOf(draft, paths));
     const group = defined({
+      ...hook.groupFields,
       matcher,
       hooks: [defined({ ...handler, if: handler.if && withOutputNames(handler.if, paths) })],
     });

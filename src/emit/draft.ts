@@ -73,14 +73,23 @@ export class Draft {
 
   reportNative(
     { name, folder }: Package,
-    { fields, files, carried }: Pick<NativeParts, "fields" | "files" | "carried">,
+    { fields, hookFields, files, carried, noted = [] }: Omit<NativeParts, "format">,
   ): void {
-    const names = new Set([...Object.keys(fields), ...files.map(({ path }) => path.split("/")[0] as string)]);
+    const names = new Set([
+      ...Object.keys({ ...fields, ...hookFields }),
+      ...files.map(({ path }) => path.split("/")[0] as string),
+    ]);
     const parts = [...names].filter((name) => !carried?.includes(name));
     if (parts.length > 0)
       this.report("not-supported", `These keys and folders of ${name} cannot be carried here: ${parts.join(", ")}.`, {
         file: folder || undefined,
         hint: "Tell this client's users what they have to set up themselves.",
+      });
+    if (noted.length > 0)
+      this.report("not-supported", `These keys list or show ${name}, and have no place here: ${noted.join(", ")}.`, {
+        file: folder || undefined,
+        severity: "info",
+        hint: undefined,
       });
   }
 

@@ -69,9 +69,10 @@ function unseenTools(hook: Hook, { tools }: HookTables): Difference[] {
 }
 
 function differencesOf(hook: Hook, tables: HookTables, own: HookDifferences): Difference[] {
-  const keys = Object.keys(hook.handler).flatMap((key): Difference[] => {
+  const given = { ...hook.groupFields, ...hook.handler };
+  const keys = Object.keys(given).flatMap((key): Difference[] => {
     // `once` holds only in a skill's header.
-    const isIdle = !hook.handler[key] || (key === "once" && !hook.file.endsWith(".md"));
+    const isIdle = !given[key] || (key === "once" && !hook.file.endsWith(".md"));
     if (isIdle || CARRIED_KEYS.includes(key) || own.keys.includes(key)) return [];
     return [(Object.hasOwn(KEYS, key) && KEYS[key]) || ["warning", `runs without its \`${key}\``]];
   });

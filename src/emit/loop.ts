@@ -8,6 +8,7 @@ import { inOrder, type Plan } from "../model/plan.ts";
 import type { TargetView } from "../resolve/target.ts";
 import { unique } from "../util/collections.ts";
 import { child, toSlashes } from "../util/paths.ts";
+import { nativePartsOf } from "../util/variants.ts";
 import { Bridge } from "./bridge.ts";
 import { reportDeadNames, reportDeadPaths } from "./dead-ends.ts";
 import { Draft } from "./draft.ts";
@@ -24,9 +25,14 @@ function addSettings(draft: Draft, table: LayoutTable, { pkg, folder, hooks, ser
   const pathOf = ({ path }: SettingsFile): string =>
     child(folder, typeof path === "string" ? path : path(draft.request));
   const owner = pkg.folder;
+  const { hookFields = {}, listing } = nativePartsOf(pkg, draft.target);
   if (table.hooks?.isShared) addHookEntries(draft, pathOf(table.hooks), hooks);
-  else if (table.hooks && hooks.length > 0)
-    draft.file(pathOf(table.hooks), printJson({ hooks: hooksObject(hooks) }), owner);
+  else if (table.hooks && hooks.length + Object.keys(hookFields).length > 0)
+    draft.file(
+      pathOf(table.hooks),
+      printJson({ ...listing?.hookFields, ...hookFields, hooks: hooksObject(hooks) }),
+      owner,
+    );
   if (!table.servers || servers.length === 0) return;
   const [path, { key, isShared }] = [pathOf(table.servers), table.servers];
   if (!isShared) draft.file(path, printJson({ [key]: Object.fromEntries(servers) }), owner);

@@ -1,6 +1,7 @@
 // Finds the files of a package that ship: all of them for its hooks and servers, and those that its bodies name.
 
 import { PACKAGE_DIR, packagePathsIn } from "../body/commands.ts";
+import { isAuthorsFile } from "../files/authors-files.ts";
 import type { Node, SourceTree } from "../files/tree.ts";
 import type { Diagnostic } from "../model/diagnostic.ts";
 import type { Package } from "../model/package.ts";
@@ -13,11 +14,6 @@ import { namesNode, programTexts } from "./needs.ts";
 import { moduleScope, namedFiles, withScriptFacts } from "./program-files.ts";
 
 const COMPONENTS = new Set(["skills", "commands", "agents"]);
-const AUTHORS_OWN = /^(evals|skillc\.(ya?ml|lock))$/;
-/** Top-level files of the author's editor, version control, CI and clients. Some of them hold logins. */
-const TOOL_FILE =
-  /^\.(git.*|hg.*|svn|jj|idea|vscode|zed|devcontainer|circleci|husky|changeset|cache|venv|tox|\w+_cache|yarn.*|terraform|aws|ssh|gnupg|kube|docker|secrets?|dev\.vars.*|pgpass|mcp\.json|cursor|opencode|windsurf|worktrees)$/;
-
 const DATA_FILE = /\.(json|ya?ml|toml|ini|csv|txt|xml)$/i;
 
 /** Among a package's files, this folder holds what its texts name in other parts of the source. */
@@ -49,12 +45,11 @@ export class Reach {
       return (
         parentOf(node.path) !== this.home ||
         !(
-          AUTHORS_OWN.test(node.name) ||
-          (withComponents
-            ? TOOL_FILE.test(node.name) || this.tree.clientNames.settings.includes(node.name)
-            : node.name.startsWith(".") ||
+          isAuthorsFile(node.name, this.tree.clientNames) ||
+          (!withComponents &&
+            (node.name.startsWith(".") ||
               COMPONENTS.has(node.name) ||
-              this.tree.clientNames.contextFiles.includes(node.name))
+              this.tree.clientNames.contextFiles.includes(node.name)))
         )
       );
     };

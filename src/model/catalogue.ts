@@ -56,7 +56,7 @@ export const CATALOGUE = {
   "unportable-name": ["warning", "A file name cannot exist on Windows.", "Rename the file."],
   "entry-skipped": [
     "info",
-    "A part of the source is not built: a remote marketplace entry, or something that the package's manifest does not load.",
+    "A part of the source is not built: a remote marketplace entry, a copy, a fixture, an internal skill, or something that the package's manifest does not load.",
     "Build a remote entry as a source of its own. List a skill to include it.",
   ],
   "empty-package": [

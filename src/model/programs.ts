@@ -88,6 +88,8 @@ export interface Hook extends Scoped {
   event: string;
   matcher?: string;
   handler: HookHandler;
+  /** More keys of the group around it, in the default format. Only that client gets them back. */
+  groupFields?: Record<string, unknown>;
   file: string;
   /** The id of the subagent whose header holds it. */
   agent?: string;

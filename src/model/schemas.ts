@@ -63,7 +63,7 @@ const handler = z
 
 export const hooksSchema = z.record(
   z.string(),
-  z.array(z.object({ matcher: z.optional(z.string()), hooks: z.array(handler) })),
+  z.array(z.looseObject({ matcher: z.optional(z.string()), hooks: z.array(handler) })),
 );
 
 export const serversSchema = z.record(

@@ -17,7 +17,7 @@ import { parentOf } from "../util/paths.ts";
 import { resolveDuplicates } from "./duplicates.ts";
 import { normalizeWithOwnData } from "./own-data.ts";
 import { normalizeHooks, normalizeServer } from "./programs.ts";
-import { type Provider, type ProviderNames, providerNames } from "./providers.ts";
+import { type Provider, type ProviderNames, providerNames, reportUnmatchedProviders } from "./providers.ts";
 import { withForkBase, withReadyMade } from "./relations.ts";
 import type { SkillContext } from "./skill.ts";
 
@@ -185,6 +185,7 @@ export function normalizeSource(
     if (normalized) packages.push(normalized);
     else broken.push(pkg.folder.path);
   }
+  diagnostics.push(...reportUnmatchedProviders(packages, adapters));
   const metadata = { ...read.metadata, name: idOf(read.metadata.name) };
   const source = {
     root: read.tree.root.real,

@@ -18,8 +18,14 @@ export function flattenHooks(
   withPlaceholders: MapText,
 ): Hook[] {
   return Object.entries(events).flatMap(([event, groups]) =>
-    groups.flatMap(({ matcher, hooks }) =>
-      hooks.map((handler) => ({ event, matcher, handler: mapHandler(handler, withPlaceholders), file })),
+    groups.flatMap(({ matcher, hooks, ...rest }) =>
+      hooks.map((handler) => ({
+        event,
+        matcher,
+        handler: mapHandler(handler, withPlaceholders),
+        file,
+        ...(Object.keys(rest).length > 0 && { groupFields: rest }),
+      })),
     ),
   );
 }

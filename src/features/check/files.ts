@@ -100,7 +100,11 @@ export function checkFiles({ source, tree }: Loaded, env: Env): Diagnostic[] {
       ...skills.flatMap(({ resources, folder = "" }) =>
         resources.map((resource) => ({ resource, file: child(folder, resource.path) })),
       ),
-      ...[...pkg.files, ...skills.flatMap(({ reached }) => reached)].map((resource) => ({
+      ...[
+        ...pkg.files,
+        ...pkg.native.flatMap(({ files, otherFiles = [] }) => [...files, ...otherFiles]),
+        ...skills.flatMap(({ reached }) => reached),
+      ].map((resource) => ({
         resource,
         file: child(pkg.folder, resource.path),
       })),

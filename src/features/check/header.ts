@@ -3,7 +3,7 @@
 import { segmentsOf } from "../../body/segments.ts";
 import type { Diagnostic } from "../../model/diagnostic.ts";
 import { foldKey } from "../../model/forms.ts";
-import { FIELDS } from "../../model/schemas.ts";
+import { FIELDS, fieldOf } from "../../model/schemas.ts";
 import type { Skill } from "../../model/skill.ts";
 import { parseTool, type Risk, TOOL_RISKS } from "../../model/tools.ts";
 import { isValidId } from "../../util/ids.ts";
@@ -47,7 +47,9 @@ const specification: Rule = (subject) => {
 const mistypedKeys: Rule = (subject) => {
   const { extras, kind, tools } = subject.skill;
   const typos = Object.keys(extras).flatMap((key) => {
-    const meant = OTHER_KEYS.includes(key) ? undefined : KEYS.get(nearMiss(foldKey(key), KEYS.keys()) ?? "");
+    // A field's own key is among the extras if its value is the author's own data.
+    const meant =
+      OTHER_KEYS.includes(key) || fieldOf(key) ? undefined : KEYS.get(nearMiss(foldKey(key), KEYS.keys()) ?? "");
     return meant ? atField(subject, key, "mistyped-key", `No client reads "${key}". Did you mean "${meant}"?`) : [];
   });
   const misplaced =

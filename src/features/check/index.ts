@@ -3,9 +3,8 @@ import type { TargetOptions } from "../../model/adapter.ts";
 import type { Env } from "../../model/client.ts";
 import { type Diagnostic, fail, type Outcome, probe, settle, withoutRepeats } from "../../model/diagnostic.ts";
 import type { Risk } from "../../model/tools.ts";
-import { reportUnmatchedProviders } from "../../normalize/providers.ts";
 import { type Loaded, load, planFor } from "../../pipeline.ts";
-import { ADAPTERS, chooseTargets } from "../../registry.ts";
+import { chooseTargets } from "../../registry.ts";
 import { userOf } from "../../util/user.ts";
 import { shorten } from "../../util/wording.ts";
 import { withoutCollisions } from "../../write/changes.ts";
@@ -83,7 +82,6 @@ export function check(options: CheckOptions = {}): Promise<CheckResult> {
 
     const { source } = loaded;
     const diagnostics = [...loaded.diagnostics, ...lint(loaded, userOf(options).env)];
-    diagnostics.push(...reportUnmatchedProviders(source.packages, ADAPTERS));
     const costs: TargetCost[] = [];
     for (const adapter of chooseTargets(options, source.config)) {
       const plan = await planFor(source, adapter, { layout: "build" }, options);

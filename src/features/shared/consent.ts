@@ -55,7 +55,7 @@ export function grantsOf(packages: Package[]): string[] {
         permissionMode ? `${id} sets the permission mode ${permissionMode}` : [],
       ),
       ...pkg.native
-        .flatMap(({ fields }) => Object.entries(fields))
+        .flatMap(({ fields, hookFields }) => Object.entries({ ...fields, ...hookFields }))
         .map(([key, value]) => `${key}: ${JSON.stringify(value)}`),
       ...pkg.native.flatMap(({ files }) => files).map(({ path }) => `component: ${path}`),
     ];
