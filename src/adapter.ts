@@ -2,6 +2,7 @@
 import type { Target } from "./emit/target.ts";
 import type { AdapterOption, ClientFolders, HookTrust } from "./model/adapter.ts";
 import type { Client } from "./model/client.ts";
+import type { Vocabulary } from "./model/vocabulary.ts";
 import type { Reader } from "./read/reader.ts";
 
 /** Everything known about one client. */
@@ -16,6 +17,7 @@ export interface Adapter {
   takesReadyMade?: boolean;
   options?: readonly AdapterOption[];
   folders: ClientFolders;
+  vocabulary: Vocabulary;
   /** Reads this client's own format as a source. */
   reader?(): Promise<Reader>;
   target(): Promise<Target>;

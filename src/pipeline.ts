@@ -2,20 +2,19 @@
 //
 //   files ─► read ─► normalize ─► gather ─► resolve ─► emit ─► write
 import type { Adapter } from "./adapter.ts";
+import { wordFinder } from "./body/words.ts";
 import { emit } from "./emit/loop.ts";
 import { DiskFiles } from "./files/disk-files.ts";
 import type { Location } from "./files/locate.ts";
 import type { SourceTree, TreeOptions } from "./files/tree.ts";
 import { gather } from "./gather/index.ts";
-import { NameIndex } from "./gather/name-index.ts";
-import { withResolvedTexts } from "./gather/texts.ts";
 import type { Destination, TargetOptions } from "./model/adapter.ts";
 import type { Diagnostic } from "./model/diagnostic.ts";
 import type { Source } from "./model/package.ts";
 import type { Plan } from "./model/plan.ts";
 import { normalizeSource } from "./normalize/source.ts";
 import { readSource } from "./read/source.ts";
-import { ADAPTERS, hookTranslatorOf, loadFormats, loadWordFinder, settingsFor } from "./registry.ts";
+import { ADAPTERS, hookTranslatorOf, loadFormats, settingsFor } from "./registry.ts";
 import { resolveFor } from "./resolve/target.ts";
 
 export interface Loaded {
@@ -27,6 +26,8 @@ export interface Loaded {
 
 export type LoadOptions = Partial<Pick<TreeOptions, "files" | "exclusions" | "unshipped" | "keepsIgnored">>;
 
+const findWords = wordFinder(ADAPTERS.map(({ vocabulary }) => vocabulary));
+
 /** From files to the neutral model. It runs once, however many targets follow. */
 export async function load(
   location: Location,
@@ -36,18 +37,7 @@ export async function load(
   const documents = readSource(location, formats, { ...options, files });
   const normalized = normalizeSource(documents, formats.readers[0], ADAPTERS);
   const isRemote = location.pin !== undefined;
-  const { tree } = documents;
-  const { source, diagnostics } = gather(normalized, tree, isRemote);
-  const skillFolders = new Set(source.packages.flatMap(({ skills }) => skills.flatMap(({ folder }) => folder ?? [])));
-  const context = {
-    tree,
-    index: new NameIndex(source.packages),
-    findWords: await loadWordFinder(),
-    skillFolders,
-    diagnostics,
-  };
-  const packages = source.packages.map((pkg) => withResolvedTexts(context, pkg, (same) => same));
-  return { source: { ...source, packages }, diagnostics, tree, isRemote };
+  return { ...gather(normalized, documents.tree, isRemote, findWords), tree: documents.tree, isRemote };
 }
 
 /** From the model to the files and settings of one target. Nothing here touches the disk. */
@@ -63,6 +53,6 @@ export async function planFor(
     view,
     target,
     { ...destination, settings: settingsFor(adapter, source.config, options) },
-    { translators: hookTranslatorOf, findWords: await loadWordFinder() },
+    { translators: hookTranslatorOf, vocabulary: adapter.vocabulary, findWords },
   );
 }

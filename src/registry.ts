@@ -2,7 +2,6 @@
 
 import { ADAPTERS } from "../adapters/index.ts";
 import type { Adapter } from "./adapter.ts";
-import type { WordFinder } from "./body/words.ts";
 import type { TargetOptions } from "./model/adapter.ts";
 import type { Client } from "./model/client.ts";
 import { fail } from "./model/diagnostic.ts";
@@ -28,15 +27,6 @@ export async function loadFormats(): Promise<Pick<Reading, "readers" | "readyMad
     readers: readers.sort((a, b) => a.rank - b.rank) as Reading["readers"],
     readyMade: ADAPTERS.filter(({ takesReadyMade }) => takesReadyMade).map(({ id }) => id),
   };
-}
-
-let findWords: Promise<WordFinder> | undefined;
-
-export function loadWordFinder(): Promise<WordFinder> {
-  findWords ??= Promise.all(ADAPTERS.map(async ({ target }) => (await target()).vocabulary)).then(
-    async (vocabularies) => (await import("./body/words.ts")).wordFinder(vocabularies),
-  );
-  return findWords;
 }
 
 export async function hookTranslatorOf(format: string): Promise<string | undefined> {

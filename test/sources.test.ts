@@ -255,7 +255,7 @@ describe("resources", () => {
       "See [x](../new/x.md#top), [s](<package_dir>/shared/s.md) and import '../utils/no'.",
     );
     expect(files["claude/skills/b/references/r.md"]).toBe("[x](../../new/x.md) [up](../SKILL.md)");
-    expect([files["codex/skills/b/.package/shared/s.md"], files["claude/shared/s.md"]]).toEqual(["shared", "shared"]);
+    expect([files["codex/skillc/pack/package/shared/s.md"], files["claude/shared/s.md"]]).toEqual(["shared", "shared"]);
   });
 
   test("secrets and links out of the source do not ship", async () => {
@@ -308,14 +308,17 @@ describe("resources", () => {
     expect(files["claude/skills/a/SKILL.md"]).toContain('"../../package.json"');
   });
 
-  test("a link that a reference cannot follow, and a sandbox in a settings file, are reported", async () => {
+  test("a reference's link out of the skills is followed, and a sandbox in a settings file is reported", async () => {
     const files = {
       ".claude/skills/a/SKILL.md": skill("a"),
       ".claude/skills/a/r.md": "[z](../../z.md)",
       ".claude/z.md": "",
       ".claude/settings.json": '{"sandbox":{"enabled":true}}',
     };
-    expect((await compile(files)).codes).toEqual(["link-unbuilt", "not-supported"]);
+    const built = await compile(files);
+    expect(built.codes).toEqual(["not-supported"]);
+    expect([built.files["claude/skills/a/r.md"], built.files["claude/z.md"]]).toEqual(["[z](<package_dir>/z.md)", ""]);
+    expect(built.files["claude/skills/a/SKILL.md"]).toContain("`<package_dir>` stands for ${CLAUDE_PLUGIN_ROOT}");
   });
 
   test("names that differ only by case are an error", async () => {

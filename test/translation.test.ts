@@ -95,6 +95,22 @@ describe("names", () => {
     );
   });
 
+  test("a plugin keeps the prefix of its manifest, whatever its entry is named", async () => {
+    const { files } = await compile({
+      ".claude-plugin/marketplace.json": '{"name":"m","plugins":[{"name":"long-name","source":"./p"}]}',
+      "p/.claude-plugin/plugin.json": '{"name":"ln"}',
+      "p/skills/start/SKILL.md": skill("start", "See ln:debug.", "disallowed-tools: Skill(ln:debug)"),
+      "p/skills/debug/SKILL.md": skill("debug"),
+    });
+    expect(JSON.parse(files["claude/.claude-plugin/plugin.json"]).name).toBe("ln");
+    expect(split(files[PATHS.claude("start")])).toMatchObject({
+      header: { "disallowed-tools": ["Skill(ln:debug)"] },
+      body: "See ln:debug.",
+    });
+    expect(files["codex/agents/start-runner_limited.toml"]).toBeDefined();
+    expect(JSON.stringify(Object.entries(files).filter(([path]) => path.startsWith("codex/")))).toContain("See debug.");
+  });
+
   test("check gives the line of one that the output lacks", async () => {
     const source = folder(plugin({ ...items, "skills/start/SKILL.md": skill("start", "One.\nStart kit:checker.") }));
     const { diagnostics } = await check({ source, targets: ["agents", "codex"] });
@@ -259,6 +275,16 @@ describe("paths", () => {
     const { claude, codex } = await bodies("Save to ${CLAUDE_PLUGIN_DATA}/a.json");
     expect(claude).toBe("Save to ${CLAUDE_PLUGIN_DATA}/a.json");
     expect(codex).toMatch(/Create it if it is missing[\s\S]*Save to \$HOME\/.local\/share\/skillc\/kit\/a.json/);
+  });
+
+  test("an option of the plugin is its default, or a variable, and never a sensitive default", async () => {
+    const userConfig = { region: { default: "eu-1" }, token: { sensitive: true, default: "DEFAULT-TOKEN" } };
+    const body = "Use ${user_config.region} with ${user_config.token}.";
+    const { files } = await compile(plugin({ "skills/start/SKILL.md": skill("start", body) }, { userConfig }));
+    expect(split(files[PATHS.claude("start")]).body).toBe(body);
+    expect(files[PATHS.codex("start")]).toMatch(
+      /ask the user for their token[\s\S]*Use eu-1 with \$SKILLC_KIT_TOKEN\./,
+    );
   });
 
   test("a marker inside code is text", async () => {

@@ -2,7 +2,6 @@
 import type { LayoutTable, Target } from "../../src/emit/target.ts";
 import { addSkill } from "./skills.ts";
 import { SUPPORT } from "./support.ts";
-import { vocabulary } from "./vocabulary.ts";
 
 /** People copy these skills one at a time. */
 const PLAIN: LayoutTable = {
@@ -15,7 +14,6 @@ export const target: Target = {
   id: "agents",
   support: SUPPORT,
   naming: { called: ({ id }) => id, typed: ({ id }) => `/${id}` },
-  vocabulary,
   layouts: {
     build: PLAIN,
     session: PLAIN,

@@ -1,5 +1,6 @@
 import type { Adapter } from "../../src/adapter.ts";
 import { folders } from "./folders.ts";
+import { vocabulary } from "./vocabulary.ts";
 
 export const claude: Adapter = {
   id: "claude",
@@ -7,6 +8,7 @@ export const claude: Adapter = {
   aliases: ["claude-code", "claude-sdk", "anthropic"],
   isDefault: true,
   folders,
+  vocabulary,
   reader: async () => (await import("./reader.ts")).reader,
   target: async () => (await import("./target.ts")).target,
   client: async () => (await import("./client.ts")).client,

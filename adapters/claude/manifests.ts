@@ -11,7 +11,7 @@ import type { PackagePaths } from "./paths.ts";
 export function addPluginManifest(draft: Draft, { pkg, plugin, folder }: PackagePaths): void {
   const { metadata } = draft.request;
   const isPublished = draft.request.layout === "plugin";
-  if (plugin !== pkg.name) {
+  if (plugin !== pkg.name && plugin !== pkg.statedName) {
     const message = `Claude Code keeps names like "${pkg.name}" for its maker${isPublished ? "" : `, so the plugin is "${plugin}"`}.`;
     draft.report("reserved-name", message, {
       file: pkg.folder || undefined,

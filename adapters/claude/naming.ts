@@ -6,12 +6,17 @@ import type { Package } from "../../src/model/package.ts";
 import type { Skill } from "../../src/model/skill.ts";
 import { namesOf } from "../../src/normalize/duplicates.ts";
 import { folderNameOf } from "../../src/resolve/links.ts";
+import { nameInSource, prefixOf } from "../../src/util/item-names.ts";
 import { allHooks } from "../../src/util/variants.ts";
 import { pluginName } from "./names.ts";
 
 /** The name of the plugin that holds a package. Undefined for a loose install. */
-export function pluginOf(pkg: Package, { request: { layout } }: Draft): string | undefined {
-  return layout === "project" || layout === "user" ? undefined : pluginName(pkg.name);
+export function pluginOf(pkg: Package, { request: { layout, packages } }: Draft): string | undefined {
+  if (layout === "project" || layout === "user") return undefined;
+  const { statedName } = pkg;
+  const isOwn =
+    statedName !== undefined && !packages.some((other) => other.name !== pkg.name && prefixOf(other) === statedName);
+  return pluginName(isOwn ? statedName : pkg.name);
 }
 
 /** Another client has no plugin's name before a command, so authors give theirs a group of that name. One is enough. */
@@ -27,13 +32,11 @@ export function statedName({ written: { name }, sourceId, native }: Skill, { ori
 
 /** The folders of a subagent, and its name. A loose install knows no groups, and its hooks know a subagent by its id. */
 export function agentName(agent: Skill, pkg: Package, plugin: string | undefined): [groups: string[], name: string] {
-  const groups = agent.written.stem.split(":");
-  const name = agent.written.name ?? groups.at(-1) ?? agent.id;
-  if (agent.sourceId || agent.native || pkg.origin === "folder" || name === "") return [[], agent.id];
+  const groups = (agent.sourceId ? agent.id : nameInSource(agent, pkg)).split(":");
+  const name = groups.pop() as string;
   const isShared = (other: Skill): boolean => other.file !== agent.file && other.name === agent.name;
-  return plugin
-    ? [groups.slice(0, -1), name]
-    : [[], allHooks(pkg).length > 0 || pkg.agents.some(isShared) ? agent.id : name];
+  if (plugin) return agent.written.name?.includes(":") ? [[], [...groups, name].join(":")] : [groups, name];
+  return [[], allHooks(pkg).length > 0 || pkg.agents.some(isShared) ? agent.id : name];
 }
 
 /** Only a SKILL.md is told where it lies. So in a project, a command that names a folder becomes one. */

@@ -3,8 +3,9 @@ import type { Draft } from "../../src/emit/draft.ts";
 import { filesFolderOf } from "../../src/emit/package-files.ts";
 import type { PackageOutput } from "../../src/emit/target.ts";
 import type { Package } from "../../src/model/package.ts";
+import type { Skill } from "../../src/model/skill.ts";
 import { below } from "../../src/util/paths.ts";
-import { pluginOf } from "./naming.ts";
+import { naming, pluginOf } from "./naming.ts";
 
 /** Where one package goes: into a plugin of its own, or loose into a `.claude` folder. */
 export interface PackagePaths {
@@ -12,6 +13,10 @@ export interface PackagePaths {
   bridge: Bridge;
   /** All the packages of the output. */
   siblings: Package[];
+  /** The name of one of the package's items in this output. */
+  nameOf(item: Skill): string;
+  /** The plugin of any package of the output. */
+  pluginOf(pkg: Package): string | undefined;
   /** The plugin's name. Undefined for a loose install. */
   plugin?: string;
   /** The folder that holds `skills/`. */
@@ -32,7 +37,14 @@ export function projectFilesFolder({ name }: Package): string {
 export function pathsOf(draft: Draft, { pkg, folder, bridge }: PackageOutput): PackagePaths {
   const { request } = draft;
   const { root, packages } = request;
-  const shared = { pkg, siblings: packages, folder, bridge };
+  const shared = {
+    pkg,
+    siblings: packages,
+    folder,
+    bridge,
+    nameOf: (item: Skill) => naming.called(item, pkg, draft),
+    pluginOf: (other: Package) => pluginOf(other, draft),
+  };
   const plugin = pluginOf(pkg, draft);
   if (plugin) {
     const packageDir = "${CLAUDE_PLUGIN_ROOT}";
@@ -41,11 +53,6 @@ export function pathsOf(draft: Draft, { pkg, folder, bridge }: PackageOutput): P
   const filesFolder = root ? filesFolderOf(pkg, request) : projectFilesFolder(pkg);
   const packageDir = root ? `${root}/${filesFolder}` : `\${CLAUDE_SKILL_DIR}/../${below("skills", filesFolder)}`;
   return { ...shared, root, filesFolder, packageDir };
-}
-
-/** The name of a skill or a subagent, with its plugin's prefix. */
-export function qualified({ plugin }: PackagePaths, name: string): string {
-  return plugin ? `${plugin}:${name}` : name;
 }
 
 /** A phrase for the package's folder, for a text that is no skill's. */

@@ -8,8 +8,8 @@ import { clientTimeout, type HookGroup, hookProgram } from "../../src/emit/hooks
 import { needsBridge, renameServerTools, reportServerExtras, serverProgram } from "../../src/emit/servers.ts";
 import type { Hook, HookHandler, Server } from "../../src/model/programs.ts";
 import { defined, otherKeys } from "../../src/util/collections.ts";
-import { pluginName } from "./names.ts";
-import { type PackagePaths, qualified } from "./paths.ts";
+import { prefixOf, writtenNames } from "../../src/util/item-names.ts";
+import type { PackagePaths } from "./paths.ts";
 
 const NEEDS_PLUGIN = /CLAUDE_PLUGIN_|mcp__plugin_/;
 const USER_FOLDER: Anchor = { expression: "(process.env.CLAUDE_CONFIG_DIR||os.homedir()+'/.claude')" };
@@ -21,22 +21,26 @@ const PROGRAM_KEYS = ["args", "shell", "url", "headers", "allowedEnvVars"];
 /** A tool list or a matcher, with the names that the package's servers, subagents and folder have in this output. */
 export function withOutputNames(text: string, paths: PackagePaths): string {
   const { pkg, plugin, packageDir } = paths;
-  const renamed = renameServerTools(text, pkg, paths.siblings, ({ id }, { name }) =>
-    plugin ? `plugin_${pluginName(name)}_${id}` : id,
+  const renamed = renameServerTools(text, pkg, paths.siblings, ({ id }, owner) =>
+    plugin ? `plugin_${paths.pluginOf(owner)}_${id}` : id,
   );
-  const agentIds = new Map(pkg.agents.map(({ id, sourceId = id }) => [sourceId, id]));
+  const prefix = prefixOf(pkg);
+  const items = /^Skill\(/.test(text) ? pkg.skills : [...pkg.agents, ...pkg.skills];
   return renamed
     .replaceAll("${CLAUDE_PLUGIN_ROOT}", () => packageDir)
-    .replaceAll(`plugin_${pkg.name}_`, `plugin_${plugin ?? pkg.name}_`)
-    .replace(new RegExp(`(?<![\\w-])${pkg.name}:([\\w-]+)`, "g"), (whole, name: string) =>
-      agentIds.has(name) ? qualified(paths, agentIds.get(name) as string) : whole,
-    );
+    .replaceAll(`plugin_${prefix}_`, `plugin_${plugin ?? prefix}_`)
+    .replace(new RegExp(`(?<![\\w-])${prefix}:([\\w-]+(?::[\\w-]+)*)`, "g"), (whole, name: string) => {
+      const item = items.find((candidate) => writtenNames(candidate).includes(name));
+      return item ? paths.nameOf(item) : whole;
+    });
 }
 
 /** Whether a hook of a loose install lacks a plugin's variables, or its names for tools and subagents. */
 function needsPlugin({ agent, handler: { command, args } }: Hook, { pkg }: PackagePaths): boolean {
   const line = JSON.stringify([command, args]);
-  return command !== undefined && (agent !== undefined || NEEDS_PLUGIN.test(line) || line.includes(`${pkg.name}:`));
+  return (
+    command !== undefined && (agent !== undefined || NEEDS_PLUGIN.test(line) || line.includes(`${prefixOf(pkg)}:`))
+  );
 }
 
 /** The bridge starts a hook that has variables of its own, or that needs a plugin where there is none. */

@@ -10,7 +10,7 @@ import { folderNameOf } from "../../src/resolve/links.ts";
 import { unique } from "../../src/util/collections.ts";
 import { child } from "../../src/util/paths.ts";
 import { withPluginRights } from "./agent-rights.ts";
-import { agentName, naming, needsSkillDir, slashOf, statedName } from "./naming.ts";
+import { agentName, needsSkillDir, slashOf, statedName } from "./naming.ts";
 import { filesPhrase, type PackagePaths } from "./paths.ts";
 import { hookGroups, withOutputNames } from "./programs.ts";
 import { reportSnippets } from "./snippets.ts";
@@ -39,9 +39,7 @@ function headerOf(draft: Draft, skill: Skill, paths: PackagePaths): Record<strin
     [skill.kind === "agent" ? "disallowedTools" : "disallowed-tools"]: denied,
     tools: skill.tools?.includes("*") ? undefined : tools(skill.tools),
     context: skill.context,
-    agent: agent
-      ? naming.called(paths.pkg.agents.find(({ file }) => file === agent.file) ?? agent, paths.pkg, draft)
-      : skill.agent,
+    agent: agent ? paths.nameOf(paths.pkg.agents.find(({ file }) => file === agent.file) ?? agent) : skill.agent,
     model: skill.native ? modelFor(draft, skill) : skill.model,
     effort: skill.effort,
     permissionMode: skill.permissionMode,
@@ -59,7 +57,7 @@ export function addAgent(draft: Draft, given: Skill, paths: PackagePaths): void 
   const body = printBody(agent, syntaxFor(agent, folder, folder));
   draft.file(path, printMarkdown({ name, ...headerOf(draft, agent, paths) }, body), agent.file);
   draft.expose(agent, {
-    name: naming.called(agent, paths.pkg, draft),
+    name: paths.nameOf(agent),
     path,
     description: agent.description,
     listing: "description",
@@ -103,7 +101,7 @@ export function addSkill(draft: Draft, skill: Skill, paths: PackagePaths): void 
       file,
     );
   }
-  const name = naming.called(skill, paths.pkg, draft);
+  const name = paths.nameOf(skill);
   const description = [skill.description, skill.whenToUse].filter(Boolean).join(" - ");
   const isHidden = skill.disableModelInvocation || (!paths.plugin && skill.paths);
   draft.expose(skill, {

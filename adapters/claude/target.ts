@@ -13,7 +13,6 @@ import { pathsOf, projectFilesFolder } from "./paths.ts";
 import { packageHooks, serverEntry } from "./programs.ts";
 import { addAgent, addSkill } from "./skills.ts";
 import { SUPPORT } from "./support.ts";
-import { vocabulary } from "./vocabulary.ts";
 
 function pluginsIn(parent: (request: PlanRequest) => string | undefined): LayoutTable {
   return {
@@ -42,7 +41,6 @@ export const target: Target = {
   id: "claude",
   support: SUPPORT,
   naming,
-  vocabulary,
   layouts: {
     build: pluginsIn(({ isCollection }) => (isCollection ? "plugins" : undefined)),
     session: pluginsIn(() => "plugins"),

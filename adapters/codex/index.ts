@@ -1,5 +1,6 @@
 import type { Adapter } from "../../src/adapter.ts";
 import { folders } from "./folders.ts";
+import { vocabulary } from "./vocabulary.ts";
 
 export const codex: Adapter = {
   id: "codex",
@@ -8,6 +9,7 @@ export const codex: Adapter = {
   isDefault: true,
   takesReadyMade: true,
   folders,
+  vocabulary,
   reader: async () => (await import("./reader.ts")).reader,
   hookTranslator: async () => (await import("./translator.ts?bundle")).default,
   target: async () => (await import("./target.ts")).target,

@@ -12,7 +12,6 @@ import { addSettings, reportTrust } from "./settings.ts";
 import { addSkill } from "./skills.ts";
 import { SUPPORT } from "./support.ts";
 import { HOOKS } from "./tools.ts";
-import { vocabulary } from "./vocabulary.ts";
 
 const ABILITIES: Abilities = { agents: true, hooks: HOOKS, agentHooks: true, userOnly: true };
 
@@ -36,7 +35,6 @@ export const target: Target = {
   id: "codex",
   support: SUPPORT,
   naming,
-  vocabulary,
   layouts: { build: HOME, session: HOME, project: HOME, user: HOME, plugin: PLUGIN },
   listing,
   bridgeScript,

@@ -57,8 +57,8 @@ export function addInline(draft: Draft, texts: Map<Skill, string>, paths: Output
   return files;
 }
 
-export function addIndex(draft: Draft, skills: Skill[], paths: OutputPaths): void {
-  const names = skills.map(({ id }) => id).join(", ");
+export function addIndex(draft: Draft, ids: string[], paths: OutputPaths): void {
+  const names = ids.join(", ");
   if (names) addParagraph(draft, index({ package: draft.request.metadata.name, names }).trim(), "", paths);
 }
 

@@ -1,5 +1,6 @@
 import type { Adapter } from "../../src/adapter.ts";
 import { folders } from "./folders.ts";
+import { vocabulary } from "./vocabulary.ts";
 
 export const gemini: Adapter = {
   id: "gemini",
@@ -8,6 +9,7 @@ export const gemini: Adapter = {
   isDefault: true,
   options: [{ name: "mode", values: ["auto", "inline", "native"], description: "What the GEMINI.md block holds" }],
   folders,
+  vocabulary,
   reader: async () => (await import("./reader.ts")).reader,
   hookTranslator: async () => (await import("./translator.ts?bundle")).default,
   target: async () => (await import("./target.ts")).target,

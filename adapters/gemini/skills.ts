@@ -5,6 +5,7 @@ import { toolFilterOf } from "../../src/emit/hooks.ts";
 import { printMarkdown } from "../../src/emit/print.ts";
 import { printToml } from "../../src/emit/toml.ts";
 import type { Skill } from "../../src/model/skill.ts";
+import { byText, unique } from "../../src/util/collections.ts";
 import type { Content } from "../../src/util/content.ts";
 import { estimateTokens } from "../../src/util/tokens.ts";
 import { allHooks } from "../../src/util/variants.ts";
@@ -55,8 +56,8 @@ function chooseInline(draft: Draft, skills: Skill[], paths: OutputPaths): Map<Sk
 }
 
 /** Without a rule, a run with no terminal lists native skills but cannot activate them. With a terminal, Gemini still asks. */
-function addActivationPolicy(draft: Draft, skills: Skill[], paths: OutputPaths): void {
-  const rules = skills.map(({ id }) => ({
+function addActivationPolicy(draft: Draft, ids: string[], paths: OutputPaths): void {
+  const rules = ids.map((id) => ({
     toolName: "activate_skill",
     argsPattern: `"name":"${id}"`,
     decision: "allow",
@@ -64,6 +65,12 @@ function addActivationPolicy(draft: Draft, skills: Skill[], paths: OutputPaths):
     interactive: false,
   }));
   if (rules.length > 0) draft.file(`${paths.prefix}policies/skillc.toml`, printToml({ rule: rules }), "");
+}
+
+/** The native skills of the output. One whose source has an error keeps its last good file, and so its place. */
+function nativeIds({ request: { kept } }: Draft, skills: Skill[]): string[] {
+  const keptIds = (kept ?? []).flatMap((path) => /^\.gemini\/skills\/([^/]+)\/SKILL\.md$/.exec(path)?.[1] ?? []);
+  return unique([...skills.map(({ id }) => id), ...keptIds]).sort(byText);
 }
 
 export interface SkillPrinter {
@@ -89,8 +96,9 @@ export function skillPrinter(draft: Draft, skills: Skill[], paths: OutputPaths):
   const visible = skills.filter(isForModel);
   const texts = chooseInline(draft, visible, paths);
   const inlined = texts && addInline(draft, texts, paths);
-  if (!texts) addIndex(draft, visible, paths);
-  if (!texts && (layout === "build" || layout === "session")) addActivationPolicy(draft, visible, paths);
+  const ids = texts ? [] : nativeIds(draft, visible);
+  addIndex(draft, ids, paths);
+  if (!texts && (layout === "build" || layout === "session")) addActivationPolicy(draft, ids, paths);
   else if (!texts && visible.length > 0)
     draft.plan.advice.push(
       "Without a terminal, Gemini CLI activates a skill only if a policy rule or `--allowed-tools` allows `activate_skill`.",

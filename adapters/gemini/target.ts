@@ -10,7 +10,6 @@ import { hookGroups, serverEntry } from "./programs.ts";
 import { skillPrinter } from "./skills.ts";
 import { SUPPORT } from "./support.ts";
 import { HOOKS } from "./tools.ts";
-import { vocabulary } from "./vocabulary.ts";
 
 const COMMON: LayoutTable = { abilities: { agents: true, hooks: HOOKS, userOnly: true }, hasNoUserOnlyFolders: true };
 /** An extension cannot open a folder to the model. */
@@ -28,7 +27,6 @@ export const target: Target = {
   id: "gemini",
   support: SUPPORT,
   naming,
-  vocabulary,
   layouts: { build: HOME, session: HOME, project: GEMINI_FOLDER, user: GEMINI_FOLDER, plugin: EXTENSION },
   listing: {
     entry: ({ name, description, path }) =>

@@ -4,6 +4,7 @@ import { mkdir } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, sep } from "node:path";
 import spawn from "cross-spawn";
+import { DATA_FOLDER } from "./data-folder.ts";
 import { userVariables } from "./needs.ts";
 import { shellWords } from "./shells.ts";
 import type { Command, HookRun } from "./types.ts";
@@ -14,7 +15,7 @@ export async function startCommand(
   { config, folder, project }: Omit<HookRun, "payload">,
   options: SpawnOptions,
 ): Promise<ChildProcess> {
-  const data = join(homedir(), ".local", "share", "skillc", config.package);
+  const data = join(homedir(), DATA_FOLDER, config.package);
   // A home that cannot be written to must not stop a guard that stores nothing.
   await mkdir(data, { recursive: true }).catch(() => {});
   // Git Bash and Windows programs both take forward slashes.

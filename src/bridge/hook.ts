@@ -61,7 +61,7 @@ export async function runHook(program: HookProgram, run: HookRun, dialect: Diale
   const timeoutMs = Math.min(program.timeout * 1000, 2 ** 31 - 1);
   if (!TOOL_EVENTS.includes(event)) {
     const subject = payload[SUBJECTS[event] ?? ""];
-    const names = [String(subject), String(subject).replace(`${run.config.package}:`, "")];
+    const names = [String(subject), String(subject).replace(`${run.config.prefix ?? run.config.package}:`, "")];
     const isMatch = subject === undefined || names.some((name) => matches(matcher, name));
     // An `if` is about a tool call, so it holds on no other event.
     return isMatch && !condition ? decide(program, await runScript(program, payload, run, timeoutMs)) : {};

@@ -30,7 +30,7 @@ export function serverToolNames(
     // Where two packages have a server of one name, each gets its package's name in front.
     return spell(id) === server || spell(`${plugin}-${id}`) === server;
   });
-  const servers = own ? [`plugin_${config.package}_${own}`, own] : [...others, server];
+  const servers = own ? [`plugin_${config.prefix ?? config.package}_${own}`, own] : [...others, server];
   // Claude Code writes any other character of a name as an underscore.
   return servers.map((name) => `mcp__${name}__${tool}`.replace(/[^\w-]/g, "_"));
 }
@@ -40,7 +40,7 @@ type NamedKind = "agents" | "skills";
 /** A subagent or a skill of the package has the package's name in front, as it would in a plugin. */
 export function pluginName(id: unknown, config: BridgeConfig, kind: NamedKind = "agents"): unknown {
   const own = Object.entries(config[kind] ?? {}).find(([name]) => name === id)?.[1];
-  return own ? `${config.package}:${own}` : id;
+  return own ? `${config.prefix ?? config.package}:${own}` : id;
 }
 
 /** The reverse of `pluginName`. */

@@ -84,7 +84,9 @@ export interface BridgeConfig {
   packageDir?: string;
   /** The source's name of each server, by the name that it has in the output. */
   servers: Record<string, string>;
-  /** The same for subagents and skills. */
+  /** What stands before the names of the package's items, if not its name. */
+  prefix?: string;
+  /** The name in the source for each subagent and skill of the output. */
   agents?: Record<string, string>;
   skills?: Record<string, string>;
   /** Other plugins' servers that the package may know, as `plugin_<plugin>_<server>`. */

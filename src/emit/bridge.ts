@@ -5,6 +5,7 @@ import type { PlanRequest } from "../model/adapter.ts";
 import type { Package } from "../model/package.ts";
 import type { Skill } from "../model/skill.ts";
 import { sha256 } from "../util/hash.ts";
+import { nameInSource } from "../util/item-names.ts";
 import { child } from "../util/paths.ts";
 import { allHooks } from "../util/variants.ts";
 import type { Draft } from "./draft.ts";
@@ -39,8 +40,8 @@ function scriptPath(anchor: Exclude<Anchor, { path: string }>, script: string): 
   return `${search}require(f)`;
 }
 
-function sourceIds(items: Skill[]): Record<string, string> {
-  return Object.fromEntries(items.map(({ id, sourceId = id }) => [id, sourceId]));
+function namesInSource(items: Skill[], pkg: Package): Record<string, string> {
+  return Object.fromEntries(items.map((item) => [item.folderName ?? item.id, nameInSource(item, pkg)]));
 }
 
 export class Bridge {
@@ -91,10 +92,11 @@ export class Bridge {
     const folder = child(base, this.folder);
     const config: BridgeConfig = {
       package: name,
+      prefix: this.package.statedName,
       packageDir: holdsPackageFiles ? "../.." : undefined,
       servers: Object.fromEntries(servers.map((server) => [server.id, server.name])),
-      agents: sourceIds(agents),
-      skills: sourceIds(allHooks(this.package).length > 0 ? skills : []),
+      agents: namesInSource(agents, this.package),
+      skills: namesInSource(allHooks(this.package).length > 0 ? skills : [], this.package),
       otherServers: otherServersOf(this.package, draft.request.packages),
     };
     draft.file(`${folder}/bridge.cjs`, script, owner);

@@ -1,6 +1,5 @@
 // The fifth stage: the one loop over packages and their parts that every target runs.
 
-import type { WordFinder } from "../body/words.ts";
 import type { Destination, PlanRequest } from "../model/adapter.ts";
 import type { Feature } from "../model/features.ts";
 import type { Package, ProviderSettings } from "../model/package.ts";
@@ -20,6 +19,7 @@ import { applyRestrictions } from "./restrictions.ts";
 import type { LayoutTable, PackageOutput, Printers, SettingsFile, Target } from "./target.ts";
 import { Translation } from "./translate.ts";
 import type { HookTranslators } from "./translated-hooks.ts";
+import type { Words } from "./vocabulary.ts";
 
 function addSettings(draft: Draft, table: LayoutTable, { pkg, folder, hooks, servers }: PackageOutput): void {
   const pathOf = ({ path }: SettingsFile): string =>
@@ -84,17 +84,16 @@ function emitPackage(draft: Draft, target: Target, printers: Printers, pkg: Pack
   return output;
 }
 
-/** What a target needs of the other adapters. */
-export interface OtherClients {
+/** What the loop needs of the adapters, beyond the target. */
+export interface Languages extends Words {
   translators: HookTranslators;
-  findWords: WordFinder;
 }
 
 export async function emit(
   { packages, metadata, isCollection, diagnostics }: TargetView,
   target: Target,
   { root, ...destination }: Destination & { settings: ProviderSettings },
-  { translators, findWords }: OtherClients,
+  { translators, ...words }: Languages,
 ): Promise<Plan> {
   const { layout } = destination;
   const staysInPlace = layout === "session" || layout === "user";
@@ -108,7 +107,7 @@ export async function emit(
   const draft = new Draft(target.id, target.support, request);
   const table = target.layouts[layout];
   const { abilities } = table;
-  const translation = new Translation(draft, target, findWords);
+  const translation = new Translation(draft, target, words);
   request.packages = packages.map((pkg) => translation.package(withOwnCopies(pkg, table)));
   request.packages = await withRunnablePrograms(draft, target, translators);
   const restricted = request.packages.map((pkg) => (abilities ? applyRestrictions(draft, pkg, abilities) : pkg));

@@ -6,6 +6,7 @@ import { FOLDER_VARIABLES, VARIABLE } from "../bridge/variables.ts";
 import type { Package } from "../model/package.ts";
 import type { Server } from "../model/programs.ts";
 import { unique } from "../util/collections.ts";
+import { prefixOf } from "../util/item-names.ts";
 import { allHooks } from "../util/variants.ts";
 import type { Draft } from "./draft.ts";
 
@@ -21,7 +22,7 @@ export function renameServerTools(
   return text.replace(/mcp__([\w-]+?)(?=__|[^\w-]|$)/g, (whole, name: string) => {
     for (const pkg of [own, ...all]) {
       const server = pkg.servers.find(
-        (candidate) => (pkg === own && name === candidate.name) || name === `plugin_${pkg.name}_${candidate.name}`,
+        (candidate) => (pkg === own && name === candidate.name) || name === `plugin_${prefixOf(pkg)}_${candidate.name}`,
       );
       if (server) return `mcp__${rename(server, pkg)}`;
     }
@@ -36,8 +37,8 @@ export function withoutPluginName(tool: string): string {
 
 /** The servers of other plugins that a package's guards and tool lists may mean, in the form `plugin_<plugin>_<server>`. */
 export function otherServersOf(own: Package, all: Package[]): string[] {
-  const inOutput = all.flatMap(({ name, servers }) =>
-    name === own.name ? [] : servers.map((server) => `plugin_${name}_${server.name}`),
+  const inOutput = all.flatMap((pkg) =>
+    pkg.name === own.name ? [] : pkg.servers.map((server) => `plugin_${prefixOf(pkg)}_${server.name}`),
   );
   const texts = [
     ...allHooks(own).flatMap(({ matcher, handler, mentions }) => [
@@ -48,7 +49,7 @@ export function otherServersOf(own: Package, all: Package[]): string[] {
     ...own.agents.flatMap(({ tools = [], disallowedTools = [] }) => [...tools, ...disallowedTools]),
   ];
   return unique([...inOutput, ...pluginServersIn(texts.join(" "))]).filter(
-    (name) => !name.startsWith(`plugin_${own.name}_`),
+    (name) => !name.startsWith(`plugin_${prefixOf(own)}_`),
   );
 }
 

@@ -4,7 +4,6 @@ import type { SupportTable } from "../model/features.ts";
 import type { Instructions, Package } from "../model/package.ts";
 import type { Hook, Server } from "../model/programs.ts";
 import type { Skill } from "../model/skill.ts";
-import type { Vocabulary } from "../model/vocabulary.ts";
 import type { Namespaces } from "../resolve/target.ts";
 import type { Bridge } from "./bridge.ts";
 import type { Draft } from "./draft.ts";
@@ -86,7 +85,6 @@ export interface Naming {
 export interface Target {
   id: string;
   naming: Naming;
-  vocabulary: Vocabulary;
   support: SupportTable;
   layouts: Record<Layout, LayoutTable>;
   listing: Listing;

@@ -1,9 +1,7 @@
 // Gives each text the names that its target really uses, and a legend for what cannot be rewritten.
 import { printFile } from "../body/print.ts";
 import { allSegments, joinedText, mapSegments, mapTexts, segmentsOf, text } from "../body/segments.ts";
-import type { WordFinder } from "../body/words.ts";
 import { DATA_FOLDER } from "../bridge/data-folder.ts";
-import { writtenNames } from "../gather/name-index.ts";
 import type { Position } from "../model/diagnostic.ts";
 import type { Instructions, Package } from "../model/package.ts";
 import type { Resource } from "../model/resource.ts";
@@ -11,10 +9,11 @@ import type { Legend, NameSegment, Segment } from "../model/segment.ts";
 import type { Skill } from "../model/skill.ts";
 import { unique } from "../util/collections.ts";
 import { hashesOf } from "../util/hash.ts";
+import { writtenNames } from "../util/item-names.ts";
 import { escapeRegExp } from "../util/text.ts";
 import type { Draft } from "./draft.ts";
 import type { Target } from "./target.ts";
-import { explainWords } from "./vocabulary.ts";
+import { explainWords, type Words } from "./vocabulary.ts";
 
 /** A name in a text, which has to be in the output. */
 export interface UsedName {
@@ -37,13 +36,13 @@ export class Translation {
   readonly usedNames: UsedName[] = [];
   private readonly draft: Draft;
   private readonly target: Target;
-  private readonly findWords: WordFinder;
+  private readonly words: Words;
   private readonly items = new Map<string, [Skill, Package]>();
 
-  constructor(draft: Draft, target: Target, findWords: WordFinder) {
+  constructor(draft: Draft, target: Target, words: Words) {
     this.draft = draft;
     this.target = target;
-    this.findWords = findWords;
+    this.words = words;
     for (const pkg of draft.request.packages)
       for (const item of [...pkg.skills, ...pkg.agents])
         this.items.set(keyOf(item.kind, pkg.name, item.sourceId ?? item.id), [item, pkg]);
@@ -121,9 +120,7 @@ export class Translation {
     { notes, place }: Subject,
     explains = true,
   ): Legend | undefined {
-    const words = explains
-      ? explainWords(this.draft, this.target.vocabulary, this.findWords, segments, files, place)
-      : [];
+    const words = explains ? explainWords(this.draft, this.words, segments, files, place) : [];
     const terms = files.flatMap(({ body = [] }) =>
       body.filter(({ kind }) => kind === "skillDir" || kind === "packageDir"),
     );
@@ -171,7 +168,7 @@ export class Translation {
     return skill;
   }
 
-  private instructions(given: Instructions, pkg: Package): Instructions & { legend?: Legend } {
+  private instructions(given: Instructions, pkg: Package): Instructions {
     const subject: Subject = { pkg, place: { file: given.file }, notes: [] };
     const [body, reached] = [
       this.segments(given.body, subject),

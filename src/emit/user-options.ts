@@ -1,7 +1,7 @@
 // The options that a plugin's client asks its user for. Where no client asks, a hook or a server takes an option from a
-// variable, or else its declared default.
+// variable, or else its declared default. A text takes them in the other order.
 import { type MapText, mapHandler, mapServer } from "../body/commands.ts";
-import { segmentsOf } from "../body/segments.ts";
+import { joinedText, mapSegments, mapTexts, segmentsOf, text } from "../body/segments.ts";
 import { OPTION, OPTION_VARIABLE_PREFIX, OPTIONS_KEY } from "../bridge/variables.ts";
 import type { NativeParts, Package } from "../model/package.ts";
 import { type Hook, mustHold, type Server, type UserVariable } from "../model/programs.ts";
@@ -9,7 +9,7 @@ import type { Resource } from "../model/resource.ts";
 import type { Skill } from "../model/skill.ts";
 import { defined, isRecord, mapValues, unique } from "../util/collections.ts";
 import { generatedFile } from "../util/generated.ts";
-import { allHooks, allVariants, mapHooks } from "../util/variants.ts";
+import { allHooks, mapHooks } from "../util/variants.ts";
 import type { Draft } from "./draft.ts";
 
 interface UserOption {
@@ -26,8 +26,8 @@ type Declarations = Record<string, unknown>;
 /** The files in which a package may declare its options. */
 const MANIFEST = /(^|\/)(plugin|marketplace)\.json$/;
 
-function variableName(text: string): string {
-  return text.toUpperCase().replace(/\W/g, "_");
+function variableName(name: string): string {
+  return name.toUpperCase().replace(/\W/g, "_");
 }
 
 function optionOf({ name }: Package, declarations: Declarations, key: string): UserOption {
@@ -62,19 +62,35 @@ function hookWith(hook: Hook, options: UserOption[]): Hook {
     const guardDepends = isRequired && mustHold(hook) && mentions?.optionVariables?.includes(nameOf(key));
     return { name: nameOf(key), from: variable, fallback, isRequired: guardDepends || keysIn(handler).includes(key) };
   });
-  const fill: MapText = (text) => text.replace(OPTION, (_, key: string) => `\${${nameOf(key)}}`);
+  const fill: MapText = (line) => line.replace(OPTION, (_, key: string) => `\${${nameOf(key)}}`);
   return { ...hook, handler: inAddress(mapHandler(handler, fill), fill), needs: { ...hook.needs, variables } };
 }
 
 function serverWith(server: Server, options: UserOption[]): Server {
-  const fill: MapText = (text) =>
-    text.replace(OPTION, (_, key: string) => {
+  const fill: MapText = (line) =>
+    line.replace(OPTION, (_, key: string) => {
       const { variable, fallback, isRequired } = options.find((option) => option.key === key) as UserOption;
       if (fallback === undefined) return isRequired ? `\${${variable}}` : `\${${variable}:-}`;
       // Not every client fills a variable into an address, and none can hold a brace in a fallback.
       return server.config.command && !fallback.includes("}") ? `\${${variable}:-${fallback}}` : fallback;
     });
   return server.isLiteral ? server : mapServer({ ...server, config: inAddress(server.config, fill) }, fill);
+}
+
+/** A text gets the default. Without one it gets the variable, which its legend explains. */
+function textWith(skill: Skill, options: UserOption[]): Skill {
+  const notes = new Set(skill.legend?.notes);
+  const fill: MapText = (written) =>
+    written.replace(OPTION, (_, key: string) => {
+      const { variable, fallback } = options.find((option) => option.key === key) as UserOption;
+      if (fallback === undefined)
+        notes.add(`\`$${variable}\` is a variable of the shell. If it is not set, ask the user for their ${key}.`);
+      return fallback ?? `$${variable}`;
+    });
+  const filled = mapTexts(skill, (segments) =>
+    mapSegments(segments, (segment) => (segment.kind === "text" ? text(fill(segment.text)) : segment)),
+  );
+  return { ...filled, legend: { words: [], terms: [], ...skill.legend, notes: [...notes] } };
 }
 
 /** A package ships with its manifest, which must not bring the default of a sensitive option along. */
@@ -94,7 +110,7 @@ function withoutSensitiveDefaults(pkg: Package, declarations: Declarations): Pac
         return [];
       }
     });
-  const inText = (text: Skill): Skill => ({ ...text, reached: cleaned(text.reached) });
+  const inText = (skill: Skill): Skill => ({ ...skill, reached: cleaned(skill.reached) });
   return { ...pkg, files: cleaned(pkg.files), skills: pkg.skills.map(inText), agents: pkg.agents.map(inText) };
 }
 
@@ -103,7 +119,7 @@ function reportOptions(draft: Draft, { name, folder }: Package, options: UserOpt
     const outcome =
       fallback === undefined
         ? `Set the variable ${variable}`
-        : `Its default holds, unless ${variable} is set. A remote server always gets the default`;
+        : `Its default holds, unless ${variable} is set. A text and a remote server always get the default`;
     draft.report("emulated", `Nothing asks for the option ${key} of ${name} here. ${outcome}.`, {
       file: folder || undefined,
       severity: fallback === undefined ? "warning" : "info",
@@ -119,15 +135,17 @@ export function withUserOptions(draft: Draft, given: Package, isPlugin: boolean)
   const declarations = parts.fields[OPTIONS_KEY] as Declarations;
   const pkg = withoutSensitiveDefaults(given, declarations);
   const programs = [...allHooks(pkg).map(({ handler }) => handler), ...pkg.servers.map(({ config }) => config)];
-  if (programs.length === 0) return pkg;
-  const keys = unique([...Object.keys(declarations), ...keysIn(programs)]);
+  const inTexts = keysIn([...pkg.skills, ...pkg.agents].map((skill) => joinedText(segmentsOf(skill))));
+  if (programs.length + inTexts.length === 0) return pkg;
+  const keys = unique([...Object.keys(declarations), ...keysIn(programs), ...inTexts]);
   const options = keys.map((key) => optionOf(pkg, declarations, key));
   reportOptions(draft, pkg, options);
-  // An option in a body is still lost, so the warning about the manifest's key then stays.
-  const isInBody = allVariants(pkg).some((skill) => keysIn(segmentsOf(skill)).length > 0);
-  const carried: NativeParts = isInBody ? parts : { ...parts, carried: [...(parts.carried ?? []), OPTIONS_KEY] };
+  const carried: NativeParts = { ...parts, carried: [...(parts.carried ?? []), OPTIONS_KEY] };
+  const withHooks = mapHooks(pkg, (hooks) => hooks.map((hook) => hookWith(hook, options)));
   return {
-    ...mapHooks(pkg, (hooks) => hooks.map((hook) => hookWith(hook, options))),
+    ...withHooks,
+    skills: withHooks.skills.map((skill) => textWith(skill, options)),
+    agents: withHooks.agents.map((agent) => textWith(agent, options)),
     servers: pkg.servers.map((server) => serverWith(server, options)),
     native: pkg.native.map((other) => (other === parts ? carried : other)),
   };

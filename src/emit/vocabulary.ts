@@ -7,6 +7,12 @@ import type { UsedWord, Vocabulary } from "../model/vocabulary.ts";
 import { groupBy, unique } from "../util/collections.ts";
 import type { Draft } from "./draft.ts";
 
+/** The target's own words, and a finder for those of every client. */
+export interface Words {
+  vocabulary: Vocabulary;
+  findWords: WordFinder;
+}
+
 /** Every target is given the same segments, so each is searched once. */
 const searched = new WeakMap<Segment, UsedWord[]>();
 
@@ -28,8 +34,7 @@ function foreignAmong(words: UsedWord[], vocabulary: Vocabulary): UsedWord[] {
 /** `files` are the Markdown files that come with the text. */
 export function explainWords(
   draft: Draft,
-  vocabulary: Vocabulary,
-  findWords: WordFinder,
+  { vocabulary, findWords }: Words,
   segments: Segment[],
   files: Resource[],
   place: Position,

@@ -71,10 +71,7 @@ export class Resources {
     };
   }
 
-  private content(
-    file: Node,
-    size: number,
-  ): Pick<Resource, "hash" | "textHash" | "bytes" | "mayLink"> & { isKey?: boolean } {
+  private content(file: Node, size: number): Pick<Resource, "hash" | "textHash" | "bytes"> & { isKey?: boolean } {
     if (size > SMALL_FILE && this.files.isOnDisk) {
       const hash = createHash("sha256");
       let isKey = false;
@@ -88,14 +85,12 @@ export class Resources {
       return { hash: hash.digest("hex"), isKey };
     }
     const bytes = this.files.read(file.real);
-    const mayLink = /\.md$/i.test(file.name) && bytes.includes("../");
     this.held += size;
-    // An adapter may rewrite links or merge YAML, and cannot read a file. So those are always at hand.
-    const isHeld = !this.files.isOnDisk || this.held < MEMORY_FOR_FILES || mayLink || file.name.endsWith(".yaml");
+    // An adapter may merge YAML, and cannot read a file. So that is always at hand.
+    const isHeld = !this.files.isOnDisk || this.held < MEMORY_FOR_FILES || file.name.endsWith(".yaml");
     return {
       ...hashesOf(bytes),
       bytes: isHeld ? Buffer.from(bytes) : undefined,
-      mayLink,
       isKey: holdsPrivateKey(bytes),
     };
   }

@@ -1,11 +1,16 @@
-// The third stage: adds to the model the files that its texts, hooks and servers need.
+// The third stage: ties texts to what they name, and adds the files that texts, hooks and servers need.
+
+import type { WordFinder } from "../body/words.ts";
 import type { SourceTree } from "../files/tree.ts";
 import { attempt, type Diagnostic, diagnostic, probe, SkillcError, withoutRepeats } from "../model/diagnostic.ts";
+import type { Package } from "../model/package.ts";
 import type { Normalized } from "../normalize/source.ts";
 import { child } from "../util/paths.ts";
+import { NameIndex } from "./name-index.ts";
 import { reportIgnored } from "./needs.ts";
 import { withReachedFiles } from "./reach.ts";
 import { missingServers, withoutUnrunnable } from "./runnable.ts";
+import { withResolvedTexts } from "./texts.ts";
 
 function refuseEmpty(tree: SourceTree, diagnostics: Diagnostic[]): never {
   const folders = tree.clientNames.settings.filter((name) => !name.endsWith(".json")).join(", ");
@@ -33,15 +38,17 @@ export function gather(
   normalized: Normalized,
   tree: SourceTree,
   isRemote: boolean,
+  findWords: WordFinder,
 ): Pick<Normalized, "source" | "diagnostics"> {
   const { source } = normalized;
   const [diagnostics, broken] = [[...normalized.diagnostics], [...source.broken]];
   if (normalized.isEmpty) refuseEmpty(tree, diagnostics);
   const skillFolders = new Set(source.packages.flatMap(({ skills }) => skills.flatMap(({ folder }) => folder ?? [])));
+  const context = { tree, index: new NameIndex(source.packages), findWords, skillFolders, diagnostics };
+  const withProgramFiles = (pkg: Package): Package =>
+    withoutUnrunnable(withReachedFiles(tree, pkg, skillFolders, diagnostics), tree, diagnostics);
   const packages = source.packages.flatMap((pkg) => {
-    const gathered = attempt(diagnostics, () =>
-      withoutUnrunnable(withReachedFiles(tree, pkg, skillFolders, diagnostics), tree, diagnostics),
-    );
+    const gathered = attempt(diagnostics, () => withResolvedTexts(context, pkg, withProgramFiles));
     if (!gathered) broken.push(pkg.folder);
     return gathered ?? [];
   });

@@ -2,13 +2,9 @@
 import type { Package } from "../model/package.ts";
 import type { Server } from "../model/programs.ts";
 import type { Skill } from "../model/skill.ts";
-import { groupBy, unique } from "../util/collections.ts";
+import { groupBy } from "../util/collections.ts";
+import { prefixOf, writtenNames } from "../util/item-names.ts";
 import { parentOf } from "../util/paths.ts";
-
-/** Every name that an item answers to, without its package's. */
-export function writtenNames({ id, sourceId = id, slash, written }: Skill): string[] {
-  return unique([sourceId, written.stem, written.name ?? sourceId, slash ?? sourceId]);
-}
 
 /** The own package's item, or else the only one in the source. */
 function nearest<T>(candidates: T[], isOwn: (candidate: T) => boolean): T[] {
@@ -24,7 +20,7 @@ export class NameIndex {
 
   constructor(packages: Package[]) {
     const items = packages.flatMap(({ skills, agents }) => [...skills, ...agents]);
-    this.packages = new Map(packages.map((pkg) => [pkg.name, pkg]));
+    this.packages = new Map(packages.flatMap((pkg) => [prefixOf(pkg), pkg.name].map((name) => [name, pkg])));
     this.byName = groupBy(
       items.flatMap((item) => writtenNames(item).map((name) => ({ name, item }))),
       ({ name }) => name,
@@ -45,10 +41,8 @@ export class NameIndex {
   /** The items that `name` or `package:name` can mean in a text of the package `from`. */
   named(name: string, from: string): Skill[] {
     const colon = name.indexOf(":");
-    const owner = name.slice(0, Math.max(colon, 0)).toLowerCase().replaceAll("_", "-");
-    const qualified = this.packages.has(owner)
-      ? this.all(name.slice(colon + 1)).filter((item) => item.package === owner)
-      : [];
+    const owner = colon > 0 ? this.packages.get(name.slice(0, colon))?.name : undefined;
+    const qualified = owner ? this.all(name.slice(colon + 1)).filter((item) => item.package === owner) : [];
     return qualified.length > 0 ? qualified : nearest(this.all(name), (item) => item.package === from);
   }
 
@@ -74,7 +68,7 @@ export class NameIndex {
     for (const pkg of this.packages.values()) {
       const server = pkg.servers.find(
         (candidate) =>
-          (pkg.name === from && name === candidate.name) || name === `plugin_${pkg.name}_${candidate.name}`,
+          (pkg.name === from && name === candidate.name) || name === `plugin_${prefixOf(pkg)}_${candidate.name}`,
       );
       if (server) return { server, package: pkg.name };
     }

@@ -20,9 +20,11 @@ export interface Destination {
   /** The absolute path of the output. Only the `session` and `user` layouts may use it. */
   root?: string;
   user?: User;
+  /** The files of the last output that stay, as their sources have errors. */
+  kept?: string[];
 }
 
-export interface PlanRequest {
+export interface PlanRequest extends Pick<Destination, "kept"> {
   /** Already filtered, named and overridden for this target. */
   packages: Package[];
   /** The metadata of the source as a whole. */

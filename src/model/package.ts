@@ -1,7 +1,7 @@
 // The neutral package: what every source is normalized to, and all that an adapter sees.
 import type { Hook, InheritedVariable, Scoped, Server } from "./programs.ts";
 import type { Resource } from "./resource.ts";
-import type { Segment } from "./segment.ts";
+import type { Legend, Segment } from "./segment.ts";
 import type { Skill } from "./skill.ts";
 
 /** Text that the model has in every session. */
@@ -10,6 +10,7 @@ export interface Instructions extends Scoped {
   file: string;
   /** The files of the package that it points at. */
   reached: Resource[];
+  legend?: Legend;
 }
 
 /** The parts of a package that the model has no place for. Only the client of their format can take them. */
@@ -60,7 +61,9 @@ export interface Metadata {
 export interface Package extends Metadata {
   folder: string;
   /** What makes the folder a package. A client's own folder also holds its user's private files. */
-  origin: "manifest" | "folder" | "client-folder";
+  origin: "manifest" | "entry" | "folder" | "client-folder";
+  /** The name in its manifest, where that is not `name`. Its own client puts that before the names of its items. */
+  statedName?: string;
   /** Skills and commands. */
   skills: Skill[];
   agents: Skill[];

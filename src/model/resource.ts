@@ -14,8 +14,6 @@ export interface Resource {
   textHash?: string;
   /** Its content, while there is room. A large file is never held in memory. */
   bytes?: Uint8Array;
-  /** It is Markdown that may link out of its folder. */
-  mayLink?: boolean;
   /** Its text, if it is Markdown that names skills, subagents, servers or files of the source. */
   body?: Segment[];
   /** The words of clients that such a file holds. */

@@ -128,6 +128,7 @@ export const FIELDS = {
   }),
   providers: z.record(z.string(), mapping),
   skillcIgnore: words,
+  skillcVocabulary: flag,
 };
 
 export type FieldName = keyof typeof FIELDS;

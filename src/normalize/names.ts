@@ -24,7 +24,8 @@ export function nameSkill(
   const name = oneLine(fields.name ?? "");
   const given = fields.slashCommand?.trim().replace(/^\//, "");
   const { stem, kind, folder } = document;
-  const candidates = [name, given ?? "", stem].filter(Boolean);
+  // The folders of a subagent are no part of its id.
+  const candidates = [name, given ?? "", kind === "agent" ? stem.replace(/.*:/, "") : stem].filter(Boolean);
   if (candidates.length === 0) fail("invalid-field", "A skill in a list needs a name or a slashCommand.", place);
   let id = candidates.find(isValidId) ?? candidates.map(slugOf).find(Boolean);
   if (!id) {

@@ -14,7 +14,7 @@ import { normalizeSkill, type SkillContext } from "./skill.ts";
 /** Nobody writes these keys but for skillc, so a wrong value is a mistake. */
 const OWN_KEYS = new Set(
   ["slashCommand", "inputVariables", "systemPromptAddition", "promptTemplate", "requiredMcps"]
-    .concat("nativeConfig", "orchestrationConfig", "skillcIgnore")
+    .concat("nativeConfig", "orchestrationConfig", "skillcIgnore", "skillcVocabulary")
     .map(foldKey),
 );
 /** These change nothing that a client does. */

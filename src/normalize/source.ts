@@ -87,7 +87,7 @@ function normalizePackage(
   diagnostics: Diagnostic[],
   broken: string[],
 ): Package {
-  const { metadata, origin, licenses, native } = read;
+  const { metadata, origin, statedName = "", licenses, native } = read;
   const hooks = normalizeHooks(read.hooks, diagnostics);
   const servers = read.servers.map(normalizeServer);
   const context = { ...shared, package: idOf(metadata.name), home: read.folder.path };
@@ -103,6 +103,7 @@ function normalizePackage(
       compiled.filter(({ kind }) => (kind === "agent") === isAgent),
       diagnostics,
       broken,
+      origin !== "folder",
     );
   const agents = withReadyMade(
     unique(true),
@@ -117,6 +118,7 @@ function normalizePackage(
     name: context.package,
     folder: read.folder.path,
     origin,
+    statedName: statedName !== context.package && /^[A-Za-z0-9][\w-]*$/.test(statedName) ? statedName : undefined,
     skills,
     agents,
     hooks,

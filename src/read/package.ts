@@ -20,6 +20,7 @@ export interface PackageDocuments {
   /** A manifest or the config gives its name, and not its folder. */
   isNamed: boolean;
   origin: Package["origin"];
+  statedName?: string;
   config: Config;
   folder: Node;
   /** The manifests and the config that it was read from. */
@@ -91,7 +92,8 @@ function readPackage(reading: Reading, location: PackageLocation): PackageDocume
   return {
     metadata: { name: only?.stem ?? folder.name, ...stated },
     isNamed: stated.name !== undefined,
-    origin: client ? "client-folder" : formats.manifest ? "manifest" : "folder",
+    origin: client ? "client-folder" : formats.manifest ? "manifest" : location.entry ? "entry" : "folder",
+    statedName: config.name === undefined ? metadataOf(formats.manifest).name : undefined,
     config,
     folder,
     manifests: [...formats.manifests, findConfig(reading.tree, folder.path)?.path ?? []].flat(),

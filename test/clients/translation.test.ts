@@ -255,7 +255,7 @@ describe("the legend's advice", () => {
 
   test.each(TARGETS)("names only tools, parameters and subagents that %s offers", async (target) => {
     const requests = await OFFERS[target]();
-    const { vocabulary } = await adapterFor(target).target();
+    const { vocabulary } = adapterFor(target);
     const named = Object.values(vocabulary).flatMap(({ advice = "" }) => advice.match(/(?<=`)[\w-]+(?=`)/g) ?? []);
     const tools = JSON.stringify(requests.map(({ body }) => body.tools));
     // Claude Code lists the tools that load on demand, and every client its subagents, as text.

@@ -3,7 +3,7 @@ import type { Adapter } from "../../adapter.ts";
 import type { Files } from "../../files/files.ts";
 import type { Location } from "../../files/locate.ts";
 import { realPathOf, statIfPresent } from "../../files/system.ts";
-import { type Diagnostic, explain } from "../../model/diagnostic.ts";
+import { type Diagnostic, explain, probe } from "../../model/diagnostic.ts";
 import type { Source } from "../../model/package.ts";
 import type { Plan } from "../../model/plan.ts";
 import { load, planFor } from "../../pipeline.ts";
@@ -13,6 +13,7 @@ import { unique } from "../../util/collections.ts";
 import { isWithinOnDisk } from "../../util/paths.ts";
 import { boundsOf, requireInBounds } from "../../write/bounds.ts";
 import type { WriteCache } from "../../write/cache.ts";
+import { currentManifest } from "../../write/recover.ts";
 import { drift, type OutputFile, type WriteResult, type WriteSummary, write } from "../../write/writer.ts";
 import { isBroken } from "../shared/exposure.ts";
 import { Fates } from "../shared/fates.ts";
@@ -55,7 +56,9 @@ async function buildTarget(
   root: string,
 ): Promise<TargetSummary> {
   const target = adapter.id;
-  const plan = await planFor(source, adapter, { layout: "build" }, options);
+  const owned = source.broken.length > 0 ? probe(() => [...currentManifest({ root }).files]) : undefined;
+  const kept = owned?.flatMap(([path, { owner }]) => (isBroken(source, owner) ? path : []));
+  const plan = await planFor(source, adapter, { layout: "build", kept }, options);
   fates.add(target, plan);
   const bounds = boundsOf(options, outputFolder(options));
   const job = {

@@ -54,16 +54,18 @@ function lint(loaded: Loaded, env: Env): Diagnostic[] {
 function withExcerpts(diagnostics: Diagnostic[], { tree }: Loaded): Diagnostic[] {
   const rows = new Map<string, string[] | undefined>();
   return diagnostics.map((found) => {
-    const { file, line, code } = found;
-    const node = file && line && code !== "secret" ? tree.find(file) : undefined;
-    if (!node || node.isFolder || !line) return found;
+    const { file, word, code } = found;
+    const node = file && (found.line || word) && code !== "secret" ? tree.find(file) : undefined;
+    if (!node || node.isFolder) return found;
     if (!rows.has(node.path))
       rows.set(
         node.path,
         probe(() => tree.text(node).split("\n")),
       );
-    const row = rows.get(node.path)?.[line - 1];
-    return row && row !== "---" ? { ...found, excerpt: shorten(withoutSecrets(row.slice(0, 1000)), 160) } : found;
+    const lines = rows.get(node.path) ?? [];
+    const line = found.line ?? lines.findIndex((text) => text.includes(word ?? "")) + 1;
+    const row = lines[line - 1];
+    return row && row !== "---" ? { ...found, line, excerpt: shorten(withoutSecrets(row.slice(0, 1000)), 160) } : found;
   });
 }
 
