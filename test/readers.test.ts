@@ -640,7 +640,7 @@ describe("instructions", () => {
     const files = snapshot(cwd);
     expect(messagesOf(result)).toContain("Instructions: the specification has none");
     expect(files["AGENTS.md"]).toMatch(/^Mine\r\n[\s\S]*\.codex\/skillc\/kit\/package[\s\S]*RULES[\s\S]*CODEX-ONLY/);
-    expect(files[".codex/skillc/instructions/kit/docs/a.md"]).toBe("Guide");
+    expect(files[".codex/skillc/kit/package/docs/a.md"]).toBe("Guide");
     expect(files[".claude/rules/skillc-kit.md"]).toMatch(/RULES.* @\u2060~\/\.ssh(?![\s\S]*CODEX-ONLY)/);
     expect(files["GEMINI.md"]).toContain("RULES");
     await uninstall({ ...options, packages: ["kit"] });
