@@ -147,6 +147,15 @@ describe("names", () => {
     expect((await installed(source, { targets: ["claude"], skills: ["third"] })).ok).toBe(true);
   });
 
+  test("one name in two categories is kept twice", async () => {
+    const { files, codes } = await compile(
+      { "skills/a/pdf/SKILL.md": skill("pdf", "ONE"), "skills/b/pdf/SKILL.md": skill("pdf", "TWO") },
+      { targets: ["codex"] },
+    );
+    expect(codes).toEqual(["id-suffixed"]);
+    expect(["pdf", "pdf-2"].map((id) => split(files[PATHS.codex(id)]).body)).toEqual(["ONE", "TWO"]);
+  });
+
   test("a grouped command and a hyphenated one keep their own names", async () => {
     const { files, ok } = await compile({
       "gemini-extension.json": '{"name":"kit","version":"1.0.0"}',

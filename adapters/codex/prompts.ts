@@ -18,7 +18,7 @@ function promptName({ request }: Draft, skill: Skill, slash: string): string {
   return flat !== slash && request.packages.some(({ skills }) => skills.some(isRival)) ? skill.id : flat;
 }
 
-export function addPrompt(draft: Draft, skill: Skill, slash: string): void {
+export function addPrompt(draft: Draft, skill: Skill, slash: string, skillName: string): void {
   const path = `prompts/${promptName(draft, skill, slash)}.md`;
   const own = draft.ownFields(skill)?.prompt;
   if (typeof own === "string") {
@@ -40,7 +40,7 @@ export function addPrompt(draft: Draft, skill: Skill, slash: string): void {
     notes: skill.resources.length > 0 ? [`Relative paths start at ${folder}.`] : [],
   });
   // Text that a prompt would corrupt reaches the model through the skill, which the prompt then calls.
-  const call = /^[1-9]/.test(skill.id) ? `Follow SKILL.md in ${folder}.` : `$${skill.id}`;
+  const call = /^[1-9A-Z]/.test(skillName) ? `Follow SKILL.md in ${folder}.` : `$${skillName}`;
   // A prompt with no placeholder drops what was typed.
   const prompt = !isExpandable
     ? `${call} $ARGUMENTS`

@@ -11,7 +11,7 @@ import { printMarkdown } from "../../src/emit/print.ts";
 import type { PackageOutput } from "../../src/emit/target.ts";
 import type { Skill } from "../../src/model/skill.ts";
 import { child } from "../../src/util/paths.ts";
-import { naming } from "./naming.ts";
+import { naming, skillName } from "./naming.ts";
 import { addOpenAiYaml, isUserOnly } from "./openai-yaml.ts";
 import { packagePhrase } from "./paths.ts";
 import { addPrompt } from "./prompts.ts";
@@ -31,12 +31,15 @@ export function addSkill(draft: Draft, skill: Skill, { pkg, folder: home }: Pack
   draft.reportFeatures(skill);
   draft.file(
     path,
-    printMarkdown({ name: skill.id, description, "argument-hint": skill.argumentHint, ...carriedFields(skill) }, body),
+    printMarkdown(
+      { name: skillName(draft, skill, pkg), description, "argument-hint": skill.argumentHint, ...carriedFields(skill) },
+      body,
+    ),
     skill.file,
   );
   copyFiles(draft, folder, skill, addOpenAiYaml(draft, folder, skill, resources));
   if (skill.slash && skill.userInvocable !== false && layout !== "plugin" && layout !== "project")
-    addPrompt(draft, skill, skill.slash);
+    addPrompt(draft, skill, skill.slash, name);
   draft.expose(skill, {
     name,
     path,

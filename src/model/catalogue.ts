@@ -103,7 +103,7 @@ export const CATALOGUE = {
   "duplicate-id": ["error", "Two different items of one package have one name.", "Rename one of them."],
   "id-suffixed": [
     "warning",
-    "Two names differ, but give one id. The later one gets a number.",
+    "Two items of a package would have one id, although their names or their folders differ. The later one gets another.",
     "Rename one of them to choose the name yourself.",
   ],
   "duplicate-skill": [

@@ -39,15 +39,15 @@ function overlap(a: Skill, b: Skill): boolean {
 }
 
 /**
- * Whether the source itself gives two items one name. If `isKnownByPath`, its client tells two skills of one name apart by
- * their folders.
+ * Whether the source itself gives two items one name, side by side. If `isKnownByPath`, its client tells two skills of one
+ * name apart by their folders.
  */
 function isOneName(a: Skill, b: Skill, isKnownByPath: boolean): boolean {
   const nameOf = ({ written }: Skill): string => written.name ?? written.stem;
-  const isSamePath = a.written.stem === b.written.stem;
-  if (a.slash !== undefined && a.slash === b.slash) return isSamePath || a.kind !== "command";
-  if (nameOf(a) !== nameOf(b) || a.kind === "command") return false;
-  return a.kind === "agent" ? !isKnownByPath || parentOf(a.file) === parentOf(b.file) : isSamePath || !isKnownByPath;
+  const groupOf = ({ folder, file }: Skill): string => parentOf(folder ?? file);
+  if (a.slash !== undefined && a.slash === b.slash) return a.written.stem === b.written.stem || a.kind !== "command";
+  if (nameOf(a) !== nameOf(b) || groupOf(a) !== groupOf(b) || a.kind === "command") return false;
+  return a.kind === "agent" || !isKnownByPath;
 }
 
 /** Under the first name that is free: that of its folder or file, and then its own with a number. */
@@ -90,7 +90,11 @@ export function resolveDuplicates(
       diagnostics.push(
         diagnostic("command-renamed", `${rival.file} has the same name, so this command is /${skill.slash}.`, place),
       );
-    } else if (rival && fingerprint(rival) === fingerprint(skill) && isOneName(rival, skill, isKnownByPath)) {
+    } else if (
+      rival &&
+      fingerprint(rival) === fingerprint(skill) &&
+      (!isKnownByPath || rival.written.stem === skill.written.stem)
+    ) {
       diagnostics.push(diagnostic("duplicate-skill", `This is ${rival.file} again. It is built once.`, place));
       continue;
     } else if (rival && rival.kind === skill.kind && isOneName(rival, skill, isKnownByPath)) {

@@ -81,6 +81,12 @@ test.each([
   ["codex", "a plugin", { ...MANIFESTS.codex, ...SKILLS }, ["skill kit:a", "skill kit:b"]],
   [
     "codex",
+    "a plugin with a skill inside another, and a capital in a name",
+    { ...MANIFESTS.codex, "skills/a/SKILL.md": skill("Outer"), "skills/a/web/SKILL.md": skill("inner") },
+    ["skill kit:Outer", "skill kit:inner"],
+  ],
+  [
+    "codex",
     "a marketplace",
     {
       ".agents/plugins/marketplace.json": marketplace({ name: "kit", source: { source: "local", path: "./kit" } }),
