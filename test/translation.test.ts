@@ -75,7 +75,7 @@ describe("names", () => {
     "https://example.com/kit:debug and kit:debug.js and my-kit:debug and kit:debugger",
     "mcp__plugin_kit_absent__query",
   ])("stay as written where they name nothing: %s", async (line) => {
-    expect((await bodies(line, items)).codex).toBe(line);
+    expect((await bodies(line, items)).codex.split("\n").at(-1)).toBe(line);
   });
 
   test("a bare /name may be a path, so it is explained and not rewritten", async () => {
@@ -370,6 +370,24 @@ describe("the words of another client", () => {
     "Mail me@example.com, and install @scope/name.",
   ])("cost nothing in: %s", async (prose) => {
     expect(Object.values(await bodies(prose))).toEqual(Array(4).fill(prose));
+  });
+
+  test.each([
+    ["Use other:debug now.", ["`plugin:name`"]],
+    ["Run `/tidy-up`, or see `/other:go`.", ["`/name`", "`plugin:name`"]],
+    ["Use node:fs/promises, npm run test:unit, GET /health, `find /var -name x` and /usr/bin. Use /tmp.", []],
+  ])("explain names that the source does not have: %s", async (prose, words) => {
+    expect(legendOf((await bodies(prose)).codex)).toEqual(words);
+  });
+
+  test("a workflow is a finding where its client is not the target", async () => {
+    const source = plugin({ "skills/start/SKILL.md": skill("start", "Type /kit:scan."), "workflows/scan.js": "" });
+    const { diagnostics, files } = await compile(source, { targets: ["claude", "codex"] });
+    expect(diagnostics.filter(({ code }) => code === "untranslated")).toMatchObject([
+      { target: "codex", word: "/kit:scan" },
+    ]);
+    expect(files[PATHS.codex("start")]).toContain("`/kit:scan` does not exist here.");
+    expect(split(files[PATHS.claude("start")]).body).toBe("Type /kit:scan.");
   });
 
   test("can be turned off", async () => {

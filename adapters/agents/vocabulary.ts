@@ -18,6 +18,7 @@ export const vocabulary: Vocabulary = {
   clientFolder: { advice: "Your own settings and skills are elsewhere." },
   fileMention: { advice: "Read that file first. The @ is no part of its path." },
   typedCommand: {},
+  qualifiedName: { advice: "Look for the name after the colon. If you have nothing of that name, tell the user." },
   compact: { advice: "The user has the conversation summarized." },
   clientName: { advice: "Where that is who does the task, it means you." },
 };

@@ -29,11 +29,12 @@ export const vocabulary: Vocabulary = {
   findFiles: { toolWords: ["Grep", "Glob", "LS"], advice: "Search with grep or find in `Bash`." },
   fetchPage: { words: ["WebFetch"], advice: "Use `WebFetch`." },
   searchWeb: { words: ["WebSearch"], advice: "Use `WebSearch`." },
-  serverTool: { words: ["mcp__"] },
+  serverTool: { words: ["mcp__", "mcp__plugin_"] },
   instructionsFile: { words: ["CLAUDE.md"], advice: "Your file of standing instructions is CLAUDE.md." },
   clientFolder: { words: [".claude/"], advice: "Your own settings and skills are in .claude/, in another layout." },
   fileMention: {},
   typedCommand: {},
+  qualifiedName: {},
   compact: { words: ["/compact"], advice: "The user types /compact." },
   clientName: { words: ["Claude"], advice: "Where that is who does the task, it means you." },
 };

@@ -19,7 +19,7 @@ export const vocabulary: Vocabulary = {
   findFiles: { advice: "Search with rg or find in `exec_command`." },
   fetchPage: { advice: "Open the page with `web_search`, or run curl in `exec_command`." },
   searchWeb: { toolWords: ["web_search"], advice: "Use `web_search`." },
-  serverTool: { words: ["mcp__"] },
+  serverTool: { words: ["mcp__"], advice: "The tool mcp__plugin_PLUGIN_SERVER__TOOL is mcp__SERVER__TOOL here." },
   instructionsFile: { words: ["AGENTS.md"], advice: "Your file of standing instructions is AGENTS.md." },
   clientFolder: {
     words: [".codex/", "CODEX_HOME"],
@@ -27,6 +27,7 @@ export const vocabulary: Vocabulary = {
   },
   fileMention: { advice: "Read that file first. The @ is no part of its path." },
   typedCommand: { advice: "The user types a skill or a command with $ in the place of the slash." },
+  qualifiedName: { advice: "Look for the name after the colon. If you have nothing of that name, tell the user." },
   compact: { words: ["/compact"], advice: "The user types /compact." },
   clientName: { words: ["Codex"], advice: "Where that is who does the task, it means you." },
 };

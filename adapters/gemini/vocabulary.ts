@@ -29,11 +29,12 @@ export const vocabulary: Vocabulary = {
   },
   fetchPage: { toolWords: ["web_fetch"], advice: "Use `web_fetch`." },
   searchWeb: { words: ["google_web_search"], advice: "Use `google_web_search`." },
-  serverTool: { advice: "The tool mcp__SERVER__TOOL is mcp_SERVER_TOOL here." },
+  serverTool: { advice: "The tool mcp__SERVER__TOOL, or mcp__plugin_PLUGIN_SERVER__TOOL, is mcp_SERVER_TOOL here." },
   instructionsFile: { words: ["GEMINI.md"], advice: "Your file of standing instructions is GEMINI.md." },
   clientFolder: { words: [".gemini/"], advice: "Your own settings and skills are in .gemini/, in another layout." },
   fileMention: { advice: "Read that file first. The @ is no part of its path." },
   typedCommand: {},
+  qualifiedName: { advice: "Look for the name after the colon. If you have nothing of that name, tell the user." },
   compact: { advice: "The user types /compress." },
   clientName: { words: ["Gemini"], advice: "Where that is who does the task, it means you." },
 };

@@ -6,7 +6,7 @@ import type { Draft } from "./draft.ts";
 import type { PackageOutput } from "./target.ts";
 import { keyOf, type UsedName } from "./translate.ts";
 
-const NOUNS = { skill: "skill", command: "command", agent: "subagent", server: "server" };
+const NOUNS = { skill: "skill", command: "command", agent: "subagent", server: "server", native: "command" };
 
 export function reportDeadNames(draft: Draft, usedNames: UsedName[], outputs: PackageOutput[]): void {
   if (usedNames.length === 0) return;

@@ -11,6 +11,7 @@ import { unique } from "../util/collections.ts";
 import { hashesOf } from "../util/hash.ts";
 import { writtenNames } from "../util/item-names.ts";
 import { escapeRegExp } from "../util/text.ts";
+import { nativePartsOf } from "../util/variants.ts";
 import type { Draft } from "./draft.ts";
 import type { Target } from "./target.ts";
 import { explainWords, type Words } from "./vocabulary.ts";
@@ -58,13 +59,26 @@ export class Translation {
     return (pkg && server && this.target.naming.serverTools?.(server, pkg, this.draft)) ?? written;
   }
 
+  /** Whether the output has the parts of a package that only its own client can load. */
+  private hasNativeParts(owner: string): boolean {
+    const { request, target } = this.draft;
+    const pkg = request.packages.find(({ name }) => name === owner);
+    const isPlugin = this.target.layouts[request.layout].isNamespaced === true;
+    return isPlugin && pkg !== undefined && nativePartsOf(pkg, target).files.length > 0;
+  }
+
   private nameIn(name: NameSegment, { place, notes }: Subject): string {
     const {
       draft,
       target: { naming },
     } = this;
+    if (name.of === "native" && this.hasNativeParts(name.package)) return name.text;
     if (name.use !== "maybeTyped") this.usedNames.push({ name, place });
     if (name.of === "server") return this.serverPrefix(name);
+    if (name.of === "native") {
+      notes.push(`\`${name.text}\` does not exist here. Do its work yourself if the text says how, or tell the user.`);
+      return name.text;
+    }
     const found = this.itemOf(name);
     // What this output lacks may be installed by itself, and then has its plain id.
     if (!found) {
@@ -75,8 +89,7 @@ export class Translation {
     // Without its package in front, `/name` may as well be a path. So it is explained, and not rewritten.
     if (name.use === "maybeTyped") {
       const isSame = typed === name.text || typed === `/${found[1].name}:${name.text.slice(1)}`;
-      if (!isSame && found[0].file !== place.file)
-        notes.push(`The user types the command \`${name.text}\` as \`${typed}\`.`);
+      if (!isSame) notes.push(`The user types the command \`${name.text}\` as \`${typed}\`.`);
       return name.text;
     }
     if (name.use === "typed") return typed;

@@ -39,6 +39,16 @@ export function mentionedNames(text: string, index: NameIndex, from: string): Me
 
   for (const { 1: sign = "", 2: prefix = "", 3: rest, index: colon } of text.matchAll(QUALIFIED)) {
     const candidates = index.named(`${prefix}:${rest}`, from);
+    const owner = candidates.length === 0 && sign === "/" ? index.withNativeParts(prefix) : undefined;
+    if (owner)
+      add(colon - prefix.length - 1, {
+        kind: "name",
+        text: `/${prefix}:${rest}`,
+        use: "typed",
+        of: "native",
+        package: owner,
+        id: String(rest),
+      });
     if (candidates.length === 0) continue;
     const [written, start] = [`${sign}${prefix}:${rest}`, colon - prefix.length - sign.length];
     const before = text.slice(Math.max(0, start - 24), start);

@@ -77,12 +77,12 @@ function folderVariables(text: string, place: TextPlace, unresolved: string[]): 
       const exact = rootOf(spelling, path);
       const root = exact ?? provenRoots.get(spelling);
       const found = root === undefined || exact !== undefined ? path : existingStart(place, root, path);
-      if (
-        root !== undefined &&
-        (exact !== undefined || (found !== "" && found !== "/SKILL.md") || entersAt(text, start))
-      )
+      const isInFolder =
+        (found !== "" && found !== "/SKILL.md") || (path === "" && text[start + spelling.length] === "/");
+      if (root !== undefined && (exact !== undefined || isInFolder || entersAt(text, start)))
         return { start, end: start + spelling.length + found.length, value: joined(root, found) };
-      if (path !== "" && /basedir|^\W+skill_dir/i.test(spelling)) unresolved.push(spelling + path);
+      if (/basedir/i.test(spelling) || (path !== "" && /^\W+skill_dir/i.test(spelling)))
+        unresolved.push(spelling + path);
       return [];
     },
   );

@@ -46,6 +46,12 @@ export class NameIndex {
     return qualified.length > 0 ? qualified : nearest(this.all(name), (item) => item.package === from);
   }
 
+  /** The package that a prefix names, if it has files that only its own client loads. */
+  withNativeParts(prefix: string): string | undefined {
+    const pkg = this.packages.get(prefix);
+    return pkg?.native.some(({ files }) => files.length > 0) ? pkg.name : undefined;
+  }
+
   /** The skill whose folder holds a path. Several packages may have that skill. */
   skillAt(path: string, from: string): Skill | undefined {
     for (let folder = path; folder !== ""; folder = parentOf(folder)) {

@@ -213,7 +213,7 @@ class Texts {
     const skill = mapTexts(given, (segments) => this.resolved(segments, file, folder, unresolved));
     for (const word of unique(unresolved))
       this.context.diagnostics.push(
-        diagnostic("untranslated", `${word} is not in the source, so the path stays as it is.`, {
+        diagnostic("untranslated", `${word} leads to nothing in the source, so it stays as it is.`, {
           file,
           skill: id,
           word,

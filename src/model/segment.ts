@@ -21,7 +21,8 @@ export interface NameSegment {
   text: string;
   /** `maybeTyped` is a bare `/name`, which may as well be a path. */
   use: "called" | "typed" | "maybeTyped";
-  of: "skill" | "command" | "agent" | "server";
+  /** `native` is something to type that only the package's own client has, such as a workflow. */
+  of: "skill" | "command" | "agent" | "server" | "native";
   package: string;
   id: string;
 }

@@ -17,6 +17,7 @@ export type Concept =
   | "clientFolder"
   | "fileMention"
   | "typedCommand"
+  | "qualifiedName"
   | "compact"
   | "clientName";
 
