@@ -6,6 +6,10 @@ export const vocabulary: Vocabulary = {
   taskList: { advice: "Use your task list if you have one. If not, keep a checklist in your replies." },
   planMode: { advice: "Show your plan, and change nothing until the user agrees." },
   startSubagent: { advice: "Start a subagent if you can. If not, do its work yourself." },
+  runWorkflow: {
+    advice: "You cannot run a workflow. Do its steps yourself if the text gives them, or tell the user.",
+    isLacking: true,
+  },
   loadSkill: { advice: "Load that skill, or read its SKILL.md." },
   shell: { advice: "Use your shell." },
   readFile: { advice: "Read the file with your own tool." },

@@ -18,6 +18,7 @@ export const vocabulary: Vocabulary = {
     toolWords: ["Task", "Agent"],
     advice: "Use `Agent`, with the subagent's name as `subagent_type`. The general one is `general-purpose`.",
   },
+  runWorkflow: { toolWords: ["Workflow"] },
   loadSkill: { toolWords: ["Skill", "SlashCommand"], advice: "Use `Skill`." },
   shell: { words: ["BashOutput", "KillShell"], toolWords: ["Bash"], advice: "Use `Bash`." },
   readFile: { toolWords: ["Read"], advice: "Use `Read`." },

@@ -12,6 +12,10 @@ export const vocabulary: Vocabulary = {
     advice:
       "Use `spawn_agent`, with the subagent's name as `agent_type`, and then `wait_agent`. For a general one, or a name that is not offered, leave `agent_type` out.",
   },
+  runWorkflow: {
+    advice: "You cannot run a workflow. Do its steps yourself if the text gives them, or tell the user.",
+    isLacking: true,
+  },
   loadSkill: { advice: "Read that skill's SKILL.md, at the path in your list of skills." },
   shell: { words: ["exec_command", "write_stdin", "sandbox_permissions"], advice: "Use `exec_command`." },
   readFile: { words: ["view_image"], advice: "Read with `exec_command`, and a picture with `view_image`." },

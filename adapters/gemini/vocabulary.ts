@@ -15,6 +15,10 @@ export const vocabulary: Vocabulary = {
     advice:
       "Use `invoke_agent`, with the subagent's name as `agent_name`. For a general one, or a name that is not offered, use `generalist`.",
   },
+  runWorkflow: {
+    advice: "You cannot run a workflow. Do its steps yourself if the text gives them, or tell the user.",
+    isLacking: true,
+  },
   loadSkill: {
     words: ["activate_skill"],
     advice: "Use `activate_skill`, unless your context holds that skill's text already.",

@@ -37,20 +37,14 @@ export function mentionedNames(text: string, index: NameIndex, from: string): Me
   const add = (start: number, value: NameSegment): void =>
     void mentions.push({ start, end: start + value.text.length, value });
 
-  for (const { 1: sign = "", 2: prefix = "", 3: rest, index: colon } of text.matchAll(QUALIFIED)) {
+  for (const { 1: sign = "", 2: prefix = "", 3: rest = "", index: colon } of text.matchAll(QUALIFIED)) {
     const candidates = index.named(`${prefix}:${rest}`, from);
-    const owner = candidates.length === 0 && sign === "/" ? index.withNativeParts(prefix) : undefined;
-    if (owner)
-      add(colon - prefix.length - 1, {
-        kind: "name",
-        text: `/${prefix}:${rest}`,
-        use: "typed",
-        of: "native",
-        package: owner,
-        id: String(rest),
-      });
-    if (candidates.length === 0) continue;
     const [written, start] = [`${sign}${prefix}:${rest}`, colon - prefix.length - sign.length];
+    if (candidates.length === 0) {
+      const owner = index.withNativePart(prefix, rest);
+      if (owner) add(start, { kind: "name", text: written, use: "typed", of: "native", package: owner, id: rest });
+      continue;
+    }
     const before = text.slice(Math.max(0, start - 24), start);
     const item = likeliest(
       candidates,

@@ -1,10 +1,11 @@
 // Looks up the skills, subagents and servers of a source by the names and paths that its texts use for them.
 import type { Package } from "../model/package.ts";
 import type { Server } from "../model/programs.ts";
+import type { Resource } from "../model/resource.ts";
 import type { Skill } from "../model/skill.ts";
 import { groupBy } from "../util/collections.ts";
 import { prefixOf, writtenNames } from "../util/item-names.ts";
-import { parentOf } from "../util/paths.ts";
+import { nameOf, parentOf } from "../util/paths.ts";
 
 /** The own package's item, or else the only one in the source. */
 function nearest<T>(candidates: T[], isOwn: (candidate: T) => boolean): T[] {
@@ -46,10 +47,13 @@ export class NameIndex {
     return qualified.length > 0 ? qualified : nearest(this.all(name), (item) => item.package === from);
   }
 
-  /** The package that a prefix names, if it has files that only its own client loads. */
-  withNativeParts(prefix: string): string | undefined {
+  /** The package that a prefix names, if a file that only its own client loads has this name, or states it in quotes. */
+  withNativePart(prefix: string, name: string): string | undefined {
     const pkg = this.packages.get(prefix);
-    return pkg?.native.some(({ files }) => files.length > 0) ? pkg.name : undefined;
+    const isNamed = ({ path, bytes }: Resource): boolean =>
+      nameOf(path).startsWith(`${name}.`) ||
+      ['"', "'"].some((quote) => Buffer.from(bytes ?? []).includes(quote + name + quote));
+    return pkg?.native.some(({ files }) => files.some(isNamed)) ? pkg.name : undefined;
   }
 
   /** The skill whose folder holds a path. Several packages may have that skill. */

@@ -5,6 +5,7 @@ export type Concept =
   | "taskList"
   | "planMode"
   | "startSubagent"
+  | "runWorkflow"
   | "loadSkill"
   | "shell"
   | "readFile"
