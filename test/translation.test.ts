@@ -1,7 +1,7 @@
 // Names, paths and words in texts. test/clients/translation.test.ts follows them in the real clients.
 import { describe, expect, test } from "vitest";
 import { check, install, publish } from "../src/index.ts";
-import { compile } from "./support/compile.ts";
+import { compile, start } from "./support/compile.ts";
 import { folder, put, skill, snapshot, split } from "./support/files.ts";
 
 const ALL = ["claude", "codex", "gemini", "agents"];
@@ -57,7 +57,7 @@ describe("names", () => {
         "skills/start/SKILL.md":
           "---\ndescription: Use after kit:debug.\n---\nLoad kit:debug, then start the agent kit:checker.",
         "skills/start/references/r.md": "\uFEFFSee kit:debug.\r\n",
-        "skills/start/assets/template.md": "kit:debug",
+        "skills/start/templates/adr.md": "kit:debug",
       }),
       { targets: ["claude"] },
     );
@@ -66,22 +66,46 @@ describe("names", () => {
       body: "Load debug, then start the agent checker.",
     });
     expect(files[".claude/skills/start/references/r.md"]).toBe("\uFEFFSee debug.\r\n");
-    expect(files[".claude/skills/start/assets/template.md"]).toBe("kit:debug");
+    expect(files[".claude/skills/start/templates/adr.md"]).toBe("kit:debug");
   });
 
   test.each([
     "kit:absent and other:debug and node:fs",
     "npm run kit:debug",
+    'Run `docker pull kit:debug` and `git commit -m "kit:go"`.',
     "https://example.com/kit:debug and kit:debug.js and my-kit:debug and kit:debugger",
     "mcp__plugin_kit_absent__query",
   ])("stay as written where they name nothing: %s", async (line) => {
     expect((await bodies(line, items)).codex.split("\n").at(-1)).toBe(line);
   });
 
+  test("in a block of code, only one that is called a skill or a subagent follows", async () => {
+    const block = (name) => `\`\`\`json\n{ "image": "kit:debug",\n  "skill": "${name}" }\n\`\`\``;
+    expect((await bodies(block("kit:debug"), items)).codex).toBe(block("debug"));
+  });
+
+  test("a wildcard for a plugin's servers or skills covers those, and no others", async () => {
+    const source = plugin({
+      ...items,
+      "agents/w.md": skill("w", "Work.", "tools: Read, mcp__plugin_kit_*"),
+      "skills/lock/SKILL.md": skill("lock", "Lock.", "disallowed-tools: Skill(kit:*), mcp__plugin_kit_*"),
+    });
+    const { files } = await installed(source, { targets: ["claude", "gemini"] });
+    expect(split(files[".gemini/agents/w.md"]).header.tools).toEqual(["read_file", "read_many_files", "mcp_my-db_*"]);
+    expect(split(files[".claude/skills/lock/SKILL.md"]).header["disallowed-tools"]).toEqual([
+      "Skill(kit:*)",
+      "Skill(debug)",
+      "Skill(lock)",
+      "Skill(go)",
+      "mcp__plugin_kit_*",
+      "mcp__my-db__*",
+    ]);
+  });
+
   test("a bare /name may be a path, so it is explained and not rewritten", async () => {
     const { claude, codex } = await bodies("GET /go answers.", items);
     expect(claude).toBe("GET /go answers.");
-    expect(codex).toMatch(/types the command `\/go` as `\$go`[\s\S]*GET \/go answers/);
+    expect(codex).toMatch(/`\/go` is a command, the user types it as `\$go`[\s\S]*GET \/go answers/);
   });
 
   test("an item that got its package's name in front is followed", async () => {
@@ -200,6 +224,7 @@ describe("paths", () => {
     ["${CODEX_HOME:-$HOME/.codex}/skills/start/guide.md", "<skill_dir>/guide.md"],
     ["~/.claude/skills/other/run.py skills/other/run.py", "<skill_dir>/../other/run.py <skill_dir>/../other/run.py"],
     ["${SKILL_DIR}/../other/run.py", "<skill_dir>/../other/run.py"],
+    ['"${CLAUDE_PLUGIN_ROOT:-.}/tools/t.py"', '"<package_dir>/tools/t.py"'],
     ["See @guide.md", "See @<skill_dir>/guide.md"],
   ])("%s leads to the file", async (written, compiled) => {
     expect(await lastLine(written)).toBe(compiled);
@@ -209,6 +234,8 @@ describe("paths", () => {
     "{baseDir}/absent.md and $SKILL_DIR/SKILL.md",
     "SKILL_DIR=./their-skill; sh $SKILL_DIR/scripts/q.sh",
     "rm -rf ~/.claude/skills/start",
+    "In their project, create `.claude/skills/other/SKILL.md`.",
+    "cd packages/web && cp ../../tools/t.py .",
     "src/skills/other/run.py and https://example.com/skills/other/run.py and skills/other/SKILL.md",
     "Extend `../../tsconfig.json`",
   ])("%s stays as written", async (line) => {
@@ -280,6 +307,29 @@ describe("paths", () => {
       ]);
   });
 
+  test("a script that needs other files of its package runs from where the text says", async () => {
+    const { files: built, out } = await compile(
+      plugin({
+        "skills/start/SKILL.md": skill("start", "Run {{skill_dir}}/scripts/a.cjs"),
+        "skills/start/scripts/a.cjs": 'console.log(require("../../../lib/b.cjs"))',
+        "lib/b.cjs": 'module.exports = require(require("path").join(__dirname, "..", "config", "c.json"))',
+        "config/c.json": '"REACHED"',
+      }),
+    );
+    const [, path] = /^Run <package_dir>(.*)/m.exec(built[PATHS.codex("start")]);
+    expect((await start("node", [`${out}/codex/skillc/kit/package${path}`])).stdout).toBe("REACHED\n");
+    expect(split(built[PATHS.claude("start")]).body).toBe("Run ${CLAUDE_SKILL_DIR}/scripts/a.cjs");
+  });
+
+  test("a link to a file that the config ignores is a warning", async () => {
+    const source = {
+      "skillc.yaml": "ignore: [drafts/]",
+      "drafts/d.md": "",
+      "skills/a/SKILL.md": skill("a", "[d](../../drafts/d.md)"),
+    };
+    expect((await compile(source)).diagnostics).toMatchObject([{ code: "untranslated", severity: "warning" }]);
+  });
+
   test("the data folder is the one that the package's hooks get", async () => {
     const { claude, codex } = await bodies("Save to ${CLAUDE_PLUGIN_DATA}/a.json");
     expect(claude).toBe("Save to ${CLAUDE_PLUGIN_DATA}/a.json");
@@ -323,6 +373,23 @@ describe("a package's files", () => {
     ]);
     expect(copiesIn(snapshot(out))).toHaveLength(4);
     expect(copiesIn((await installed(source, { targets: ALL.slice(0, 3) })).files)).toHaveLength(3);
+  });
+
+  test("are stored once for a hook and a text together, without an internal skill", async () => {
+    const hook = { type: "command", command: "cat ${CLAUDE_PLUGIN_ROOT}/notes/n.txt" };
+    const { files } = await installed(
+      plugin({
+        "hooks/hooks.json": JSON.stringify({ hooks: { SessionStart: [{ hooks: [hook] }] } }),
+        "notes/n.txt": "NOTE",
+        "skills/a/SKILL.md": skill("a", "Read ${CLAUDE_PLUGIN_ROOT}/notes/n.txt"),
+        "skills/staff/SKILL.md": skill("staff", "INTERNAL", "metadata:\n  internal: true"),
+      }),
+      { targets: ["claude"] },
+    );
+    expect(Object.keys(files).filter((path) => /n\.txt$|staff/.test(path))).toEqual([
+      ".claude/skills/.skillc/kit/notes/n.txt",
+    ]);
+    expect(JSON.parse(files[".claude/skillc/kit/bridge.json"]).packageDir).toBe("../../skills/.skillc/kit");
   });
 
   test("stay while the one skill that names them has an error", async () => {

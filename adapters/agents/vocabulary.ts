@@ -6,8 +6,8 @@ export const vocabulary: Vocabulary = {
   taskList: { advice: "Use your task list if you have one. If not, keep a checklist in your replies." },
   planMode: { advice: "Show your plan, and change nothing until the user agrees." },
   startSubagent: { advice: "Start a subagent if you can. If not, do its work yourself." },
-  runWorkflow: {
-    advice: "You cannot run a workflow. Do its steps yourself if the text gives them, or tell the user.",
+  otherTool: {
+    advice: "You have no such tool. Do its work with your own tools if you can, or tell the user.",
     isLacking: true,
   },
   loadSkill: { advice: "Load that skill, or read its SKILL.md." },
@@ -19,10 +19,15 @@ export const vocabulary: Vocabulary = {
   searchWeb: { advice: "Search the web if you can. If not, say so." },
   serverTool: { advice: "That is a tool of an MCP server. Look for it by the end of its name." },
   instructionsFile: { words: ["AGENTS.md"], advice: "Use your own file of standing instructions, such as AGENTS.md." },
-  clientFolder: { advice: "Your own settings and skills are elsewhere." },
+  clientFolder: {
+    advice: "A file that the text keeps or looks for there stays there. Your own settings and skills are elsewhere.",
+  },
   fileMention: { advice: "Read that file first. The @ is no part of its path." },
   typedCommand: {},
-  qualifiedName: { advice: "Look for the name after the colon. If you have nothing of that name, tell the user." },
+  qualifiedName: {
+    advice:
+      "Where that names a skill or a subagent, it may not be installed. Use yours of the name after the colon only if its description fits.",
+  },
   compact: { advice: "The user has the conversation summarized." },
   clientName: { advice: "Where that is who does the task, it means you." },
 };

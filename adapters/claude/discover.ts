@@ -125,6 +125,8 @@ export function discover(reading: Reading, request: ReadRequest): Found[] {
     const isMeant = ({ file }: Found): boolean =>
       starts?.some((start) => start !== home && isWithin(start.path, file.path)) ||
       !isSampleFolder(parentOf(below(home.path, file.path)));
+    // A JSON skill can only be meant for skillc.
+    loaded.push(...skills.filter((skill) => isMeant(skill) && /\.json$/i.test(skill.file.name)));
     reportUnloaded(reading, home, skills.filter(isMeant), loaded);
     reportConflict(reading, request);
     skills = loaded;

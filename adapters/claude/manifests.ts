@@ -4,7 +4,6 @@ import type { PackageOutput } from "../../src/emit/target.ts";
 import { child } from "../../src/util/paths.ts";
 import { nativePartsOf } from "../../src/util/variants.ts";
 import { isReservedMarketplace, pluginName } from "./names.ts";
-import { addOtherFiles } from "./other-files.ts";
 import type { PackagePaths } from "./paths.ts";
 
 /** Strict validation wants a version, a description and an author. */
@@ -34,7 +33,6 @@ export function addPluginManifest(draft: Draft, { pkg, plugin, folder }: Package
     ...native.fields,
   };
   draft.file(child(folder, ".claude-plugin/plugin.json"), printJson(manifest), pkg.folder);
-  addOtherFiles(draft, folder, pkg);
 }
 
 export function addMarketplace(draft: Draft, outputs: PackageOutput[]): void {

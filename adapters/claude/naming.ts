@@ -20,14 +20,20 @@ export function pluginOf(pkg: Package, { request: { layout, packages } }: Draft)
 }
 
 /** Another client has no plugin's name before a command, so authors give theirs a group of that name. One is enough. */
-export function slashOf({ slash, native }: Skill, pkg: Package, plugin: string | undefined): string | undefined {
+export function slashOf(skill: Skill, pkg: Package, plugin: string | undefined): string | undefined {
+  const { slash, native, kind, sourceId, written, lines } = skill;
+  // Claude Code takes a command's file name in any script.
+  const isAsWritten = kind === "command" && pkg.origin !== "folder" && !(native || sourceId || lines.slashCommand);
+  if (isAsWritten && /^[\p{L}\p{N}_:-]+$/u.test(written.stem) && /[^ -~]/.test(written.stem)) return written.stem;
   const short = native && slash?.startsWith(`${plugin}:`) ? slash.slice(`${plugin}:`.length) : undefined;
   return short && !pkg.skills.some((other) => namesOf(other).includes(short.toLowerCase())) ? short : slash;
 }
 
 /** The `name` for a header. Claude Code answers to it as well as to the folder or the file. */
 export function statedName({ written: { name }, sourceId, native }: Skill, { origin }: Package): string | undefined {
-  return origin !== "folder" && sourceId === undefined && !native && /^[\w.:-]+$/.test(name ?? "") ? name : undefined;
+  return origin !== "folder" && sourceId === undefined && !native && /^[\p{L}\p{N}_.:-]+$/u.test(name ?? "")
+    ? name
+    : undefined;
 }
 
 /** The folders of a subagent, and its name. A loose install knows no groups, and its hooks know a subagent by its id. */

@@ -4,6 +4,7 @@ import { reachedFiles } from "../../src/emit/package-files.ts";
 import { uniqueBy } from "../../src/util/collections.ts";
 import { child } from "../../src/util/paths.ts";
 import { nativePartsOf } from "../../src/util/variants.ts";
+import { addOtherFiles } from "./other-files.ts";
 import type { PackagePaths } from "./paths.ts";
 
 /** A plugin loads these by their place, so only the compiled ones may be there. */
@@ -29,4 +30,5 @@ export function addPluginFiles(draft: Draft, { pkg, plugin, filesFolder }: Packa
     files.filter(({ path }) => !isLoaded(path) && !taken.has(child(filesFolder, path))),
     pkg.folder,
   );
+  addOtherFiles(draft, filesFolder, pkg);
 }

@@ -52,8 +52,9 @@ function groupOf(hook: Hook, paths: PackagePaths, anchor: Anchor): { matcher?: s
   const program = hookProgram({ ...hook, seesFailures: undefined });
   // Claude Code applies any other matcher, and the `if`, itself.
   const matcher = hook.matcher && withOutputNames(hook.matcher, paths);
-  const namesOtherPlugin = !plugin && command !== undefined && matcher?.includes("plugin");
-  const own = namesOtherPlugin && TOOL_EVENTS.includes(event) ? hook.matcher : undefined;
+  const namesPlugin =
+    !plugin && command !== undefined && ["plugin", `${prefixOf(paths.pkg)}_`].some((word) => matcher?.includes(word));
+  const own = namesPlugin && TOOL_EVENTS.includes(event) ? hook.matcher : undefined;
   if (!program || !(env || needs || own || (!plugin && needsPlugin(hook, paths)))) return { matcher, handler };
   const whole = { ...program, matcher: own, condition: undefined };
   const isCallGuard = event === "PreToolUse" && isGuard(whole);

@@ -18,7 +18,7 @@ import { syntaxFor } from "./syntax.ts";
 
 function headerOf(draft: Draft, skill: Skill, paths: PackagePaths): Record<string, unknown> {
   const tools = (list: string[] | undefined): string[] | undefined =>
-    list?.map((entry) => withOutputNames(entry, paths));
+    list && unique(list.map((entry) => withOutputNames(entry, paths)));
   // Another plugin may be installed as a plugin or by skillc, and its tool is denied under both names.
   const denied = tools(skill.disallowedTools)?.flatMap((tool) =>
     paths.plugin ? tool : unique([tool, withoutPluginName(tool)]),

@@ -6,7 +6,8 @@ export const vocabulary: Vocabulary = {
     advice: "Use `AskUserQuestion` if you have it. If not, ask in your reply, and wait.",
   },
   taskList: {
-    words: ["TodoWrite", "TodoRead", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet"],
+    words: ["TodoWrite", "TodoRead", "TaskCreate", "TaskUpdate"],
+    toolWords: ["TaskList", "TaskGet"],
     advice: "Use your task list if you have one. If not, keep a checklist in your replies.",
   },
   planMode: {
@@ -15,12 +16,15 @@ export const vocabulary: Vocabulary = {
   },
   startSubagent: {
     words: ["subagent_type"],
-    toolWords: ["Task", "Agent"],
+    toolWords: ["Task", "Agent", "Explore", "general-purpose"],
     advice: "Use `Agent`, with the subagent's name as `subagent_type`. The general one is `general-purpose`.",
   },
-  runWorkflow: { toolWords: ["Workflow"] },
-  loadSkill: { toolWords: ["Skill", "SlashCommand"], advice: "Use `Skill`." },
-  shell: { words: ["BashOutput", "KillShell"], toolWords: ["Bash"], advice: "Use `Bash`." },
+  otherTool: {
+    words: ["ToolSearch", "TeamCreate", "TeamDelete"],
+    toolWords: ["Workflow", "SendMessage", "LSP", "Monitor"],
+  },
+  loadSkill: { words: ["SlashCommand"], toolWords: ["Skill"], advice: "Use `Skill`." },
+  shell: { words: ["BashOutput", "KillShell", "run_in_background"], toolWords: ["Bash"], advice: "Use `Bash`." },
   readFile: { toolWords: ["Read"], advice: "Use `Read`." },
   writeFile: {
     words: ["MultiEdit", "NotebookEdit"],
@@ -32,7 +36,10 @@ export const vocabulary: Vocabulary = {
   searchWeb: { words: ["WebSearch"], advice: "Use `WebSearch`." },
   serverTool: { words: ["mcp__", "mcp__plugin_"] },
   instructionsFile: { words: ["CLAUDE.md"], advice: "Your file of standing instructions is CLAUDE.md." },
-  clientFolder: { words: [".claude/"], advice: "Your own settings and skills are in .claude/, in another layout." },
+  clientFolder: {
+    words: [".claude/"],
+    advice: "A file that the text keeps or looks for there stays there. Your own settings and skills are in .claude/.",
+  },
   fileMention: {},
   typedCommand: {},
   qualifiedName: {},

@@ -10,10 +10,10 @@ export const vocabulary: Vocabulary = {
   startSubagent: {
     words: ["spawn_agent", "wait_agent", "close_agent"],
     advice:
-      "Use `spawn_agent`, with the subagent's name as `agent_type`, and then `wait_agent`. For a general one, or a name that is not offered, leave `agent_type` out.",
+      "Use `spawn_agent`, with the subagent's name as `agent_type`, and then `wait_agent`. For a general one, or a name that is not offered, leave `agent_type` out. Name no model of another vendor.",
   },
-  runWorkflow: {
-    advice: "You cannot run a workflow. Do its steps yourself if the text gives them, or tell the user.",
+  otherTool: {
+    advice: "You have no such tool. Do its work with your own tools if you can, or tell the user.",
     isLacking: true,
   },
   loadSkill: { advice: "Read that skill's SKILL.md, at the path in your list of skills." },
@@ -27,11 +27,17 @@ export const vocabulary: Vocabulary = {
   instructionsFile: { words: ["AGENTS.md"], advice: "Your file of standing instructions is AGENTS.md." },
   clientFolder: {
     words: [".codex/", "CODEX_HOME"],
-    advice: "Your own settings and skills are in .codex/, in another layout.",
+    advice: "A file that the text keeps or looks for there stays there. Your own settings and skills are in .codex/.",
   },
   fileMention: { advice: "Read that file first. The @ is no part of its path." },
-  typedCommand: { advice: "The user types a skill or a command with $ in the place of the slash." },
-  qualifiedName: { advice: "Look for the name after the colon. If you have nothing of that name, tell the user." },
+  typedCommand: {
+    advice:
+      "Where that is one of your skills, the user types it with $ in the place of the slash. Any other command may not exist here.",
+  },
+  qualifiedName: {
+    advice:
+      "Where that names a skill or a subagent, it may not be installed. Use yours of the name after the colon only if its description fits.",
+  },
   compact: { words: ["/compact"], advice: "The user types /compact." },
   clientName: { words: ["Codex"], advice: "Where that is who does the task, it means you." },
 };

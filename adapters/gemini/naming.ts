@@ -2,6 +2,7 @@
 import type { Draft } from "../../src/emit/draft.ts";
 import type { Naming } from "../../src/emit/target.ts";
 import type { Skill } from "../../src/model/skill.ts";
+import { isBuiltIn } from "./commands.ts";
 import { extensionName } from "./paths.ts";
 import { serverName } from "./tools.ts";
 
@@ -19,6 +20,9 @@ export const naming = {
   typed(item, _, { request }) {
     const { id, slash = id } = item;
     const isExtensionSkill = request.layout === "plugin" && request.settings.mode !== "inline" && isForModel(item);
+    // A command gives way to one that Gemini brings.
+    if (item.kind === "command" && isBuiltIn(slash) && request.layout !== "plugin")
+      return `/${request.layout === "project" ? "workspace" : "user"}.${slash}`;
     return isExtensionSkill && slash === id ? `/${extensionName(request)}:${id}` : `/${slash}`;
   },
   serverTools: ({ id }) => `mcp_${serverName(id)}_`,

@@ -3,7 +3,7 @@ import type { Draft } from "../../src/emit/draft.ts";
 import { type Folders, foldersAt } from "../../src/emit/folder.ts";
 import { filesFolderOf, reachedFiles } from "../../src/emit/package-files.ts";
 import type { PackageOutput } from "../../src/emit/target.ts";
-import type { PlanRequest } from "../../src/model/adapter.ts";
+import type { Layout, PlanRequest } from "../../src/model/adapter.ts";
 import type { Skill } from "../../src/model/skill.ts";
 import { unique } from "../../src/util/collections.ts";
 import { child } from "../../src/util/paths.ts";
@@ -72,7 +72,11 @@ export function pathsOf(request: PlanRequest): OutputPaths {
 
 /** A phrase for the folder that holds a package's files. */
 export function packagePhrase({ request }: Draft, name: string, { shown }: OutputPaths): string {
-  const advice = request.layout === "plugin" ? ". If read_file refuses a file there, read it with the shell" : "";
+  const advices: Partial<Record<Layout, string>> = {
+    plugin: ". If read_file refuses a file there, read it with the shell",
+    project: " in the project's root",
+  };
+  const advice = advices[request.layout] ?? "";
   return `\`${shown}${filesFolderOf({ name }, request)}\`${advice}`;
 }
 

@@ -15,8 +15,8 @@ export const vocabulary: Vocabulary = {
     advice:
       "Use `invoke_agent`, with the subagent's name as `agent_name`. For a general one, or a name that is not offered, use `generalist`.",
   },
-  runWorkflow: {
-    advice: "You cannot run a workflow. Do its steps yourself if the text gives them, or tell the user.",
+  otherTool: {
+    advice: "You have no such tool. Do its work with your own tools if you can, or tell the user.",
     isLacking: true,
   },
   loadSkill: {
@@ -35,10 +35,16 @@ export const vocabulary: Vocabulary = {
   searchWeb: { words: ["google_web_search"], advice: "Use `google_web_search`." },
   serverTool: { advice: "The tool mcp__SERVER__TOOL, or mcp__plugin_PLUGIN_SERVER__TOOL, is mcp_SERVER_TOOL here." },
   instructionsFile: { words: ["GEMINI.md"], advice: "Your file of standing instructions is GEMINI.md." },
-  clientFolder: { words: [".gemini/"], advice: "Your own settings and skills are in .gemini/, in another layout." },
+  clientFolder: {
+    words: [".gemini/"],
+    advice: "A file that the text keeps or looks for there stays there. Your own settings and skills are in .gemini/.",
+  },
   fileMention: { advice: "Read that file first. The @ is no part of its path." },
   typedCommand: {},
-  qualifiedName: { advice: "Look for the name after the colon. If you have nothing of that name, tell the user." },
+  qualifiedName: {
+    advice:
+      "Where that names a skill or a subagent, it may not be installed. Use yours of the name after the colon only if its description fits.",
+  },
   compact: { advice: "The user types /compress." },
   clientName: { words: ["Gemini"], advice: "Where that is who does the task, it means you." },
 };

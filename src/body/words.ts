@@ -8,7 +8,7 @@ export type WordFinder = (text: string, fileName?: string) => UsedWord[];
 
 /** After a name: "Read tool", "`Read`, `Grep` and `Glob` tools", or a call such as `Skill("x")`. */
 const TOOL_AFTER =
-  /^[`*]*(?:(?:, |\/|,? and |,? or )[`*]*[A-Za-z_]+[`*]*){0,5} tools?\b|^\((?:skill|subagent|"[a-z-]+(?::|"\)))/;
+  /^[`*]*(?:(?:, |\/|,? and |,? or )[`*]*[A-Za-z_]+[`*]*){0,5} (?:tools?|subagent)\b|^\((?:skill|subagent|"[a-z-]+(?::|"\)))/;
 const TOOL_BEFORE = /\b(?:[Uu]se|[Uu]sing|[Cc]all|via) (?:the )?`$/;
 /** After a client's name, where that means the agent that reads the text. */
 const AGENT_AFTER = /^(?: Code| CLI)? (?:should|must|will|needs)\b/;
@@ -68,7 +68,12 @@ function isUsed({ concept }: UsedWord, isToolWord: boolean, text: string, start:
   )
     return false;
   if (concept === "clientName") return AGENT_AFTER.test(after);
-  return !isToolWord || TOOL_AFTER.test(after) || (TOOL_BEFORE.test(before) && after.startsWith("`"));
+  return (
+    !isToolWord ||
+    TOOL_AFTER.test(after) ||
+    (TOOL_BEFORE.test(before) && after.startsWith("`")) ||
+    (concept === "findFiles" && /\b[Uu]se $/.test(before))
+  );
 }
 
 export function wordFinder(vocabularies: Vocabulary[]): WordFinder {

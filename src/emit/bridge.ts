@@ -1,4 +1,5 @@
 // Ships a package's programs behind the bridge.
+import { posix } from "node:path";
 import conditions from "../bridge/conditions.ts?bundle";
 import type { BridgeConfig, HookProgram, OwnProgram, Program } from "../bridge/types.ts";
 import type { PlanRequest } from "../model/adapter.ts";
@@ -85,15 +86,15 @@ export class Bridge {
     return program.kind !== "plain" && isGuard(program) ? `${line}# || echo '${CANNOT_START}'` : line;
   }
 
-  /** Adds the script and its config, if any program needs them. */
-  ship(draft: Draft, base: string, script: string, holdsPackageFiles = false): void {
+  /** Adds the script and its config, if any program needs them. `filesFolder` holds the package's files. */
+  ship(draft: Draft, base: string, script: string, filesFolder: string): void {
     if (!this.isUsed) return;
     const { name, servers, agents, skills, folder: owner } = this.package;
     const folder = child(base, this.folder);
     const config: BridgeConfig = {
       package: name,
       prefix: this.package.statedName,
-      packageDir: holdsPackageFiles ? "../.." : undefined,
+      packageDir: filesFolder === `${folder}/package` ? undefined : posix.relative(`/${folder}`, `/${filesFolder}`),
       servers: Object.fromEntries(servers.map((server) => [server.id, server.name])),
       agents: namesInSource(agents, this.package),
       skills: namesInSource(allHooks(this.package).length > 0 ? skills : [], this.package),

@@ -12,7 +12,7 @@ import { Bridge } from "./bridge.ts";
 import { reportDeadNames, reportDeadPaths } from "./dead-ends.ts";
 import { Draft } from "./draft.ts";
 import { addHookEntries, hooksObject } from "./hooks.ts";
-import { addNeighbours, addPackageFiles, withOwnCopies } from "./package-files.ts";
+import { addNeighbours, addPackageFiles, packageFolderOf, withOwnCopies } from "./package-files.ts";
 import { printJson } from "./print.ts";
 import { withRunnablePrograms } from "./programs.ts";
 import { applyRestrictions } from "./restrictions.ts";
@@ -20,6 +20,7 @@ import type { LayoutTable, PackageOutput, Printers, SettingsFile, Target } from 
 import { Translation } from "./translate.ts";
 import type { HookTranslators } from "./translated-hooks.ts";
 import type { Words } from "./vocabulary.ts";
+import { withoutWildcards } from "./wildcards.ts";
 
 function addSettings(draft: Draft, table: LayoutTable, { pkg, folder, hooks, servers }: PackageOutput): void {
   const pathOf = ({ path }: SettingsFile): string =>
@@ -74,11 +75,12 @@ function emitPackage(draft: Draft, target: Target, printers: Printers, pkg: Pack
   else if (pkg.instructions.length > 0) printers.instructions(pkg.instructions, output);
 
   addSettings(draft, table, output);
-  if (target.bridgeScript) output.bridge.ship(draft, output.folder, target.bridgeScript, table.holdsPackageFiles);
+  const filesFolder = packageFolderOf(draft, table, output);
+  if (target.bridgeScript) output.bridge.ship(draft, output.folder, target.bridgeScript, filesFolder);
   for (const parts of pkg.native)
     if ((parts.format !== target.id || !target.takesNativeParts) && !parts.isPort) draft.reportNative(pkg, parts);
   if (table.isNamespaced) addNeighbours(draft, output);
-  const filesFolder = addPackageFiles(draft, table, output);
+  if (!table.holdsPackageFiles) addPackageFiles(draft, filesFolder, output);
   printers.package?.(output);
   reportDeadPaths(draft, output, filesFolder);
   return output;
@@ -109,6 +111,7 @@ export async function emit(
   const { abilities } = table;
   const translation = new Translation(draft, target, words);
   request.packages = packages.map((pkg) => translation.package(withOwnCopies(pkg, table)));
+  if (!table.holdsPackageFiles) request.packages = request.packages.map((pkg) => withoutWildcards(pkg, packages));
   request.packages = await withRunnablePrograms(draft, target, translators);
   const restricted = request.packages.map((pkg) => (abilities ? applyRestrictions(draft, pkg, abilities) : pkg));
 

@@ -57,14 +57,13 @@ export function addNeighbours(draft: Draft, { pkg, folder, firstFile }: PackageO
   );
 }
 
-/** Adds the files, and gives the folder in which the package's texts find them. */
-export function addPackageFiles(draft: Draft, table: LayoutTable, { pkg, folder, bridge }: PackageOutput): string {
+/** The folder of the output that holds a package's files. */
+export function packageFolderOf({ request }: Draft, table: LayoutTable, { pkg, folder }: PackageOutput): string {
   if (table.holdsPackageFiles) return folder;
-  const forPrograms = child(folder, filesFolderOf(pkg, draft.request));
-  const forTexts = table.textFilesFolderOf?.(pkg) ?? forPrograms;
-  const programFiles = bridge.isUsed ? pkg.files : [];
-  const isOneFolder = forTexts === forPrograms;
-  draft.copy(forTexts, distinct([...reachedFiles(pkg), ...(isOneFolder ? programFiles : [])]), pkg.folder);
-  if (!isOneFolder) draft.copy(forPrograms, programFiles, pkg.folder);
-  return forTexts;
+  const forTexts = reachedFiles(pkg).length > 0 ? table.textFilesFolderOf?.(pkg) : undefined;
+  return forTexts ?? child(folder, filesFolderOf(pkg, request));
+}
+
+export function addPackageFiles(draft: Draft, folder: string, { pkg, bridge }: PackageOutput): void {
+  draft.copy(folder, distinct([...reachedFiles(pkg), ...(bridge.isUsed ? pkg.files : [])]), pkg.folder);
 }

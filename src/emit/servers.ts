@@ -32,7 +32,7 @@ export function renameServerTools(
 
 /** A plugin's tool under the name that it has where skillc installed that plugin, such as from another source. */
 export function withoutPluginName(tool: string): string {
-  return tool.replace(/^mcp__plugin_[^_]+_/, "mcp__");
+  return tool.replace(/^mcp__plugin_[^_]+_(?!\*)/, "mcp__");
 }
 
 /** The servers of other plugins that a package's guards and tool lists may mean, in the form `plugin_<plugin>_<server>`. */

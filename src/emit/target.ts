@@ -31,7 +31,7 @@ export interface LayoutTable extends Namespaces {
   sendsInstructionsByHook?: boolean;
   /** The package's own files lie in its folder, so the bridge needs no copy of them. */
   holdsPackageFiles?: boolean;
-  /** Where the files go that the package's texts name, if that is not where its programs have them. */
+  /** Where a package's files go if its texts name some, and cannot reach the usual folder. */
   textFilesFolderOf?(pkg: Package): string;
   /** A skill may be unable to reach a file outside its own folder. */
   prefersOwnCopies?: boolean;

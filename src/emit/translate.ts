@@ -1,4 +1,5 @@
 // Gives each text the names that its target really uses, and a legend for what cannot be rewritten.
+import { PACKAGE_DIR, SKILL_DIR } from "../body/commands.ts";
 import { printFile } from "../body/print.ts";
 import { allSegments, joinedText, mapSegments, mapTexts, segmentsOf, text } from "../body/segments.ts";
 import { DATA_FOLDER } from "../bridge/data-folder.ts";
@@ -10,6 +11,7 @@ import type { Skill } from "../model/skill.ts";
 import { unique } from "../util/collections.ts";
 import { hashesOf } from "../util/hash.ts";
 import { writtenNames } from "../util/item-names.ts";
+import { child } from "../util/paths.ts";
 import { escapeRegExp } from "../util/text.ts";
 import { nativePartsOf } from "../util/variants.ts";
 import type { Draft } from "./draft.ts";
@@ -31,6 +33,29 @@ interface Subject {
   pkg: Package;
   place: Position;
   notes: string[];
+}
+
+/** A skill whose scripts need the package around them is used from its copy among the package's files. */
+function withScriptsInPackage(skill: Skill): Skill {
+  const { scriptsFolder: folder } = skill;
+  if (folder === undefined) return skill;
+  const moved = (segments: Segment[]): Segment[] =>
+    mapSegments(segments, (segment) =>
+      segment.kind === "skillDir" && !segment.path.startsWith("..")
+        ? [{ ...segment, kind: "packageDir", path: child(folder, segment.path) }, text(`/${folder}`)]
+        : segment,
+    );
+  return {
+    ...mapTexts(skill, moved),
+    allowedTools: skill.allowedTools?.map((entry) => entry.replaceAll(SKILL_DIR, () => `${PACKAGE_DIR}/${folder}`)),
+    resources: skill.resources.map((file) => (file.body ? { ...file, body: moved(file.body) } : file)),
+  };
+}
+
+/** In a subagent's text, nothing else says where a skill lies. */
+function withBaseFolder(skill: Skill): Skill {
+  const lead: Segment[] = [text("Relative paths start at "), { kind: "skillDir", path: "" }, text(".\n\n")];
+  return skill.resources.length > 0 || skill.linksTo?.length ? { ...skill, body: [...lead, ...skill.body] } : skill;
 }
 
 export class Translation {
@@ -89,7 +114,7 @@ export class Translation {
     // Without its package in front, `/name` may as well be a path. So it is explained, and not rewritten.
     if (name.use === "maybeTyped") {
       const isSame = typed === name.text || typed === `/${found[1].name}:${name.text.slice(1)}`;
-      if (!isSame) notes.push(`The user types the command \`${name.text}\` as \`${typed}\`.`);
+      if (!isSame) notes.push(`Where \`${name.text}\` is a command, the user types it as \`${typed}\`.`);
       return name.text;
     }
     if (name.use === "typed") return typed;
@@ -105,7 +130,9 @@ export class Translation {
       if (segment.kind === "name") return text(this.nameIn(segment, subject));
       if (segment.kind !== "context" || segment.name !== "dataDir" || hasDataFolder) return segment;
       const folder = `$HOME/${DATA_FOLDER}/${subject.pkg.name}`;
-      subject.notes.push(`\`${folder}\` holds this package's lasting data. Create it if it is missing.`);
+      subject.notes.push(
+        `\`${folder}\` holds this package's lasting data. Create it if it is missing, and write $HOME out where no shell expands it.`,
+      );
       return text(folder);
     });
   }
@@ -122,7 +149,7 @@ export class Translation {
     return renamed.flatMap(([written, name]) => {
       const word = /[-_]/.test(written)
         ? `(?<![\\w./:-])${escapeRegExp(written)}(?![\\w/-])`
-        : `\`${escapeRegExp(written)}\``;
+        : `\`${escapeRegExp(written)}\` (skill|agent|subagent|command)|(skill|agent|command) \`${escapeRegExp(written)}\``;
       return prose.includes(written) && new RegExp(word).test(prose) ? `\`${written}\` is named \`${name}\` here.` : [];
     });
   }
@@ -150,7 +177,7 @@ export class Translation {
       };
     const preloaded = preloads.flatMap((name) => {
       const [skill, pkg] = (name.kind === "name" && this.itemOf(name)) || [];
-      if (skill && pkg) return skill.disableModelInvocation ? [] : this.skill(skill, pkg);
+      if (skill && pkg) return skill.disableModelInvocation ? [] : withBaseFolder(this.skill(skill, pkg));
       subject.notes.push(
         `Before you start, load the skill \`${joinedText(this.segments([name], subject))}\`, if you have it.`,
       );
@@ -159,8 +186,14 @@ export class Translation {
     return { ...agent, extras, preloaded };
   }
 
-  private skill(given: Skill, pkg: Package, renamed: [string, string][] = []): Skill {
-    const subject: Subject = { pkg, place: { file: given.file, skill: given.id }, notes: [] };
+  private skill(original: Skill, pkg: Package, renamed: [string, string][] = []): Skill {
+    const subject: Subject = { pkg, place: { file: original.file, skill: original.id }, notes: [] };
+    const { holdsPackageFiles } = this.target.layouts[this.draft.request.layout];
+    const given = holdsPackageFiles ? original : withScriptsInPackage(original);
+    if (given !== original)
+      subject.notes.push(
+        `Run this skill's scripts from \`<package_dir>/${given.scriptsFolder}\`, as they need the files around it.`,
+      );
     const written = segmentsOf(given);
     const others = renamed.filter(([name]) => !writtenNames(given).includes(name));
     if (others.length > 0)
@@ -178,6 +211,7 @@ export class Translation {
     const named = written.flatMap((segment) => (segment.kind === "packageDir" ? segment.path : []));
     const files = [...given.resources, ...given.reached.filter(({ path }) => named.includes(path))];
     skill.legend = this.legend(written, files, subject, given.skillcVocabulary);
+    if (given !== original) skill.legend?.terms.push({ kind: "packageDir", path: "" });
     return skill;
   }
 

@@ -90,7 +90,8 @@ function textWith(skill: Skill, options: UserOption[]): Skill {
   const filled = mapTexts(skill, (segments) =>
     mapSegments(segments, (segment) => (segment.kind === "text" ? text(fill(segment.text)) : segment)),
   );
-  return { ...filled, legend: { words: [], terms: [], ...skill.legend, notes: [...notes] } };
+  const preloaded = skill.preloaded?.map((other) => textWith(other, options));
+  return { ...filled, preloaded, legend: { words: [], terms: [], ...skill.legend, notes: [...notes] } };
 }
 
 /** A package ships with its manifest, which must not bring the default of a sensitive option along. */

@@ -1,4 +1,5 @@
 // Finds where a text names a skill, a command, a subagent or a server of the source.
+import { languageFinder } from "../body/code.ts";
 import type { NameSegment } from "../model/segment.ts";
 import type { Skill } from "../model/skill.ts";
 import type { NameIndex } from "./name-index.ts";
@@ -11,12 +12,14 @@ export interface Mention<T> {
 }
 
 // Each pattern starts at a rare character and looks back from there, which is many times faster than trying each word.
-const QUALIFIED = /:(?=\w)(?<=(?<![\w./:@$-])([/$]?)([\w-]{1,64}):)((?:[\w-]+:)*[\w-]*\w)(?![\w/-]|\.\w)/g;
+const QUALIFIED = /:(?=\w)(?<=(?<![\w./:$-])([/$]?)([\w-]{1,64}):)((?:[\w-]+:)*[\w-]*\w)(?![\w/-]|\.\w)/g;
 const TYPED = /\/(?<=(?:^|[\s`("*])\/)([a-z][\w-]*)(?![\w/:-]|\.\w)/g;
 const SUBAGENT_TYPE = /\b(?:subagent_type|agent_type|agent_name)["'`]?\s{0,3}[:=]\s{0,3}["'`]?([\w-]+)(?![\w:-])/g;
 const SERVER = /\bmcp__([\w-]+?)__/g;
-/** A task of a build tool has a colon in its name too. */
-const TASK_RUNNER = /\b(run|yarn|pnpm|rake|artisan) $/;
+/** The languages of code blocks that hold prose or diagrams. */
+const PROSE = /^(|md|markdown|te?xt|dot|mermaid)$/;
+/** A task of a build tool, an image and a commit message have colons in them too. */
+const PROGRAM_BEFORE = /\b(npm|bun|yarn|pnpm|rake|artisan|docker|git|make|gradle) [^`\n]*$/;
 
 export function nameSegment(item: Skill, text: string, use: NameSegment["use"]): NameSegment {
   return { kind: "name", text, use, of: item.kind, package: item.package, id: item.id };
@@ -37,7 +40,9 @@ export function mentionedNames(text: string, index: NameIndex, from: string): Me
   const add = (start: number, value: NameSegment): void =>
     void mentions.push({ start, end: start + value.text.length, value });
 
-  for (const { 1: sign = "", 2: prefix = "", 3: rest = "", index: colon } of text.matchAll(QUALIFIED)) {
+  for (const { 1: sign = "", 2: lead = "", 3: rest = "", index: colon } of text.matchAll(QUALIFIED)) {
+    // A user calls on a subagent as @agent-<name>.
+    const prefix = text[colon - lead.length - 1] === "@" ? lead.replace(/^agent-/, "") : lead;
     const candidates = index.named(`${prefix}:${rest}`, from);
     const [written, start] = [`${sign}${prefix}:${rest}`, colon - prefix.length - sign.length];
     if (candidates.length === 0) {
@@ -51,8 +56,7 @@ export function mentionedNames(text: string, index: NameIndex, from: string): Me
       sign !== "",
       before + text.slice(colon, start + written.length + 12).replace(`:${rest}`, ""),
     );
-    if (item && (sign !== "" || !TASK_RUNNER.test(before) || !/(npm|bun|yarn|pnpm|rake|artisan)/.test(before)))
-      add(start, nameSegment(item, written, sign ? "typed" : "called"));
+    if (item) add(start, nameSegment(item, written, sign ? "typed" : "called"));
   }
   for (const { 0: written, 1: name = "", index: start } of text.matchAll(TYPED)) {
     const item = likeliest(index.named(name, from), true, "");
@@ -77,4 +81,22 @@ export function mentionedNames(text: string, index: NameIndex, from: string): Me
       });
   }
   return mentions;
+}
+
+/** In code, `a:b` names an item only where the words before it say so. `text` is a part of `whole`. */
+export function withoutProgramWords(
+  mentions: Mention<NameSegment>[],
+  text: string,
+  whole: string,
+): Mention<NameSegment>[] {
+  if (mentions.length === 0) return mentions;
+  const [languageAt, offset] = [languageFinder(whole), Math.max(0, whole.indexOf(text))];
+  return mentions.filter(({ start, value }) => {
+    const before = text.slice(Math.max(0, start - 40), start).replace(/^[\s\S]*\n/, "");
+    if (value.use !== "called" || value.of === "server" || /skill|agent/i.test(before)) return true;
+    const language = languageAt(offset + start);
+    const isCommand =
+      PROGRAM_BEFORE.test(before) && (language !== undefined || before.includes("`") || /^\w+ \w+ $/.test(before));
+    return !isCommand && PROSE.test(language ?? "");
+  });
 }

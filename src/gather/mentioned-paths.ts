@@ -4,6 +4,7 @@ import { posix } from "node:path";
 import type { SourceTree } from "../files/tree.ts";
 import type { Package } from "../model/package.ts";
 import { child, isWithin, nameOf, parentOf } from "../util/paths.ts";
+import { escapeRegExp } from "../util/text.ts";
 import type { Mention } from "./mentioned-names.ts";
 import type { NameIndex } from "./name-index.ts";
 
@@ -24,7 +25,7 @@ const FOLDER_NAME = "(?:(?:[a-z]+_)?(?:skill[_-]?(?:dir(?:ectory)?|path|root)|pl
 const MAY_NAME_FOLDER =
   /(?:kill|KILL)[_-]?(?:[Dd]ir|DIR|[Pp]ath|PATH|[Rr]oot|ROOT)|(?:lugin|LUGIN)[_-]?(?:[Rr]oot|ROOT)|baseDir/;
 const FOLDER_VARIABLE = new RegExp(
-  String.raw`(\$?\{\{?(${FOLDER_NAME})\}\}?|<${FOLDER_NAME}>|\$(${FOLDER_NAME})\b)(${PATH})`,
+  String.raw`(\$?\{\{?(${FOLDER_NAME})(?::-[^{}\s]{0,60})?\}\}?|<${FOLDER_NAME}>|\$(${FOLDER_NAME})\b)(${PATH})`,
   "giu",
 );
 const HOME = String.raw`(?:~|\$\{?\w*(?:HOME|CONFIG_DIR|PROJECT_DIR)(?::-[^{}\s]{0,60})?\}?)/`;
@@ -78,7 +79,8 @@ function folderVariables(text: string, place: TextPlace, unresolved: string[]): 
       const root = exact ?? provenRoots.get(spelling);
       const found = root === undefined || exact !== undefined ? path : existingStart(place, root, path);
       const isInFolder =
-        (found !== "" && found !== "/SKILL.md") || (path === "" && text[start + spelling.length] === "/");
+        (found !== "" && /[<{*$[]/.test(text[start + spelling.length + tail.length] ?? "")) ||
+        (path === "" && text[start + spelling.length] === "/");
       if (root !== undefined && (exact !== undefined || isInFolder || entersAt(text, start)))
         return { start, end: start + spelling.length + found.length, value: joined(root, found) };
       if (/basedir/i.test(spelling) || (path !== "" && /^\W+skill_dir/i.test(spelling)))
@@ -106,8 +108,9 @@ function installedSkills(text: string, place: TextPlace, unresolved: string[]): 
       const isResource = found === path && tree.find(target)?.isFolder === false && nameOf(target) !== "SKILL.md";
       return isResource && pkg.origin !== "client-folder" ? mention : [];
     }
-    // A README tells people where to install the skill.
-    if (/^readme/i.test(nameOf(file))) return [];
+    // A README tells people where to install the skill, and a text may have the model write one of that name.
+    const writes = /\b(create|write|save|add|edit)\b[^\n]{0,40}$/i.test(text.slice(Math.max(0, start - 60), start));
+    if (/^readme/i.test(nameOf(file)) || (writes && path === "/SKILL.md")) return [];
     if (found !== "" || (path === "" && entersAt(text, start))) return mention;
     if (path !== "") unresolved.push(written + path);
     return [];
@@ -126,8 +129,18 @@ function fileMentions(text: string, { tree, file, folder }: TextPlace): Mention<
   });
 }
 
+/** In a client's own folder, a text may name another file there. That is the project's, and does not ship. */
+function filesOfClientFolder(text: string, { tree, pkg, index }: TextPlace): string[] {
+  const paths = pkg.folder
+    ? (text.match(new RegExp(`(?<![\\w/~.])${escapeRegExp(pkg.folder)}/[\\w./-]+\\.(md|sh|py|[cm]?[jt]s)\\b`, "g")) ??
+      [])
+    : [];
+  return paths.filter((path) => tree.find(path) && !index.skillAt(path, pkg.name));
+}
+
 /** Each value is a path from the source's root. Paths that look like a skill's own and lead nowhere go into `unresolved`. */
 export function mentionedPaths(text: string, place: TextPlace, unresolved: string[]): Mention<string>[] {
+  if (place.pkg.origin === "client-folder") unresolved.push(...filesOfClientFolder(text, place));
   return [
     ...(MAY_NAME_FOLDER.test(text) ? folderVariables(text, place, unresolved) : []),
     ...(text.includes("skills/") ? installedSkills(text, place, unresolved) : []),

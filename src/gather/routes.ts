@@ -1,5 +1,5 @@
 // The segments that lead from a text to a path of the source, in every output.
-import { text } from "../body/segments.ts";
+import { joinedText, text } from "../body/segments.ts";
 import type { SourceTree } from "../files/tree.ts";
 import type { Package } from "../model/package.ts";
 import type { LinkSegment, Segment } from "../model/segment.ts";
@@ -83,6 +83,7 @@ export class Routes {
     const isUsersOwn = isOutside && (this.reach.isClientFolder || !TEXT_OR_SCRIPT.test(path));
     if (node.isFolder || isUsersOwn || skill?.enabled === false || (!skill && isExample(path, codeAround())))
       return [text(written)];
-    return this.throughPackage(path);
+    const [placeholder, rest] = this.throughPackage(path) as [Segment, Segment];
+    return [placeholder, written.includes("%20") ? text(joinedText([rest]).replaceAll(" ", "%20")) : rest];
   }
 }

@@ -15,12 +15,14 @@ import type { Skill } from "../model/skill.ts";
 import { mapValues, unique } from "../util/collections.ts";
 import { splitList } from "../util/lists.ts";
 import { below, child, isWithin, nameOf, parentOf } from "../util/paths.ts";
-import { type Mention, mentionedNames, nameSegment } from "./mentioned-names.ts";
+import { isInternal } from "../util/variants.ts";
+import { type Mention, mentionedNames, nameSegment, withoutProgramWords } from "./mentioned-names.ts";
 import { mentionedPaths, type TextPlace } from "./mentioned-paths.ts";
 import type { NameIndex } from "./name-index.ts";
-import { neighbourFiles } from "./neighbours.ts";
+import { programTexts } from "./needs.ts";
 import { Reach } from "./reach.ts";
 import { Routes } from "./routes.ts";
+import { leavingScripts, levelsClimbed, neighbourFiles, packagePathsNamed, scriptsAmong } from "./script-needs.ts";
 
 export interface TextContext {
   tree: SourceTree;
@@ -30,8 +32,8 @@ export interface TextContext {
   diagnostics: Diagnostic[];
 }
 
-/** Assets are material for what a skill makes, and no instructions. */
-const REFERENCE = /^(?!(.*\/)?assets\/).*\.md$/i;
+/** Assets and templates are material for what a skill makes, and no instructions. */
+const REFERENCE = /^(?!(.*\/)?(assets|templates?)\/).*\.md$/i;
 
 /** The text with each mention in its place. Of two that overlap, the first counts. */
 function spliced(source: string, mentions: Mention<Segment | Segment[]>[]): Segment[] {
@@ -70,7 +72,8 @@ class Texts {
       ...mention,
       value: this.routes.absolute(mention.value, source.slice(mention.start, mention.end), own),
     }));
-    return spliced(source, [...paths, ...mentionedNames(source, place.index, this.pkg.name)]);
+    const names = mentionedNames(source, place.index, this.pkg.name);
+    return spliced(source, [...paths, ...withoutProgramWords(names, source, place.whole)]);
   }
 
   /** A placeholder whose path leaves its folder, or that of a lone file, goes to where that path leads. */
@@ -119,18 +122,43 @@ class Texts {
       return segments.flatMap((segment) => {
         const start = end;
         end += joinedText([segment]).length;
-        const codeAround = (): string | undefined =>
-          languageAt(start) ?? (isInCodeSpan(source, start) ? "" : undefined);
-        return segment.kind === "link" && !segment.copy ? this.routes.relative(segment, own, codeAround) : segment;
+        if (segment.kind !== "link" || segment.copy) return segment;
+        if (!tree.find(segment.path) && !segment.path.startsWith("..") && tree.withholds(segment.path))
+          unresolved.push(segment.text);
+        // After a `cd`, a path starts elsewhere.
+        if (/\bcd \S+ *(&&|;)[^\n]*$/.test(source.slice(Math.max(0, start - 200), start))) return text(segment.text);
+        return this.routes.relative(
+          segment,
+          own,
+          () => languageAt(start) ?? (isInCodeSpan(source, start) ? "" : undefined),
+        );
       });
     };
     const isPlain = given.length === 1 && given[0]?.kind === "text";
     const routed = isPlain ? given : mapLists(given, (segments) => withLinks(this.rerouted(segments, place)));
-    return mapSegments(mapSegments(routed, withMentions), (segment) =>
-      segment.kind === "packageDir" && tree.find(this.reach.sourcePathOf(segment.path))?.isFolder === false
-        ? { ...segment, isFile: true }
-        : segment,
-    );
+    return mapSegments(mapSegments(routed, withMentions), (segment) => this.completed(segment));
+  }
+
+  private completed(segment: Segment): Segment {
+    if (segment.kind === "link" && segment.copy)
+      return { ...segment, copy: { ...segment.copy, files: segment.copy.files.map((file) => this.storedFile(file)) } };
+    const isFile =
+      segment.kind === "packageDir" &&
+      this.context.tree.find(this.reach.sourcePathOf(segment.path))?.isFolder === false;
+    return isFile ? { ...segment, isFile } : segment;
+  }
+
+  /** The package's paths that one of its files needs in turn: what a text names or links to, and what a script climbs to. */
+  private neededBy(file: Resource): string[] {
+    const { tree } = this.context;
+    const source = this.reach.sourcePathOf(file.path);
+    const [script] = scriptsAmong(tree, [file], () => source);
+    if (script) return levelsClimbed(script) >= file.path.split("/").length - 1 ? this.reach.namedIn(script.code) : [];
+    const markdown = REFERENCE.test(file.path) ? Buffer.from(file.bytes ?? []).toString() : "";
+    const linked = (markdown.match(/(?<=\]\()\.\.\/[^()\s#]{1,300}\.md/g) ?? [])
+      .map((link) => linkTarget(parentOf(source), link))
+      .filter((path) => tree.find(path) && this.routes.isInPackage(path));
+    return [...packagePathsOf(file.body ?? []), ...linked.map((path) => below(this.pkg.folder, path))];
   }
 
   /** A Markdown file with its mentions. `file` is its path in the source. */
@@ -155,7 +183,7 @@ class Texts {
     return known;
   }
 
-  /** The files that come with some paths of the package, and those that their Markdown names in turn. */
+  /** The files that come with some paths of the package, and all that those need. */
   private reached(paths: string[]): Resource[] {
     const wanted = new Set(paths);
     const files = new Map<string, Resource>();
@@ -163,7 +191,7 @@ class Texts {
       for (const file of this.reach.filesFor(path).filter((resource) => !files.has(resource.path))) {
         const parsed = path === "" ? file : this.storedFile(file);
         files.set(file.path, parsed);
-        for (const named of packagePathsOf(parsed.body ?? [])) wanted.add(named);
+        for (const named of path === "" ? [] : this.neededBy(parsed)) wanted.add(named);
       }
     }
     return [...files.values()].map((file) => this.stored.get(file.path) ?? file);
@@ -206,25 +234,35 @@ class Texts {
     });
   }
 
+  /** A path that stays as it is. It is a warning if the author has that file. */
+  private reportUnresolved({ file, id }: Skill, word: string): void {
+    const isWithheld =
+      word.startsWith(".") &&
+      [linkTarget(parentOf(file), word), word].some((path) => this.context.tree.withholds(path));
+    const message = isWithheld
+      ? `${word} does not ship, so the path leads nowhere.`
+      : `${word} leads to nothing in the source, so it stays as it is.`;
+    this.context.diagnostics.push(
+      diagnostic("untranslated", message, { file, skill: id, word, severity: isWithheld ? "warning" : "info" }),
+    );
+  }
+
   skill(given: Skill): Skill {
-    const { file, folder, id, description } = given;
+    const { file, folder, description } = given;
     const allowedTools = given.allowedTools?.map((entry) => this.command(entry, file, folder, folder));
     const unresolved: string[] = [];
     const skill = mapTexts(given, (segments) => this.resolved(segments, file, folder, unresolved));
-    for (const word of unique(unresolved))
-      this.context.diagnostics.push(
-        diagnostic("untranslated", `${word} leads to nothing in the source, so it stays as it is.`, {
-          file,
-          skill: id,
-          word,
-          severity: "info",
-        }),
-      );
+    for (const word of unique(unresolved)) this.reportUnresolved(given, word);
     const resources = given.resources.map((resource) =>
       this.parsed(resource, child(folder ?? "", resource.path), false),
     );
     const inFiles = resources.flatMap(({ body = [] }) => body);
+    const scripts = leavingScripts(this.context.tree, given);
+    const isInside = scripts.length > 0 && folder !== this.pkg.folder && isWithin(this.pkg.folder, folder ?? "");
+    const forScripts = isInside ? packagePathsNamed(this.reach, this.pkg, given, scripts) : [];
+    const scriptsFolder = forScripts.length > 0 ? below(this.pkg.folder, folder ?? "") : undefined;
     const paths = [
+      ...(scriptsFolder ? [scriptsFolder, ...forScripts] : []),
       ...packagePathsOf([...segmentsOf(skill), ...inFiles]),
       ...(allowedTools ?? []).flatMap(packagePathsIn),
     ];
@@ -236,7 +274,8 @@ class Texts {
       allowedTools,
       hooks: this.hooks(given.hooks, folder),
       descriptionParts: names.length > 0 ? spliced(description, names) : undefined,
-      neighbours: neighbourFiles(this.context.tree, this.context.index, given),
+      neighbours: scripts.length > 0 ? neighbourFiles(this.context.index, given, scripts) : undefined,
+      scriptsFolder,
       preloads: this.preloads(given),
       resources,
       reached: paths.length > 0 ? this.reached(paths) : [],
@@ -259,8 +298,12 @@ export function withResolvedTexts(
     hooks: texts.hooks(given.hooks),
     instructions: given.instructions.map((instructions) => texts.instructions(instructions)),
   });
-  // A hook may hand one of the package's skills to the model.
-  const isOfSkill = ({ path }: Resource): boolean =>
-    context.index.skillAt(child(pkg.folder, path), pkg.name) !== undefined;
-  return { ...pkg, files: pkg.files.map((file) => (isOfSkill(file) ? texts.storedFile(file) : file)) };
+  const programText = pkg.files.length > 0 ? programTexts(context.tree, pkg).join() : "";
+  const files = pkg.files.flatMap((file) => {
+    const skill = context.index.skillAt(child(pkg.folder, file.path), pkg.name);
+    if (skill && isInternal(skill) && !programText.includes(nameOf(skill.folder ?? ""))) return [];
+    // A hook may hand one of the package's skills to the model.
+    return skill ? texts.storedFile(file) : file;
+  });
+  return { ...pkg, files };
 }

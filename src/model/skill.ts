@@ -107,6 +107,8 @@ export interface Skill extends Traits {
   /** In an output: what it points at in its package is copied into its folder. */
   hasOwnCopy?: boolean;
   resources: Resource[];
+  /** Set where its scripts need other files of the package: its folder among those. */
+  scriptsFolder?: string;
   /** The files of other packages' skills that its scripts call, from the folder of all skills. */
   neighbours?: Resource[];
   /** The files of the package that its text points at. */

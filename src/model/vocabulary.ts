@@ -5,7 +5,7 @@ export type Concept =
   | "taskList"
   | "planMode"
   | "startSubagent"
-  | "runWorkflow"
+  | "otherTool"
   | "loadSkill"
   | "shell"
   | "readFile"

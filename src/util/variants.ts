@@ -26,3 +26,8 @@ export function mapHooks(pkg: Package, map: (hooks: Hook[]) => Hook[]): Package 
 export function nativePartsOf({ native }: Package, format: string): NativeParts {
   return native.find((parts) => parts.format === format) ?? { format, fields: {}, files: [] };
 }
+
+/** A skill that is for its repository's maintainers. The specification wants text under `metadata`. */
+export function isInternal({ metadata }: Skill): boolean {
+  return String(metadata?.internal) === "true";
+}

@@ -5,8 +5,8 @@ import { describe, expect, test } from "vitest";
 import { adapterFor } from "../../src/registry.ts";
 import { compile, skillc, start } from "../support/compile.ts";
 import { folder, REPO, skill } from "../support/files.ts";
-import { readFile, shell, startAgent } from "./calls.ts";
-import { ask, TARGETS, terminal } from "./harness.ts";
+import { readFile, serverTool, shell, startAgent } from "./calls.ts";
+import { ask, inTurn, TARGETS, terminal } from "./harness.ts";
 import { followLegend } from "./legend.ts";
 import { json, madeUpUser, prompting } from "./users.ts";
 
@@ -222,6 +222,33 @@ describe("Claude Code", () => {
     expect(expected.bodies).not.toContain(undefined);
     expect(await observe(join(out, "claude"))).toEqual(expected);
   });
+});
+
+test("Claude Code install: a wildcard and a matcher that name the plugin hold as they do in it", async () => {
+  const hook = { type: "command", command: "echo GUARD-REFUSED >&2; exit 2" };
+  const source = folder({
+    ".claude-plugin/plugin.json": json({ name: "pack" }),
+    ".mcp.json": json({
+      probe: { command: "node", args: [join(REPO, "test/support/mcp-server.mjs"), "/dev/null", "TOLD"] },
+    }),
+    "hooks/hooks.json": json({ hooks: { PreToolUse: [{ matcher: ".*pack_probe__tell", hooks: [hook] }] } }),
+    "skills/lock/SKILL.md": skill("lock", "LOCK-TEXT", "disallowed-tools: Skill(pack:*)"),
+    "skills/two/SKILL.md": skill("two", "TWO-TEXT"),
+  });
+  const observe = async (plugin) => {
+    const prefix = plugin ? `${plugin}:` : "";
+    const script = inTurn(loadSkill.claude(`${prefix}two`), serverTool.claude("probe", "tell", plugin));
+    const user = await madeUpUser({ claude: script });
+    if (!plugin) await succeed(skillc(["install", source, "-t", "claude", "--global", "--yes"], user));
+    const flags = ["--allowedTools=Skill,mcp__probe", ...(plugin ? ["--plugin-dir", source] : [])];
+    await succeed(start("claude", [...flags, ...prompting.claude(`/${prefix}lock`)], user));
+    return ["LOCK-TEXT", "TWO-TEXT", "GUARD-REFUSED", "argument=TOLD"].filter((text) =>
+      user.sent("claude").includes(text),
+    );
+  };
+  const expected = await observe("pack");
+  expect(expected).toEqual(["LOCK-TEXT", "GUARD-REFUSED"]);
+  expect(await observe(undefined)).toEqual(expected);
 });
 
 describe("the legend's advice", () => {

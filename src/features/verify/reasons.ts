@@ -132,7 +132,10 @@ export function explainer(compared: Compared): Explain {
     if (!filesOffered.output.has(skill.file) && !inlined.has(skill.file)) return undefined;
     if (inlined.has(skill.file))
       return "In inline mode, the model has its text in every request, and the user a command.";
-    const renaming = messageOf("id-suffixed", skill.file) ?? messageOf("command-renamed", skill.file);
+    const renaming =
+      messageOf("id-suffixed", skill.file) ??
+      messageOf("command-renamed", skill.file) ??
+      messageOf("generated-id", skill.file);
     if (renaming) return renaming;
     if (skill.variants[target]?.overrides.some((field) => /^(name|slashCommand|userInv|disableModel)/.test(field)))
       return `Its header changes this under \`providers.${target}\`.`;
