@@ -171,6 +171,11 @@ describe("names", () => {
     expect((await installed(source, { targets: ["claude"], skills: ["third"] })).ok).toBe(true);
   });
 
+  test("a skill that has the name of another's folder goes by its own folder", async () => {
+    const { files } = await compile({ "a-copy/SKILL.md": skill("pdf", "COPY"), "pdf/SKILL.md": skill("pdf", "OWN") });
+    expect(["pdf", "a-copy"].map((id) => split(files[PATHS.codex(id)]).body)).toEqual(["OWN", "COPY"]);
+  });
+
   test("one name in two categories is kept twice", async () => {
     const { files, codes } = await compile(
       { "skills/a/pdf/SKILL.md": skill("pdf", "ONE"), "skills/b/pdf/SKILL.md": skill("pdf", "TWO") },

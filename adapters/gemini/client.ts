@@ -60,6 +60,9 @@ export const client: Client = {
     return {
       prompt: "Load the skills.",
       calls: loaded.map(({ name }) => ({ name: "activate_skill", input: { name } })),
+      laterCalls: loaded
+        .flatMap(({ continuedIn = [] }) => continuedIn)
+        .map((file_path) => ({ name: "read_file", input: { file_path } })),
       loaded,
     };
   },

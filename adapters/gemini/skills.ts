@@ -6,12 +6,13 @@ import { printMarkdown } from "../../src/emit/print.ts";
 import { printToml } from "../../src/emit/toml.ts";
 import type { Skill } from "../../src/model/skill.ts";
 import { byText, unique } from "../../src/util/collections.ts";
-import type { Content } from "../../src/util/content.ts";
+import { child } from "../../src/util/paths.ts";
 import { estimateTokens } from "../../src/util/tokens.ts";
 import { allHooks } from "../../src/util/variants.ts";
 import { count } from "../../src/util/wording.ts";
 import { addCommand, isBuiltIn } from "./commands.ts";
 import { addIndex, addInline, inlineText } from "./context.ts";
+import { partName, splitLongText } from "./long-skills.ts";
 import { isForModel } from "./naming.ts";
 import { type OutputPaths, openFolder, packagePhrase } from "./paths.ts";
 
@@ -79,15 +80,31 @@ export interface SkillPrinter {
   open(skill: Skill): string;
 }
 
-/** A native skill's own file. Gemini opens only the folder of a skill that is activated. */
-function skillFile(draft: Draft, skill: Skill, paths: OutputPaths): Content {
+/** Adds a skill's own file, and gives the paths of those that its text goes on in. `folder` is the skill's. */
+function addSkillFile(draft: Draft, skill: Skill, folder: string, paths: OutputPaths): string[] {
   const { layout } = draft.request;
   const packageFolder = layout === "build" ? undefined : packagePhrase(draft, skill.package, paths);
+  // An extension opens only the folder of a skill that is activated.
   const closed = layout === "plugin" ? (skill.linksTo ?? []) : [];
   const notes =
     closed.length > 0 ? [`To read a file of another skill, activate that skill first: ${closed.join(", ")}.`] : [];
   const body = printBody(skill, { ...foldersOfSkillFile(skill, draft.request, packageFolder), notes });
-  return printMarkdown({ name: skill.id, description: fullDescription(skill), ...carriedFields(skill) }, body);
+  const [first = "", ...rest] = splitLongText(body);
+  const header = { name: skill.id, description: fullDescription(skill), ...carriedFields(skill) };
+  draft.file(`${folder}/SKILL.md`, printMarkdown(header, first), skill.file);
+  if (rest.length > 0)
+    draft.reportOn(
+      skill,
+      "",
+      "emulated",
+      `Gemini CLI cuts a skill at 64 KB, so the model is told to read the rest in ${count(rest.length, "more file")}.`,
+      { hint: "Move detail into references." },
+    );
+  return rest.map((part, index) => {
+    const path = `${folder}/${partName(index + 1)}`;
+    draft.file(path, part, skill.file);
+    return path;
+  });
 }
 
 /** Chooses between inline and native skills, by all of them together. */
@@ -119,7 +136,8 @@ export function skillPrinter(draft: Draft, skills: Skill[], paths: OutputPaths):
     let path = `${paths.prefix}${folder}/SKILL.md`;
     draft.reportFeatures(skill, isNative ? undefined : "modelOnly");
     // A path from one skill into another needs both folders.
-    if (isNative || isLinked || skill.linksTo?.length) draft.file(path, skillFile(draft, skill, paths), skill.file);
+    const hasSkillFile = isNative || isLinked || Boolean(skill.linksTo?.length);
+    const parts = hasSkillFile ? addSkillFile(draft, skill, paths.prefix + folder, paths) : [];
     copyFiles(draft, paths.prefix + folder, skill);
     const hasFiles = skill.resources.length > 0 || (skill.hasOwnCopy && skill.reached.length > 0);
     if (isNative ? isLinked && layout !== "plugin" : hasFiles || isLinked) openFolder(draft, skill, folder, paths);
@@ -142,6 +160,8 @@ export function skillPrinter(draft: Draft, skills: Skill[], paths: OutputPaths):
       path,
       description,
       listing,
+      continuedIn:
+        isNative && parts.length > 0 ? parts.map((part) => child(draft.request.root ?? "", part)) : undefined,
       typed: hasCommand && !isBuiltIn(slash) ? `/${slash}` : undefined,
     });
   };

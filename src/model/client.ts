@@ -108,8 +108,11 @@ export interface Client {
   scratchEnv?: Record<string, string>;
   /** The text that introduces a skill in the model's listing, up to its description. */
   listed(name: string): string;
-  /** The prompt and the model's calls that load these skills in one run, if the client can. */
-  loadTogether(exposures: Exposure[], input: string): { prompt: string; calls: ToolCall[]; loaded: Exposure[] };
+  /** The prompt and the model's calls that load these skills in one run, if the client can. `laterCalls` take a second turn. */
+  loadTogether(
+    exposures: Exposure[],
+    input: string,
+  ): { prompt: string; calls: ToolCall[]; laterCalls?: ToolCall[]; loaded: Exposure[] };
   /** The most skills that one such run is given. */
   mostLoadedTogether: number;
   /** Loaded only by `verify`. */

@@ -38,6 +38,8 @@ export interface Exposure {
   typed?: string;
   /** The file that the client is given when it is used. */
   path: string;
+  /** The files that the model is told to read for the rest of the text. Absolute in an output that stays where it is. */
+  continuedIn?: string[];
 }
 
 export interface Plan {

@@ -47,7 +47,11 @@ function isOneName(a: Skill, b: Skill, isKnownByPath: boolean): boolean {
   const groupOf = ({ folder, file }: Skill): string => parentOf(folder ?? file);
   if (a.slash !== undefined && a.slash === b.slash) return a.written.stem === b.written.stem || a.kind !== "command";
   if (nameOf(a) !== nameOf(b) || groupOf(a) !== groupOf(b) || a.kind === "command") return false;
-  return a.kind === "agent" || !isKnownByPath;
+  // A skill whose folder has the name too keeps it, and the other goes by its own folder.
+  return (
+    a.kind === "agent" ||
+    !(isKnownByPath || (a.folder && b.folder && [a, b].some(({ id, written }) => written.stem === id)))
+  );
 }
 
 /** Under the first name that is free: that of its folder or file, and then its own with a number. */

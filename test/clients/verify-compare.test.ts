@@ -243,6 +243,18 @@ test.each([
   for (const [difference, words] of Object.entries(wanted)) expect(reasons[difference]).toContain(words);
 });
 
+test("a plain skill beside a nested plugin has its reason", async () => {
+  const files = {
+    "kit/.claude-plugin/plugin.json": json({ name: "kit" }),
+    "kit/skills/a/SKILL.md": skill("a"),
+    "skills/b/SKILL.md": skill("b"),
+  };
+  expect(await compare("claude", files)).toMatchObject({
+    status: 0,
+    reasons: { "output skill pack:b": expect.stringContaining("plain folder") },
+  });
+});
+
 test("a project's skills that git ignores, or that skillc installed, have their reasons", async () => {
   const cwd = folder({ ".claude/skills/a/SKILL.md": skill("a") });
   await skillc(["install", folder({ "b/SKILL.md": skill("b") }, "other"), "-t", "claude"], { cwd });

@@ -59,3 +59,10 @@ test("it runs no hook, server or snippet", async () => {
     4,
   ]);
 });
+
+test("Gemini CLI: a skill of any length reaches the model whole", async () => {
+  const lines = Array.from({ length: 4500 }, (_, index) => `Step ${index} 是一个很长的步骤。`);
+  const source = folder({ "long/SKILL.md": skill("long", [...lines, "word ".repeat(900), "The end."].join("\n")) });
+  const { status, stdout } = await skillc(["verify", source, "-t", "gemini", "--json"], { env: { PATH } });
+  expect([status, JSON.parse(stdout).clients[0].skills]).toMatchObject([0, [{ intact: true }]]);
+});

@@ -30,11 +30,11 @@ async function ask(
   { session, user, limit, signal }: ProbeContext,
   problems: string[],
   prompt: string,
-  calls: ToolCall[] = [],
+  turns: ToolCall[][] = [],
 ): Promise<string[]> {
   const { client } = session;
   return limit(async () => {
-    const model = await startStandIn(client.protocol, (_, index) => (index === 0 && calls.length > 0 ? calls : "done"));
+    const model = await startStandIn(client.protocol, (_, index) => (turns[index]?.length ? turns[index] : "done"));
     try {
       const offline = client.offline(model.url);
       const env = { ...user.env, ...offline.env, ...session.env };
@@ -82,11 +82,15 @@ function judgeDescription({ listing, description }: Exposure, entry: string | un
  * The pieces of text that must reach the model. In native text, words that may be the client's own placeholders are
  * skipped.
  */
-function piecesOf({ skill }: Exposure): string[] {
+function piecesOf({ skill, continuedIn }: Exposure): string[] {
   const texts = segmentsOf(skill).flatMap((segment) =>
     segment.kind === "text" ? segment.text : segment.kind === "raw" ? segment.text.split(/\S*[${]\S*/) : [],
   );
-  return texts.map(oneLine).filter(Boolean);
+  // A text in parts may be cut after any line, or between the words of a very long one.
+  const pieces = continuedIn
+    ? texts.flatMap((text) => text.split("\n")).flatMap((line) => (line.length > 1000 ? line.split(" ") : line))
+    : texts;
+  return pieces.map(oneLine).filter(Boolean);
 }
 
 /** Whether the skill's text arrived at all, and whether all of it did. Clients may change white space. */
@@ -106,8 +110,8 @@ export async function probeClient(context: ProbeContext): Promise<{ findings: Fi
   const always = oneLine(listing);
 
   const calls = new Map<Exposure, ReturnType<typeof judgeText>>();
-  const call = async (batch: Exposure[], prompt: string, toolCalls?: ToolCall[]): Promise<void> => {
-    let sent = oneLine((await ask(context, problems, prompt, toolCalls)).join("\n"));
+  const call = async (batch: Exposure[], prompt: string, turns?: ToolCall[][]): Promise<void> => {
+    let sent = oneLine((await ask(context, problems, prompt, turns)).join("\n"));
     for (const exposure of batch) {
       // This skill's text is in every request. One copy is removed, so that only a second copy counts as an invocation.
       if (exposure.listing === "text") sent = piecesOf(exposure).reduce((rest, piece) => rest.replace(piece, ""), sent);
@@ -122,7 +126,7 @@ export async function probeClient(context: ProbeContext): Promise<{ findings: Fi
   );
   const alone = exposures.filter((exposure) => exposure.typed && !together.includes(exposure));
   await allEnded([
-    ...batches.map(({ loaded, prompt, calls }) => call(loaded, prompt, calls)),
+    ...batches.map(({ loaded, prompt, calls, laterCalls = [] }) => call(loaded, prompt, [calls, laterCalls])),
     ...alone.map((exposure) => call([exposure], `${exposure.typed} ${INPUT}`)),
   ]);
 

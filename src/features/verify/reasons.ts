@@ -3,7 +3,7 @@ import { patternsOf } from "../../files/ignored.ts";
 import type { Code } from "../../model/catalogue.ts";
 import type { Env } from "../../model/client.ts";
 import type { Offer } from "../../model/offers.ts";
-import type { Source } from "../../model/package.ts";
+import type { Package, Source } from "../../model/package.ts";
 import type { Plan } from "../../model/plan.ts";
 import type { Skill } from "../../model/skill.ts";
 import type { Loaded } from "../../pipeline.ts";
@@ -99,8 +99,9 @@ export function explainer(compared: Compared): Explain {
   const chosen = new Set(skillsOf(selected));
   const reported = groupBy([...loaded.diagnostics, ...plan.diagnostics], ({ code, file = "" }) => `${code} ${file}`);
   const messageOf = (code: Code, file: string): string | undefined => reported.get(`${code} ${file}`)?.[0].message;
-  const folderOf = (skill: Skill): string =>
-    loaded.source.packages.find(({ name }) => name === skill.package)?.folder ?? "";
+  const packageOf = (skill: Skill): Package | undefined =>
+    loaded.source.packages.find(({ name }) => name === skill.package);
+  const folderOf = (skill: Skill): string => packageOf(skill)?.folder ?? "";
   const inlined = new Set(plan.exposed.flatMap(({ listing, skill }) => (listing === "text" ? skill.file : [])));
   const offered = { source: fromSource, output: fromOutput };
   const filesOffered = {
@@ -154,6 +155,8 @@ export function explainer(compared: Compared): Explain {
     if (isInSource && messageOf("header-repaired", skill.file))
       return "Its header is not valid YAML. skillc reads it all the same.";
     if (isInSource && kind === "command" && skill.lines.slashCommand) return "Its header has a `slashCommand`.";
+    if (own.kind === "plugins" && packageOf(skill)?.origin === "folder")
+      return "It is in a plain folder, beside the source's plugins.";
     if (own.kind === "plugins" && own.isPort) return "The source has it in another client's format.";
     // A SKILL.md that the manifests do not pick is one that its author left out.
     const isWanted = !skill.folder && (skill.file.endsWith(".json") || hasConfig(loaded.tree, folderOf(skill)));
