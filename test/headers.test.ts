@@ -151,3 +151,22 @@ test("tool lists, unknown keys and the display name are kept", async () => {
   });
   expect(files["codex/skills/a/agents/openai.yaml"]).toBe("interface:\n  display_name: 名字\n");
 });
+
+test.each(["</example>\n", ""])(
+  "a description goes on with examples that are not indented, up to a field: %j",
+  (end) => {
+    const examples = `<example>\nContext: A start\nuser: "Help: now"\n</example>\n\n<example>\nuser: "Again"\n${end}`;
+    const { data } = parseFrontmatter(
+      `---\nname: a\ndescription: Helps.\n\n${examples}tools: Read\ncolor: red\n---\nText.`,
+      "a.md",
+    );
+    expect(data).toEqual({
+      name: "a",
+      description: expect.stringMatching(
+        /^Helps\.\n<example> Context: A start user: "Help: now" <\/example>\n.*"Again"/,
+      ),
+      tools: "Read",
+      color: "red",
+    });
+  },
+);

@@ -135,6 +135,16 @@ describe("names", () => {
     expect(JSON.stringify(Object.entries(files).filter(([path]) => path.startsWith("codex/")))).toContain("See debug.");
   });
 
+  test("entries for one folder all keep its manifest's prefix", async () => {
+    const plugins = ["kit", "old-name"].map((name) => ({ name, source: "./p" }));
+    const { files } = await compile({
+      ".claude-plugin/marketplace.json": JSON.stringify({ name: "m", plugins }),
+      "p/.claude-plugin/plugin.json": '{"name":"kit"}',
+      "p/skills/a/SKILL.md": skill("a"),
+    });
+    expect(JSON.parse(files["claude/plugins/old-name/.claude-plugin/plugin.json"]).name).toBe("kit");
+  });
+
   test("check gives the line of one that the output lacks", async () => {
     const source = folder(plugin({ ...items, "skills/start/SKILL.md": skill("start", "One.\nStart kit:checker.") }));
     const { diagnostics } = await check({ source, targets: ["agents", "codex"] });

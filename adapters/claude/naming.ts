@@ -14,8 +14,10 @@ import { pluginName } from "./names.ts";
 export function pluginOf(pkg: Package, { request: { layout, packages } }: Draft): string | undefined {
   if (layout === "project" || layout === "user") return undefined;
   const { statedName } = pkg;
-  const isOwn =
-    statedName !== undefined && !packages.some((other) => other.name !== pkg.name && prefixOf(other) === statedName);
+  // Entries for one folder are one plugin under several names, of which a user installs one. A session has them all.
+  const isRival = (other: Package): boolean =>
+    other.name !== pkg.name && prefixOf(other) === statedName && (other.folder !== pkg.folder || layout === "session");
+  const isOwn = statedName !== undefined && !packages.some(isRival);
   return pluginName(isOwn ? statedName : pkg.name);
 }
 

@@ -48,11 +48,19 @@ const NOT_A_STRING = /^([-+.\d~]|(true|false|null)$)/i;
 function splitEntries(rows: string[]): { entries: RawEntry[]; isComplete: boolean } {
   const entries: RawEntry[] = [];
   let isComplete = true;
+  let isInExample = false;
   rows.forEach((row, index) => {
     const [, key, colon, rest = ""] = KEY_LINE.exec(row) ?? [];
     const isWellFormed = colon === ":" && !row.startsWith(`${key}\u00A0`) && /^([ \t]|$)/.test(rest);
     const last = entries.at(-1);
-    if (key && (isWellFormed || fieldOf(key))) entries.push({ key, head: rest.trim(), tail: [], index, isWellFormed });
+    // A subagent's description often goes on with examples, which are not indented. A field's key ends even an unclosed one.
+    const isField = key !== undefined && /^[a-z]/.test(key) && fieldOf(key) !== undefined;
+    isInExample = !isField && last?.key === "description" && (isInExample || /^<example\b/.test(row));
+    if (last && isInExample) {
+      if (row.trim() !== "") last.tail.push(...rows.slice(last.index + last.tail.length + 1, index + 1));
+      isInExample = !row.includes("</example>");
+    } else if (key && (isWellFormed || fieldOf(key)))
+      entries.push({ key, head: rest.trim(), tail: [], index, isWellFormed });
     else if (row.trim() === "" || row.startsWith("#")) return;
     else if (last && isComplete && /^([\s\]}]|- )/.test(row))
       last.tail.push(...rows.slice(last.index + last.tail.length + 1, index + 1));
