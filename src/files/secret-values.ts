@@ -2,7 +2,7 @@
 // way, as a value that is held back can still be set by the user.
 
 const SECRET_NAME =
-  /token|secret|passw|passphrase|credential|(api|access|private)key|(^|_)(pass|pwd?|pat|pin|keys?|auth|authorization|bearer|jwt|cookie|session|dsn|webhook|headers?|salt|signature)(_|$)/i;
+  /token|secret|passw|passphrase|credential|(api|access|private)key|((?<!by|com)pass|pwd?|creds?)(_|$)|(^|_)(pat|pin|keys?|auth|authorization|bearer|jwt|cookie|session|dsn|webhook|headers?|salt|signature)(_|$)/i;
 const SWITCH = /^(true|false|on|off|yes|no|0|1|)$/i;
 /** A login in an address or a header, a query, a key's armour, or a setting such as `password=x`. */
 const HOLDS_LOGIN =
@@ -11,6 +11,11 @@ const HOLDS_LOGIN =
 function looksRandom(word: string): boolean {
   const isMixed = (/\d/.test(word) && /[a-z]/i.test(word)) || (/[a-z]/.test(word) && /[A-Z]/.test(word));
   return isMixed || /[a-z\d]{20}/i.test(word);
+}
+
+/** One word of letters and digits. That may as well be a setting, so it counts only where no program names the variable. */
+export function mayBePassword(value: string): boolean {
+  return /^(?=.*\d)(?=.*[a-z])[^\s/.,:_-]{6,}$/i.test(value);
 }
 
 export function mayBeSecret(name: string, value: string): boolean {

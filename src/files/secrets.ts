@@ -11,8 +11,13 @@ const SECRET_NAMES = [
 const SECRET_NAME = new RegExp(`^(${SECRET_NAMES.map(({ source }) => source).join("|")})$`, "i");
 const SECRET_PLACE = /(^|\/)(\.(ssh|aws|gnupg|kube|docker|azure)|\.config\/(gh|gcloud))\//;
 const SAMPLE_NAME = /(^|[._-])(example|sample|template|dist)(\.|$)/i;
+const ARMOUR = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY( BLOCK)?-----/.source;
+/** JSON may escape each slash. */
+const KEY_LINE = /[^*]{0,200}?(?:[A-Za-z0-9+]|\\?\/){60}/.source;
+/** All the rest of a JSON string is key material, however its lines are broken. */
+const REST_OF_STRING = /(?=[A-Za-z+/\\]{0,200}\d)[A-Za-z0-9+/=\\]{6,1800}(?:"|-----END)/.source;
 /** A key's armour followed by real key material, so that a placeholder in documentation does not count. */
-export const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY( BLOCK)?-----[^*]{0,200}?[A-Za-z0-9+/]{60}/;
+export const PRIVATE_KEY = new RegExp(`${ARMOUR}(?:${KEY_LINE}|${REST_OF_STRING})`);
 /** No secret that is searched for is longer than this many bytes, in any encoding. */
 const OVERLAP = 2048;
 

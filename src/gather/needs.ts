@@ -1,6 +1,7 @@
 // Says where a file that git ignores is left out although the package needs it.
 
 import { segmentsOf } from "../body/segments.ts";
+import { hasSecretName } from "../files/secrets.ts";
 import type { Node, SourceTree } from "../files/tree.ts";
 import { type Diagnostic, diagnostic } from "../model/diagnostic.ts";
 import type { Package } from "../model/package.ts";
@@ -10,6 +11,16 @@ import { textOfProgram } from "./program-files.ts";
 
 /** A component that is ignored as a whole, so that nothing is left to name it. */
 const COMPONENT = /(^|\/)(\.mcp\.json|hooks\.json|SKILL\.md|(skills|commands|agents)\/[^/.][^/]*)$/;
+
+const SECRET_ADVICE = "It may hold a secret, so keep it out of git. If its values are needed, pass them as variables.";
+
+/** An ignored file is never read, so its name has to tell. */
+const HINTS_AT_SECRET = /\.(pem|key)$|(secret|cred(ential)?|password|token|key)s?(\.(txt|json|ya?ml|toml|ini)|\/)?$/i;
+
+/** Replaces the usual advice to commit a missing file. A folder's path ends in a slash. */
+export function adviceIfSecret(tree: SourceTree, path: string): { hint?: string } {
+  return hasSecretName(path, tree.clientNames.logins) || HINTS_AT_SECRET.test(path) ? { hint: SECRET_ADVICE } : {};
+}
 
 /** Whether a text names a file or a folder. A script imports a file without its ending. */
 export function namesNode(text: string, { name, isFolder }: Node, isCode: boolean): boolean {
@@ -55,6 +66,7 @@ export function reportIgnored(tree: SourceTree, packages: Package[]): Diagnostic
     const user = owners.map((pkg) => userOf(node, pkg, programs.get(pkg) ?? [])).find(Boolean);
     const isComponent = COMPONENT.test(node.path);
     const message = `Git ignores ${node.name}, so it does not ship.${user ? ` ${user} names it.` : ""}`;
-    return user || isComponent ? diagnostic("ignored-file", message, { file: node.path }) : [];
+    const advice = adviceIfSecret(tree, node.isFolder ? `${node.path}/` : node.path);
+    return user || isComponent ? diagnostic("ignored-file", message, { file: node.path, ...advice }) : [];
   });
 }

@@ -1,6 +1,7 @@
 // The hooks and servers of a client's folder may run scripts from anywhere in the project. A copy of such a script ships.
 // One that works only in its place stays there, and a guard then refuses calls in a project that lacks it.
 import { PACKAGE_DIR } from "../body/commands.ts";
+import { hasSecretName } from "../files/secrets.ts";
 import type { Node, SourceTree } from "../files/tree.ts";
 import { type Diagnostic, diagnostic, probe } from "../model/diagnostic.ts";
 import type { Package } from "../model/package.ts";
@@ -9,12 +10,16 @@ import type { Resource } from "../model/resource.ts";
 import { staysBehind } from "../read/client-paths.ts";
 import { readManifest } from "../read/manifests.ts";
 import { unique, uniqueBy } from "../util/collections.ts";
+import { generatedFile } from "../util/generated.ts";
 import { below, child, isStateFile, isWithin, nameOf, parentOf } from "../util/paths.ts";
-import { mapHooks } from "../util/variants.ts";
-import { type ProjectPath, projectPathsIn } from "./project-paths.ts";
+import { allVariants, mapHooks } from "../util/variants.ts";
+import { isShellScript, withOwnData } from "./own-data.ts";
+import { computedPathsIn, type ProjectPath, projectPathsIn } from "./project-paths.ts";
 import {
   fileAt,
   importsIn,
+  namedBy,
+  OWN_PLACE,
   PROJECT_COPY,
   packageFilesIn,
   SCRIPT_ENDING,
@@ -22,7 +27,11 @@ import {
   scriptsFrom,
 } from "./script-files.ts";
 
-const OWN_PLACE = /dirname|__file__|__dir__|BASH_SOURCE|import\.meta|PSScriptRoot/;
+/** A script that lists its own folder, or computes a name in it, may need any file there. */
+const OPENS_ANY_NEIGHBOUR = new RegExp(
+  `(${OWN_PLACE.source}|\\$\\{?(HERE|(SCRIPT_|HOOKS?_)?DIR)\\b)[^/\\n]{0,60}(/"?[*$]|\\.(r?glob|iterdir)\\()|(readdir|listdir|scandir)\\w*\\([^,\\n]{0,40}(${OWN_PLACE.source})[^,\\n]{0,20}$`,
+  "m",
+);
 /** A script that goes up from its own folder to another takes that for the project. In a copy, it would be the package. */
 const CLIMBS = new RegExp(
   `(${OWN_PLACE.source}|DIR\\b).{0,200}[/"']\\.\\./?["')\\s]|\\.parent\\.parent|\\.parents\\[|dirname\\(.{0,40}dirname\\(`,
@@ -35,13 +44,21 @@ type CommandLine = Pick<ServerConfig, "command" | "args">;
 class ProjectScripts {
   /** The files to copy. */
   readonly copied: Node[] = [];
+  /** The files of the client's folder that scripts read, and the new texts of those scripts by their paths in the package. */
+  readonly ownData: Node[] = [];
+  readonly rewritten = new Map<string, string>();
   private readonly tree: SourceTree;
   /** The client's folder. It is the source's root where the project around it is not read. */
   private readonly folder: string;
 
-  constructor(tree: SourceTree, folder: string) {
+  /** The files that a text names. Each ships as it is written. */
+  private readonly namedInTexts: Set<string>;
+
+  constructor(tree: SourceTree, pkg: Package) {
     this.tree = tree;
-    this.folder = folder;
+    this.folder = pkg.folder;
+    const texts = [...allVariants(pkg), ...pkg.instructions];
+    this.namedInTexts = new Set(texts.flatMap(({ reached }) => reached.map(({ path }) => path)));
   }
 
   /** Where a path of the project lies in the source. Undefined if the source does not reach there. */
@@ -63,18 +80,22 @@ class ProjectScripts {
     return scripts.every(
       ({ node, code }) =>
         !this.tree.isSecret(node) &&
+        !OPENS_ANY_NEIGHBOUR.test(code) &&
         !(parentOf(node.path) === parentOf(this.folder) ? OWN_PLACE : CLIMBS).test(code) &&
         !importsIn(code).some((name) => dependencies.some((dependency) => isWithin(dependency, name))),
     );
   }
 
-  /** Code seldom works alone, so its folder comes along, unless that is the project's or the client's. */
+  /** A project's folder also holds private files. So only the scripts ship, and the folders that they name as their parts. */
   private copy(scripts: Script[]): void {
     const isWanted = (node: Node): boolean => !this.isPrivate(node) && !node.isIgnored;
-    for (const { node, code } of scripts) {
-      const folder = this.tree.find(parentOf(node.path)) as Node;
-      const isAlone = code === "" || isWithin(folder.path, this.folder);
-      this.copied.push(...[node, ...(isAlone ? [] : this.tree.filesIn(folder, isWanted))]);
+    for (const script of scripts) {
+      const { node, code } = script;
+      const findsParts = OWN_PLACE.test(code) || /\b(require|import)\(/.test(code);
+      const folders = (
+        findsParts && !isWithin(parentOf(node.path), this.folder) ? namedBy(this.tree, script) : []
+      ).filter(({ isFolder, path }) => isFolder && !isWithin(path, node.path));
+      this.copied.push(node, ...folders.flatMap((folder) => this.tree.filesIn(folder, isWanted)));
     }
   }
 
@@ -83,13 +104,52 @@ class ProjectScripts {
   }
 
   /** Whether a program depends on a file where it lies in the project. */
-  private isNeeded({ path, isRun, isRooted, isOptional }: ProjectPath): boolean {
+  private isNeeded({ path, isRun, isRooted, isOptional, isPattern }: ProjectPath): boolean {
     const place = this.inSource(path);
     if (isOptional) return false;
     if (place === undefined) return isRun && (isRooted || SCRIPT_ENDING.test(path));
     const isOwnData = isWithin(this.folder, place) && !staysBehind(below(this.folder, place));
     const exists = this.tree.find(place)?.isFolder === false || this.tree.withholds(place);
-    return exists && (isRun || (isRooted && (isOwnData || SCRIPT_ENDING.test(path))));
+    return exists && (isRun || (isRooted && !isPattern && (isOwnData || SCRIPT_ENDING.test(path))));
+  }
+
+  /** Whether the project has this file, and it is none that a guard would only name to protect it. */
+  private isCommitted(path: string): boolean {
+    const place = this.inSource(path);
+    const node = place === undefined ? undefined : this.tree.find(place);
+    return node?.isFolder === false && !this.isPrivate(node) && !hasSecretName(node.path, this.tree.clientNames.logins);
+  }
+
+  /** A guard that lacks a file may let every call through. So it needs each that it may read, in whichever way. */
+  private neededByGuard(text: string, script?: Script): string[] {
+    const named = projectPathsIn(text).filter(({ path, isRooted, isRun, isRead, isPattern, isOptional }) =>
+      isOptional ? (isRun || isRead) && path.includes("/") : isRead || (isRooted && !isPattern),
+    );
+    const parts = script && OWN_PLACE.test(text) ? namedBy(this.tree, script).map(({ path }) => path) : [];
+    const computed = computedPathsIn(text).filter((path) => !parts.some((part) => `/${part}`.endsWith(`/${path}`)));
+    return [...named.map(({ path }) => path), ...computed].filter((path) => this.isCommitted(path));
+  }
+
+  /** A script that the command starts, with the data of the client's folder in the package. */
+  private withShippedData(script: Script, line: string): Script {
+    const { node, code } = script;
+    const place = below(this.folder, node.path);
+    // A script that is sourced cannot tell where it lies, and one of a skill lies in two places.
+    const isStarted = line.includes(PACKAGE_DIR) && !/(^|[\s;&|])(\.|source) /.test(line);
+    if (!code || !isStarted || line.includes(PROJECT_COPY) || isWithin("skills", place)) return script;
+    if (this.namedInTexts.has(place)) return script;
+    const text = this.tree.text(node);
+    if (!isShellScript(node.name, text)) return script;
+    const placeOf = (path: string): string | undefined => {
+      const data = this.isCommitted(path) ? this.tree.find(this.inSource(path) as string) : undefined;
+      if (!data || !isWithin(this.folder, data.path) || SCRIPT_ENDING.test(path) || this.tree.isSecret(data))
+        return undefined;
+      this.ownData.push(data);
+      return below(this.folder, data.path);
+    };
+    const moved = withOwnData(code, place, placeOf);
+    if (moved !== code) this.rewritten.set(place, withOwnData(text, place, placeOf));
+    return { node, code: moved };
   }
 
   /** Points each script that a text runs at its copy. */
@@ -115,15 +175,21 @@ class ProjectScripts {
   }
 
   /** The command with its scripts in the package, and the files that it still needs from the project. */
-  relocate({ command = "", args }: CommandLine): { line: CommandLine; needed: string[] } {
+  relocate({ command = "", args }: CommandLine, isGuard = false): { line: CommandLine; needed: string[] } {
     const given = [command, ...(args ?? [])];
     const words = given.map((word, index) =>
       this.folder === "" ? word : this.withCopies(this.withWayOut(word), [...given.slice(0, index), ""].join(" ")),
     );
-    const scripts = this.scriptsOf(packageFilesIn(this.tree, this.folder, words.join("\n")));
-    const needed = [words.join(" "), ...scripts.map(({ code }) => code)]
+    const line = words.join(" ");
+    const starts = packageFilesIn(this.tree, this.folder, words.join("\n"));
+    const scripts = this.scriptsOf(starts).map((script) =>
+      starts.includes(script.node) ? this.withShippedData(script, line) : script,
+    );
+    const needed = [line, ...scripts.map(({ code }) => code)]
       .flatMap((text) => projectPathsIn(text))
       .flatMap((reference) => (this.isNeeded(reference) ? reference.path : []));
+    if (isGuard)
+      needed.push(...this.neededByGuard(line), ...scripts.flatMap((script) => this.neededByGuard(script.code, script)));
     return { line: { command: words[0], args: args && words.slice(1) }, needed: unique(needed) };
   }
 }
@@ -134,7 +200,7 @@ export function withProjectScripts(
   pkg: Package,
   diagnostics: Diagnostic[],
 ): { pkg: Package; projectFiles: Resource[] } {
-  const scripts = new ProjectScripts(tree, pkg.folder);
+  const scripts = new ProjectScripts(tree, pkg);
   const report = (what: string, file: string, needed: string[], outcome: string): void => {
     const message = `${what} needs ${needed.join(" and ")} from the project itself. ${outcome}`;
     const hint = "A script ships if it is committed, imports no dependency, and finds its parts from its own folder.";
@@ -144,7 +210,7 @@ export function withProjectScripts(
   const inHook = (hook: Hook): Hook => {
     const { handler, file } = hook;
     if (handler.command === undefined) return hook;
-    const { line, needed } = scripts.relocate(handler);
+    const { line, needed } = scripts.relocate(handler, mustHold(hook));
     const task = TASK_RUNNER.exec(handler.command)?.[0];
     const [what, isGuard] = [`The ${hook.native?.event ?? hook.event} hook`, mustHold(hook)];
     report(what, file, needed, isGuard ? "Wherever that is missing, it refuses the call." : onlyHere);
@@ -164,5 +230,15 @@ export function withProjectScripts(
   };
   const relocated = { ...mapHooks(pkg, (hooks) => hooks.map(inHook)), servers: pkg.servers.map(inServer) };
   const nodes = uniqueBy(scripts.copied, ({ path }) => path);
-  return { pkg: relocated, projectFiles: tree.ship(nodes, parentOf(pkg.folder)) };
+  const projectFiles = tree.ship(nodes, parentOf(pkg.folder));
+  if (projectFiles.length > 0) {
+    const message = `Hooks or servers reach these files of the project, so they ship: ${projectFiles.map(({ path }) => path).join(", ")}.`;
+    const hint = "If one is private, list it under `ignore` in skillc.yaml.";
+    diagnostics.push(diagnostic("emulated", message, { severity: "warning", hint }));
+  }
+  const files = uniqueBy([...pkg.files, ...tree.ship(scripts.ownData, pkg.folder)], ({ path }) => path).map((file) => {
+    const text = scripts.rewritten.get(file.path);
+    return text === undefined ? file : { ...generatedFile(file.path, text), executable: file.executable };
+  });
+  return { pkg: { ...relocated, files }, projectFiles };
 }

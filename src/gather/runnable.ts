@@ -8,6 +8,7 @@ import type { Package } from "../model/package.ts";
 import type { Hook, HookHandler, ServerConfig } from "../model/programs.ts";
 import { child } from "../util/paths.ts";
 import { mapHooks } from "../util/variants.ts";
+import { adviceIfSecret } from "./needs.ts";
 import { SCRIPT_ENDING } from "./script-files.ts";
 
 /** The first script that a program names in the package's folder, and that does not ship. */
@@ -39,6 +40,7 @@ export function withoutUnrunnable(pkg: Package, tree: SourceTree, diagnostics: D
         ...place,
         severity: "error",
         hint: "If git ignores it, commit it or list it under `include` in skillc.yaml. Nothing in node_modules ships.",
+        ...adviceIfSecret(tree, child(pkg.folder, missing)),
       });
     diagnostics.push(diagnostic("script-missing", `${problem}${stays ? "" : ", so it is left out"}.`, place));
     return stays;

@@ -12,7 +12,10 @@ export const PROJECT_COPY = "skillc-project";
 export const SCRIPT_ENDING = /\.([cm]?[jt]s|sh|bash|zsh|py|rb|pl|php|ps1|cmd|bat|jar|exe)$/;
 
 const IMPORT = /\b(?:import|from|require|require_relative)[ \t(]+["']?([\w./@-]{1,300})/g;
-const MODULE_ENDINGS = [".js", ".cjs", ".ts", ".rb", ".py", "/index.js", "/index.ts", "/__init__.py"];
+const MODULE_ENDINGS = [".js", ".cjs", ".json", ".ts", ".rb", ".py", "/index.js", "/index.ts", "/__init__.py"];
+const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]{0,2000}|.*)/gm;
+/** How a script finds the folder that it lies in. */
+export const OWN_PLACE = /dirname|__file__|__dir__|BASH_SOURCE|import\.meta|PSScriptRoot|\$\{0%/;
 
 export interface Script {
   node: Node;
@@ -42,22 +45,41 @@ function scriptOf(tree: SourceTree, node: Node): Script {
   return { node, code: text.replace(/^[ \t]*(#|\/\/).*$/gm, "") };
 }
 
-function namedBy(tree: SourceTree, { node, code }: Script): Node[] {
-  const paths = (code.match(/[\p{L}\p{N}_.@+/-]{1,300}/gu) ?? []).filter((word) => /[./]/.test(word));
-  const modules = importsIn(code).flatMap((name) => {
-    const stem = node.name.endsWith(".py") ? name.replace(/^\./, "").replaceAll(".", "/") : name;
-    return MODULE_ENDINGS.map((ending) => stem + ending);
+/** Writes `"a", "b"` and `"a" / "b"` as `"a/b"`, which is the path that a script makes of them. */
+export function withJoinedParts(code: string): string {
+  return code.replace(/(?<=[\w.-])["']\s{0,40}[,/]\s{0,40}["'](?=[\w.])/g, "/");
+}
+
+/** `from a.b import c` may load `a`, `a/b` and `a/b/c`. Each dot at the start but the first goes up a folder. */
+function pythonModulesIn(code: string): string[] {
+  return [...code.matchAll(PYTHON_IMPORT)].flatMap(([, from = "", names = ""]) => {
+    const up = "../".repeat(Math.max(from.search(/[^.]|$/) - 1, 0));
+    return (names.match(/(?<!\bas )\b[\w.]+/g) ?? []).flatMap((name) => {
+      const parts = `${from}.${name}`.split(".").filter(Boolean);
+      return parts.map((_, index) => up + parts.slice(0, index + 1).join("/"));
+    });
   });
-  return unique([...paths, ...modules])
-    .flatMap((path) => tree.find(posix.join(parentOf(node.path), `./${path}`)) ?? [])
-    .filter(({ isFolder }) => !isFolder);
+}
+
+/** The files and the folders that a script names from its own folder. */
+export function namedBy(tree: SourceTree, { node, code }: Script): Node[] {
+  const words = `${code}\n${withJoinedParts(code)}`.match(/[\p{L}\p{N}_.@+/-]{1,300}/gu) ?? [];
+  const quoted = code.match(/(?<=["'])[\p{L}\p{N}_.@+/ -]{1,300}(?=["'])/gu) ?? [];
+  const paths = [...words.filter((word) => /[./]/.test(word)), ...(OWN_PLACE.test(code) ? quoted : [])];
+  // TypeScript imports `a.ts` as `a.js`.
+  const stems = importsIn(code).map((name) => name.replace(/\.js$/, ""));
+  const modules = [...stems, ...pythonModulesIn(code)].flatMap((stem) => MODULE_ENDINGS.map((ending) => stem + ending));
+  return unique([...paths, ...modules]).flatMap(
+    (path) => tree.find(posix.join(parentOf(node.path), `./${path}`).replace(/\/$/, "")) ?? [],
+  );
 }
 
 /** Some files, those that they name from their own folders, and so on. */
 export function scriptsFrom(tree: SourceTree, starts: Node[]): Script[] {
   const scripts = new Map(starts.map((node) => [node.path, scriptOf(tree, node)]));
   for (const script of scripts.values())
-    for (const node of namedBy(tree, script)) if (!scripts.has(node.path)) scripts.set(node.path, scriptOf(tree, node));
+    for (const node of namedBy(tree, script))
+      if (!node.isFolder && !scripts.has(node.path)) scripts.set(node.path, scriptOf(tree, node));
   return [...scripts.values()];
 }
 
