@@ -27,7 +27,7 @@ const TOKEN = new RegExp(
 const PLACEHOLDER = /example|your|dummy|fake|abcdef|123456|(.)\1{5}/i;
 
 const SECRET_KEY =
-  /(token|secret|password|passwd|[_-]pass|[_-]pwd|[_-]pat|(api|access|secret|private)[_-]?key|authorization|cookie)$/i;
+  /(token|secret|password|passwd|(?<!by|com)pass|[_-]pwd|[_-]pat|(api|access|secret|private)[_-]?key|authorization|cookie)$/i;
 /** Any other name that ends in `key` counts only with a value that looks random. */
 const ANY_KEY = /[_-]key$/i;
 const RANDOM = /^(?=.*\d)(?=.*[a-z])[a-z\d]{20,200}$/i;
@@ -53,7 +53,7 @@ export function secretAt(secret: string, file: string | undefined, line?: number
 }
 
 /** The names of the settings that hold a secret as plain text. In a list of arguments, a flag names the next one. */
-function literalSecretsIn(value: unknown, key = ""): string[] {
+export function literalSecretsIn(value: unknown, key = ""): string[] {
   if (Array.isArray(value))
     return value.flatMap((item, index) =>
       literalSecretsIn(item, /^--[\w-]+$/.test(String(value[index - 1])) ? value[index - 1] : key),

@@ -22,6 +22,7 @@ import { select, selectFrom } from "../shared/select.ts";
 import type { TargetPlan } from "./clashes.ts";
 import { withNamedInternal, withoutInternal } from "./internal.ts";
 import type { Locked } from "./lockfile.ts";
+import { withoutPrivateValues } from "./private-values.ts";
 import type { Scope } from "./scope.ts";
 
 export interface Request extends Pick<Locked, "source" | "skills" | "tags" | "providers"> {
@@ -192,7 +193,8 @@ export async function prepare(
   if (previous) requireSameFolders(name, previous, scope);
   const merged = withNamedInternal(addTo(previous, given), [previous, given], whole.source);
   const request = withoutVanished(merged, previous, whole);
-  const loaded = withoutInternal(selectFrom(whole, request), request);
+  const selected = withoutInternal(selectFrom(whole, request), request);
+  const loaded = scope.isGlobal ? selected : withoutPrivateValues(selected);
   const { source } = loaded;
   const chosen = request.targets?.length ? request.targets : source.config.targets;
   const adapters = chosen?.length ? unique(chosen.map(adapterFor)) : await foundClients(scope);
