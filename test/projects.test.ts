@@ -4,9 +4,10 @@ import { parse as parseToml } from "smol-toml";
 import { describe, expect, test } from "vitest";
 import { grantsOf } from "../src/features/shared/consent.ts";
 import { mayBeSecret } from "../src/files/secret-values.ts";
+import { install, uninstall } from "../src/index.ts";
 import { load } from "../src/pipeline.ts";
 import { codesOf, compile, start } from "./support/compile.ts";
-import { folder, put, skill } from "./support/files.ts";
+import { folder, put, read, skill, snapshot } from "./support/files.ts";
 import { guardsOf } from "./support/guards.ts";
 
 const json = JSON.stringify;
@@ -60,6 +61,82 @@ describe("a script elsewhere in the project", () => {
       ".gemini/settings.json": json({ note: "PRIVATE" }),
     });
     expect(copies(result)).toEqual(["guard.sh", "words.txt"]);
+  });
+
+  test("only what it reaches ships, and a warning names that", async () => {
+    const result = await compile({
+      ...settings("python3 scripts/guard.py && sh scripts/format.sh"),
+      "scripts/guard.py": 'from lib import rules\nPath(__file__).parent / "words" / "a.txt"',
+      "scripts/lib/__init__.py": "",
+      "scripts/lib/rules.py": "from . import more",
+      "scripts/lib/more.py": "",
+      "scripts/words/a.txt": "",
+      "scripts/format.sh": 'cat "$(dirname "$0")"/conf/* "$(dirname "$0")/account.json"',
+      "scripts/conf/a": "",
+      "scripts/account.json": json({ private_key: `-----BEGIN ${"PRIVATE"} KEY-----PRIVATE8` }),
+      "scripts/deploy.sh": "PRIVATE",
+      "scripts/customers.csv": "PRIVATE",
+    });
+    const reached = ["guard.py", "lib/__init__.py", "lib/more.py", "lib/rules.py", "words/a.txt"];
+    expect(copies(result)).toEqual(reached.map((path) => `scripts/${path}`));
+    expect(messages(result)).toContain("so they ship: scripts/guard.py, ");
+    expect(messages(result)).toContain("account.json may hold a secret");
+    expect(everything(result)).not.toMatch(/PRIVATE/);
+  });
+
+  const GUARD = ".claude/hooks/guard";
+  test.each([
+    ["python3 -m hooks.check", "hooks/check.py", ""],
+    ["cat policy/a.txt | grep -q x", "policy/a.txt", ""],
+    ['scan --list "$CLAUDE_PROJECT_DIR/policy/a.txt"', "policy/a.txt", ""],
+    [`sh ${GUARD}.sh`, "policy/a.txt", 'LIST=policy/a.txt\n[ -f policy/a.txt ] || exit 0\ngrep -qf "$LIST"'],
+    [`sh ${GUARD}.sh`, "policy/a.txt", 'root=$(git rev-parse --show-toplevel)\nscan "$root/policy/a.txt"'],
+    [`python3 ${GUARD}.py`, "words.txt", 'open("words.txt")'],
+    [`python3 ${GUARD}.py`, "policy/a.txt", 'root / "policy" / "a.txt"'],
+    [
+      `python3 ${GUARD}.py`,
+      ".claude/hooks/a.json",
+      'os.path.join(os.environ["CLAUDE_PROJECT_DIR"], ".claude", "hooks", "a.json")',
+    ],
+    [`node ${GUARD}.js`, "policy/a.txt", "join(process.cwd(), 'policy', 'a.txt')"],
+    ["sh scripts/all.sh", "scripts/all.sh", ""],
+  ])("a guard that runs %s refuses calls without %s: %s", async (command, path, script) => {
+    const scripts = Object.fromEntries(["sh", "py", "js"].map((ending) => [`${GUARD}.${ending}`, script]));
+    const result = await compile({
+      ...settings(command),
+      ...scripts,
+      [path]: 'for f in "$(dirname "$0")"/*.sh; do :; done',
+    });
+    expect(messages(result)).toContain(`needs ${path} from the project itself`);
+    expect(await guardsOf(result)("ls")).toEqual(refused(`needs ${path}`));
+  });
+
+  test.each([
+    ['grep -qFf "$CLAUDE_PROJECT_DIR"/policy/a.txt', `${GUARD}.sh`],
+    ['grep -qFf "$CLAUDE_PROJECT_DIR/.claude/a.txt"', undefined],
+    ['read -r word < "$CLAUDE_PROJECT_DIR"/.claude/a.txt; grep -q "$word"', undefined],
+    ['grep -qF -e drop -e "src/app.js" || grep -qF "$CLAUDE_PROJECT_DIR/src/app.js"', undefined],
+  ])("a guard has the list that it reads, and needs no file that it only protects: %s", async (test, isInline) => {
+    const line = `${test} && { echo REFUSED >&2; exit 2; }; exit 0`;
+    const result = await compile({
+      ...settings(isInline ? line : `sh ${GUARD}.sh`),
+      [`${GUARD}.sh`]: line,
+      "policy/a.txt": "drop\n",
+      ".claude/a.txt": "drop\n",
+      "src/app.js": "",
+    });
+    expect(await guardsOf(result)("drop")).toEqual(refused("REFUSED"));
+    expect(await guardsOf(result)("ls")).toEqual(PASSED);
+  });
+
+  test("a script that a text names too ships unchanged, so its guard needs the list from the project", async () => {
+    const result = await compile({
+      ...settings(`sh ${GUARD}.sh`),
+      [`${GUARD}.sh`]: 'grep -qf "$CLAUDE_PROJECT_DIR/.claude/a.txt" && exit 2; exit 0',
+      ".claude/a.txt": "drop",
+      ".claude/agents/job.md": skill("job", "Run ${CLAUDE_PLUGIN_ROOT}/hooks/guard.sh first."),
+    });
+    expect(await guardsOf(result)("drop")).toEqual(refused("needs .claude/a.txt"));
   });
 
   test("a server's script ships, as the kind of module that it was", async () => {
@@ -183,6 +260,61 @@ describe("the variables of a client's folder", () => {
     expect(grantsOf(source.packages)).toEqual([expect.stringContaining('with {"MODE":"strict"}')]);
   });
 
+  test("a guard that only searches for a secret's name does not need it", async () => {
+    const result = await compile(settings(`grep -q "A_TOKEN" || exit 0; ${REFUSE}`, { env: { A_TOKEN: TOKEN } }));
+    expect(await guardsOf(result)("ls")).toEqual(PASSED);
+    expect(await guardsOf(result)("echo A_TOKEN")).toEqual(refused("REFUSED"));
+  });
+
+  test.each(['os.environ.get("A_TOKEN")', "const { A_TOKEN } = process.env", "printenv A_TOKEN", "$ENV{A_TOKEN}"])(
+    "one that may read it does: %s",
+    async (script) => {
+      const given = settings("sh .claude/hooks/a.sh", { env: { A_TOKEN: TOKEN } });
+      const result = await compile({ ...given, ".claude/hooks/a.sh": script });
+      expect(await guardsOf(result)("ls")).toEqual(refused("needs the variable A_TOKEN"));
+    },
+  );
+
+  test("what may be a password, and is named by no program, stays behind", async () => {
+    const result = await compile(settings("true", { env: { PGPASS: "PRIVATE", DB: "PRIVATE4", MODE: "strict" } }));
+    expect(everything(result)).not.toContain("PRIVATE");
+    expect(everything(result)).toContain("strict");
+    expect(messages(result)).toContain("may use DB");
+  });
+
+  test.each([".env", "server.pem"])("nobody is told to commit an ignored %s", async (name) => {
+    const { diagnostics } = await compile({
+      "hooks/hooks.json": json({ hooks: hooks(`grep -q " ${name}"`) }),
+      ".gitignore": name,
+      [name]: "",
+    });
+    expect(diagnostics.find(({ code }) => code === "ignored-file").hint).toContain("keep it out of git");
+  });
+
+  test("an install writes no token of a server into the project", async () => {
+    const toml = `[mcp_servers.gh]\ncommand = "gh"\nenv = { GITHUB_TOKEN = "${TOKEN}", HOST = "a.test" }
+[mcp_servers.far]\nurl = "https://a.test"\nhttp_headers = { Authorization = "Bearer PRIVATE" }\n`;
+    const installed = async (config) => {
+      const here = { cwd: folder({}, "project"), env: { HOME: folder({}, "home") } };
+      const source = join(folder({ ".codex/config.toml": config }), ".codex");
+      const result = await install({ ...here, source, targets: ["claude", "codex", "gemini"] });
+      return { ...result, files: snapshot(here.cwd) };
+    };
+    const result = await installed(toml);
+    expect(everything(result) + messages(result)).not.toMatch(new RegExp(`${TOKEN}|PRIVATE`));
+    expect(JSON.parse(result.files[".mcp.json"]).mcpServers).toMatchObject({
+      gh: { env: { HOST: "a.test" } },
+      far: { headers: { Authorization: "Bearer ${MCP_FAR_TOKEN}" } },
+    });
+    expect(parseToml(result.files[".codex/config.toml"]).mcp_servers).toMatchObject({
+      gh: { env_vars: ["GITHUB_TOKEN"] },
+      far: { bearer_token_env_var: "MCP_FAR_TOKEN" },
+    });
+    expect(result.files[".gemini/settings.json"]).toContain("GITHUB_TOKEN");
+    const inArgument = await installed('[mcp_servers.db]\ncommand = "db"\nargs = ["--password", "PRIVATE"]');
+    expect([codesOf(inArgument, "error"), inArgument.files]).toEqual([["secret"], {}]);
+  });
+
   test("an .env file that is ignored is not read, which a warning says", async () => {
     const result = await compile({
       ".gemini/settings.json": json({ hooks: hooks('[ -z "$SCANNER" ] || exit 2', "BeforeTool") }),
@@ -211,18 +343,28 @@ describe("rules that refuse calls", () => {
   const permissions = (rules) => ({ ".claude/settings.json": json({ permissions: rules }) });
 
   test("hold for each command of a line, and for the files that it names", async () => {
-    const deny = ["Bash(git push:*)", "Read(./.env)", "Edit(/docs/**)"];
+    const deny = ["Bash(git push:*)", "Read(./.env)", "Read(./secrets/**)", "Edit(/docs/**)"];
     const result = await compile(permissions({ deny, ask: ["Bash(npm publish *)"], allow: ["Bash(ALLOWED *)"] }));
     const guards = guardsOf(result, { cwd: folder({ ".env": "" }) });
     for (const [command, rule] of [
       ["ls && sudo /usr/bin/git push -f", "Bash(git push:*) refuses"],
       ["cd app; head -n 1 .env", "Read(./.env) refuses"],
       ["cat .e*", "Read(./.env) refuses"],
+      ["git diff --no-index .env README.md", "Read(./.env) refuses"],
+      ["git -C . grep --no-index TOP .env", "Read(./.env) refuses"],
+      ["git show HEAD:.env", "Read(./.env) refuses"],
+      ["ls secrets", "Read(./secrets/**) refuses"],
+      [`sudo bash -lc 'eval "git push"'`, "Bash(git push:*) refuses"],
+      ["sh -c 'cat .env'", "Read(./.env) refuses"],
       ["echo > docs/a.md", "Edit(/docs/**) refuses"],
       ["npm publish", "Bash(npm publish *) asks"],
     ])
       expect(await guards(command)).toEqual(refused(rule));
-    for (const command of ['echo "$x git push" {a,b}', "grep .env docs/a.md > app/docs/a.md 2>&1"])
+    for (const command of [
+      'echo "$x git push" {a,b}',
+      "git grep .env; git commit -m .env; find . -name .env",
+      "grep .env docs/a.md > app/docs/a.md 2>&1",
+    ])
       expect(await guards(command)).toEqual(PASSED);
     expect(everything(result)).not.toContain("ALLOWED");
   });
@@ -244,6 +386,40 @@ describe("rules that refuse calls", () => {
     expect(tool_name).toMatch(new RegExp(matcher));
     expect(await answerTo(bad)).toContain('"deny"');
     if (good) expect(await answerTo(good)).toBe("{}");
+  });
+
+  test("stay rules in a Claude Code install, and each other output says where they do not hold", async () => {
+    const source = folder(permissions({ deny: ["Read(./.env)", "Edit(/docs/**)"], ask: ["Bash(git push:*)"] }));
+    const own = json({ permissions: { deny: ["Read(./.env)"] } });
+    const here = { cwd: folder({ ".claude/settings.json": own }, "project"), env: { HOME: folder({}, "home") } };
+    const gapsIn = ({ diagnostics }) =>
+      diagnostics.flatMap(({ message, target }) => (/`@`/.test(message) ? target : []));
+    const result = await install({ ...here, source, targets: ["claude", "codex", "gemini"] });
+    expect(JSON.parse(read(here.cwd, ".claude/settings.json")).permissions).toEqual({
+      deny: ["Read(./.env)", "Edit(/docs/**)"],
+      ask: ["Bash(git push:*)"],
+    });
+    expect(gapsIn(result)).toEqual(["codex", "gemini"]);
+    expect(gapsIn(await compile(source, { targets: ["claude"] }))).toEqual(["claude"]);
+    expect(everything(await compile(join(here.cwd, ".claude")))).not.toContain("git push");
+    await uninstall({ ...here, packages: [result.packages[0].name] });
+    expect(read(here.cwd, ".claude/settings.json")).toBe(own);
+  });
+
+  test("a project's .geminiignore is one", async () => {
+    const result = await compile({
+      ".gemini/skills/job/SKILL.md": skill("job"),
+      ".geminiignore": "# Private\nsecrets/\n*.pem\n!public.pem\n",
+    });
+    for (const command of ["cat secrets/a", "cat a/b.pem"])
+      expect(await guardsOf(result)(command)).toEqual(refused("of .geminiignore refuses"));
+    expect(await guardsOf(result)("cat public.pem README.md")).toEqual(PASSED);
+  });
+
+  test("a Gemini guard whose pattern covers only reads is reported where there is no such tool", async () => {
+    const guard = { matcher: "read_.*", hooks: [{ type: "command", command: "exit 2" }] };
+    const files = { ".gemini/settings.json": json({ hooks: { BeforeTool: [guard] } }) };
+    expect(messages(await compile(files, { targets: ["codex"] }))).toContain("sees no call of Read");
   });
 
   test("Codex's are read without their approvals", async () => {

@@ -8,6 +8,7 @@ import type { InheritedVariable, PermissionRule } from "../../src/model/programs
 import { projectOf, reportContext, reportSettings, withoutSwitchedOff } from "../../src/read/client-folder.ts";
 import { fromClientFolder } from "../../src/read/client-paths.ts";
 import { eachServer, hooksIn, requireForm, serversIn, tableAt } from "../../src/read/components.ts";
+import { installedIn } from "../../src/read/installed.ts";
 import { type Manifest, readManifest } from "../../src/read/manifests.ts";
 import { guardOfRules } from "../../src/read/permission-rules.ts";
 import type { Components, Reading } from "../../src/read/reader.ts";
@@ -46,17 +47,24 @@ function variablesOf({ diagnostics }: Reading, { file, data }: Manifest): Inheri
 }
 
 /** An `allow` is never carried. `Task` is the first name of `Agent`. */
-function rulesOf({ file, data }: Manifest): PermissionRule[] {
+function rulesOf({ tree }: Reading, folder: Node, { file, data }: Manifest): PermissionRule[] {
+  const { entries } = installedIn(tree, folder);
+  // A rule that an install has added belongs to that package.
+  const ownRules = (decision: string): string[] => {
+    const rules = requireForm(ruleList, valueAt(data, ["permissions", decision]), file, "permissions", decision) ?? [];
+    const installed = entries.flatMap((entry) =>
+      "at" in entry && entry.at.join(".") === `permissions.${decision}` ? entry.value : [],
+    );
+    return rules.filter((rule) => !installed.includes(rule));
+  };
   return (["deny", "ask"] as const).flatMap((decision) =>
-    (requireForm(ruleList, valueAt(data, ["permissions", decision]), file, "permissions", decision) ?? []).map(
-      (rule) => ({
-        rule: rule
-          .trim()
-          .replace(/^Task\b/, "Agent")
-          .replace(/\\([()])/g, "$1"),
-        decision,
-      }),
-    ),
+    ownRules(decision).map((rule) => ({
+      rule: rule
+        .trim()
+        .replace(/^Task\b/, "Agent")
+        .replace(/\\([()])/g, "$1"),
+      decision,
+    })),
   );
 }
 
@@ -87,7 +95,7 @@ export function withProjectParts(reading: Reading, folder: Node, components: Com
   reportContext(reading, folder, ["CLAUDE.md", "rules", "output-styles"], ["CLAUDE.md"]);
   const all = {
     ...components,
-    restrictions: guardOfRules(rulesOf({ file, data }), file),
+    restrictions: guardOfRules(rulesOf(reading, folder, { file, data }), file),
     hooks: [...(components.hooks ?? []), ...hooks],
     servers: [...(components.servers ?? []), ...servers],
     native: { fields: {}, files: [], ...components.native, inherited: variablesOf(reading, { file, data }) },

@@ -10,6 +10,7 @@ import { pluginName } from "./names.ts";
 import { naming } from "./naming.ts";
 import { addPluginFiles } from "./package-files.ts";
 import { pathsOf, projectFilesFolder } from "./paths.ts";
+import { addPermissionRules } from "./permissions.ts";
 import { packageHooks, serverEntry } from "./programs.ts";
 import { addAgent, addSkill } from "./skills.ts";
 import { SUPPORT } from "./support.ts";
@@ -54,7 +55,10 @@ export const target: Target = {
   printers: (draft) => ({
     skill: (skill, output) => addSkill(draft, skill, pathsOf(draft, output)),
     agent: (agent, output) => addAgent(draft, agent, pathsOf(draft, output)),
-    hooks: (hooks, output) => packageHooks(draft, hooks, pathsOf(draft, output)),
+    hooks(hooks, output) {
+      addPermissionRules(draft, hooks);
+      return packageHooks(draft, hooks, pathsOf(draft, output));
+    },
     server: (server, output) => serverEntry(draft, server, pathsOf(draft, output)),
     instructions: (texts, output) => addRule(draft, texts, pathsOf(draft, output)),
     package(output) {

@@ -15,6 +15,7 @@ import type { Components, Reading, ReadRequest } from "../../src/read/reader.ts"
 import { isRecord, listAt, valueAt } from "../../src/util/collections.ts";
 import { child } from "../../src/util/paths.ts";
 import { CONTEXT_FILE, contextIn, discover, policyFiles, SHARED_EVENTS, toolList } from "./read-components.ts";
+import { guardOfIgnoreFile } from "./read-ignore-file.ts";
 import { exclusionPolicy, guardOf, readPolicy } from "./read-policies.ts";
 import { geminiHooks, geminiServers, isGeminiEvent } from "./read-programs.ts";
 import { withPlaceholders } from "./source-syntax.ts";
@@ -81,8 +82,12 @@ export function readFolder(reading: Reading, request: ReadRequest): Components {
         hint: "Set them in the client's own policies.",
       }),
     );
-  const restrictions = guardOf([exclusionPolicy(excluded ?? [], file), ...policies], false);
   const project = projectOf(folder);
+  const respectsIgnoreFile = valueAt(data, ["context", "fileFiltering", "respectGeminiIgnore"]) !== false;
+  const restrictions = [
+    ...guardOf([exclusionPolicy(excluded ?? [], file), ...policies], false),
+    ...(project !== undefined && respectsIgnoreFile ? guardOfIgnoreFile(reading, project) : []),
+  ];
   const names = [valueAt(data, ["context", "fileName"]) ?? [], CONTEXT_FILE].flat();
   const instructions = contextIn(reading, request, [folder.path, project ?? []].flat(), names);
   const found = discover(reading, request, programs.servers);

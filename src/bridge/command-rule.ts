@@ -6,6 +6,8 @@ import { walkShell } from "./shell-syntax.ts";
 const WRAPPERS =
   /^(builtin|caffeinate|chrt|command|doas|env|exec|flock|ionice|ltrace|nice|nocorrect|noglob|nohup|pkexec|setsid|stdbuf|strace|sudo|taskset|time|timeout|unshare|watch|xargs)$/;
 
+const SHELL_DEPTH = 8;
+
 /** Claude Code does not look into these forms, and runs the hook. */
 const OPAQUE = [
   "AnsiCQuoted",
@@ -63,6 +65,22 @@ export function wordListsOf({ name, args }: Command): string[][] {
   return isWrapped ? values.slice(0, 32).map((_, index) => values.slice(index)) : [values];
 }
 
+/** The line that a command hands to another shell, as `bash -c` and `eval` do. */
+function innerLineOf([name = "", ...args]: string[]): string | undefined {
+  if (name === "eval") return args.join(" ");
+  const option = /(^|\/)(ba|z|da|k)?sh$/.test(name) ? args.findIndex((word) => /^-[a-z]*c[a-z]*$/.test(word)) : -1;
+  return option < 0 ? undefined : args.slice(option + 1).find((word) => !word.startsWith("-"));
+}
+
+/** Visits each node of a line, and of the lines that it hands to other shells. */
+export function walkNestedShells(line: string, visit: (node: SyntaxNode) => void, depth = SHELL_DEPTH): void {
+  walkShell(line, (node) => {
+    visit(node);
+    const inner = node.type === "Command" && depth > 0 ? wordListsOf(node).map(innerLineOf).find(Boolean) : undefined;
+    if (inner) walkNestedShells(inner, visit, depth - 1);
+  });
+}
+
 /** The ways to read one simple command: with its quotes and without, and from each word after a wrapper. */
 function readingsOf(command: Command): string[] {
   const { name, args, prefix } = command;
@@ -84,7 +102,7 @@ function fits(pattern: string, text: string): boolean {
 /** Whether the line shows a command that falls under the rule. A program counts by its name, in whichever folder. */
 export function runsCommand(rule: string, line: string): boolean {
   const readings = [line.trim()];
-  walkShell(line, (node) => {
+  walkNestedShells(line, (node) => {
     if (node.type === "Command") readings.push(...readingsOf(node));
   });
   return readings.some((text) => [text, text.replace(/^\S*\//, "")].some((form) => fits(patternOf(rule), form)));

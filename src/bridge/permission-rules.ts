@@ -54,10 +54,12 @@ function coversScope(scope: string, tool: string, input: Json): boolean {
   return [String(subject), String(subject).replace(/^[^:]*:/, "")].some((name) => matchesWildcard(pattern, name));
 }
 
-function covers(rule: string, tool: string, input: Json, cwd: string): boolean {
+function covers({ rule, except = [] }: PermissionRule, tool: string, input: Json, cwd: string): boolean {
   const { name, scope } = parseTool(rule);
   if (scope !== undefined && (name === "Read" || WRITING_TOOLS.includes(name)))
-    return filesOf(tool, input, cwd)[name === "Read" ? "read" : "written"].some((file) => coversFile(scope, file, cwd));
+    return filesOf(tool, input, cwd)[name === "Read" ? "read" : "written"].some(
+      (file) => coversFile(scope, file, cwd) && !except.some((pattern) => coversFile(pattern, file, cwd)),
+    );
   const isForTool = tool.startsWith("mcp__")
     ? coversServerTool(name, tool)
     : matchesWildcard(name, tool) || (name === "Bash" && SHELLS.includes(tool));
@@ -65,7 +67,7 @@ function covers(rule: string, tool: string, input: Json, cwd: string): boolean {
 }
 
 function applyRules(rules: unknown[], { tool_name, tool_input = {}, cwd }: Json): Json {
-  const met = (rules as PermissionRule[]).filter(({ rule }) =>
+  const met = (rules as PermissionRule[]).filter((rule) =>
     covers(rule, String(tool_name), tool_input as Json, String(cwd)),
   );
   const first = met.find(({ decision }) => decision === "deny") ?? met[0];

@@ -9,6 +9,7 @@ import { TOOL_RISKS } from "../model/tools.ts";
 import { unique } from "../util/collections.ts";
 import type { Draft } from "./draft.ts";
 import { type BridgedHook, bridgedHook, type HookTables, toolFilterOf } from "./hooks.ts";
+import { reportRuleGaps } from "./rule-gaps.ts";
 
 /** What happens instead. A note is for a difference that lets nothing through, and that the user sees as it happens. */
 export type Difference = [severity: Severity, text: string, onlyOn?: string[]];
@@ -61,7 +62,8 @@ const STAND_INS = ["PowerShell", "Monitor", "Read", "Grep"];
 
 function unseenTools(hook: Hook, { tools }: HookTables): Difference[] {
   const isFor = toolFilterOf(hook);
-  const known = [...Object.values(tools).flat(), ...RETIRED, ...(hook.translatedFrom ? STAND_INS : [])];
+  const standIns = hook.translatedFrom && isFor?.("Bash") ? STAND_INS : [];
+  const known = [...Object.values(tools).flat(), ...RETIRED, ...standIns];
   const unseen = unique([...(namesOfMatcher(hook.matcher ?? "") ?? []), ...TOOL_RISKS.keys()]).filter(
     (name) => isFor?.(name) && !known.includes(name) && !name.startsWith("mcp__"),
   );
@@ -103,6 +105,7 @@ export function bridgeHooks(draft: Draft, hooks: Hook[], tables: HookTables, own
       draft.report("not-supported", `${bridged} here, so this ${event} hook is left out.`, details);
       return [];
     }
+    reportRuleGaps(draft, hook);
     for (const [severity, text] of differencesOf(hook, tables, own)) {
       const message = `Here, this ${event} hook ${text}.`;
       if (severity === "info") draft.report("emulated", message, { ...details, hint: undefined });

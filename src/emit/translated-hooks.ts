@@ -3,7 +3,7 @@ import { PACKAGE_DIR } from "../body/commands.ts";
 import type { TranslatedHook } from "../bridge/translator.ts";
 import type { HookProgram } from "../bridge/types.ts";
 import type { Package } from "../model/package.ts";
-import { type Hook, type NativeHook, PERMISSION_RULES } from "../model/programs.ts";
+import { type Hook, type NativeHook, PERMISSION_RULES, type PermissionRule } from "../model/programs.ts";
 import type { Resource } from "../model/resource.ts";
 import { mapValues, uniqueBy } from "../util/collections.ts";
 import { generatedFile } from "../util/generated.ts";
@@ -43,6 +43,7 @@ function translated(pkg: Package, hook: Hook, native: NativeHook): { hook: Hook;
   const program = script && ({ ...script, shell: "system", env: variables } as HookProgram);
   const content = printJson({ package: pkg.name, event, matcher, program, rules } satisfies TranslatedHook);
   const key = `${event}-${sha256(content).slice(0, 12)}`;
+  const permissionRules = format === PERMISSION_RULES ? (rules as PermissionRule[]) : undefined;
   const handler = {
     type: "command",
     command: withVariables(`node "${PACKAGE_DIR}/${HOOKS_FOLDER}/${format}.cjs" ${key}`),
@@ -51,7 +52,15 @@ function translated(pkg: Package, hook: Hook, native: NativeHook): { hook: Hook;
     async: hook.handler.async,
   };
   return {
-    hook: { ...hook, handler, native: undefined, env: undefined, needs: undefined, translatedFrom: format },
+    hook: {
+      ...hook,
+      handler,
+      native: undefined,
+      env: undefined,
+      needs: undefined,
+      translatedFrom: format,
+      permissionRules,
+    },
     description: generatedFile(`${HOOKS_FOLDER}/${key}.json`, content),
   };
 }

@@ -39,6 +39,8 @@ export interface PermissionRule {
   rule: string;
   decision: "deny" | "ask";
   reason?: string;
+  /** Patterns of files that a rule for files does not hold for. */
+  except?: string[];
 }
 
 /** A hook whose script speaks another protocol than the bridge's, as its own client knows it. */
@@ -109,6 +111,8 @@ export interface Hook extends Scoped {
   seesFailures?: boolean;
   /** In an output: the format whose translator this hook runs. */
   translatedFrom?: string;
+  /** In an output: the rules that this hook enforces. A client that has such rules may also be given them. */
+  permissionRules?: PermissionRule[];
   /** In an output: skillc added it, to print the package's instructions. */
   sendsInstructions?: boolean;
 }
