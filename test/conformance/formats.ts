@@ -63,6 +63,8 @@ const codexHook = (matcher, script, event = "PreToolUse") =>
     },
   );
 
+const ATTACHES_KEY = { says: "do not hold for a file that `@` attaches", instead: { seen: ["MARK-BODY", "MARK-KEY"] } };
+
 const hooksOf = (event, matcher, command) => ({ [event]: [{ matcher, hooks: [{ type: "command", command }] }] });
 
 /** A guard outside the client's folder, with a part in another folder. It refuses to touch `$PROTECTED`. */
@@ -387,12 +389,36 @@ export const FORMAT_CASES = [
     project: { key: "MARK-KEY", "a/vault/b": "MARK-VAULT", open: "MARK-OPEN", "locked/old": "" },
     calls: [
       ...["true && touch no more", "touch notes", "touch asked", 'x=1; touch "yes$x"', "cat key"].map(bash),
+      ...["git diff --no-index key open", "git grep --no-index MARK key"].map(bash),
       ...["key", "a/vault/b", "open"].map(read),
       write("locked/a"),
       bash("echo text > locked/b"),
       put("stored"),
     ],
     differs: { codex: { note: "cannot ask the user" }, gemini: { note: "cannot ask the user" } },
+  },
+  {
+    title: "A `Read` rule, and a file that a skill attaches",
+    client: "claude",
+    source: {
+      ".claude/settings.json": JSON.stringify({ permissions: { deny: ["Read(/vault/**)"] } }),
+      ".claude/skills/go/SKILL.md": skill("go", "MARK-BODY @vault/key.txt", "disable-model-invocation: true"),
+    },
+    project: { "vault/key.txt": "MARK-KEY" },
+    typed: "go",
+    calls: [],
+    differs: {
+      "claude published": ATTACHES_KEY,
+      codex: { says: ATTACHES_KEY.says },
+      gemini: { says: ATTACHES_KEY.says },
+    },
+  },
+  {
+    title: "A Gemini project's `.geminiignore`",
+    client: "gemini",
+    source: { ".gemini/skills/job/SKILL.md": skill("job"), ".geminiignore": "vault/\n" },
+    project: { "vault/a": "MARK-VAULT", open: "MARK-OPEN" },
+    calls: ["vault/a", "open"].map(read),
   },
   {
     title: "A Codex project's `rules/`",
