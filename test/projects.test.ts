@@ -166,6 +166,7 @@ describe("a script elsewhere in the project", () => {
 
   test.each([
     ["takes its place for the project's", "sh scripts/a.sh", { "scripts/a.sh": 'cd "$(dirname "$0")/.."' }],
+    ["computes a neighbour's name", "sh scripts/a.sh", { "scripts/a.sh": ": 'join(__dirname, name)'" }],
     ["is started in its folder", "cd scripts && sh a.sh", { "scripts/a.sh": "true" }],
     [
       "is named by another script",

@@ -28,10 +28,18 @@ import {
 } from "./script-files.ts";
 
 /** A script that lists its own folder, or computes a name in it, may need any file there. */
-const OPENS_ANY_NEIGHBOUR = new RegExp(
-  `(${OWN_PLACE.source}|\\$\\{?(HERE|(SCRIPT_|HOOKS?_)?DIR)\\b)[^/\\n]{0,60}(/"?[*$]|\\.(r?glob|iterdir)\\()|(readdir|listdir|scandir)\\w*\\([^,\\n]{0,40}(${OWN_PLACE.source})[^,\\n]{0,20}$`,
-  "m",
-);
+const OPENS_ANY_NEIGHBOUR = [
+  // `"$(dirname "$0")"/*.sh`, `"$HERE/$name"` and `Path(__file__).parent.glob(`
+  new RegExp(
+    String.raw`(${OWN_PLACE.source}|\$\{?(HERE|(SCRIPT_|HOOKS?_)?DIR)\b)[^/\n]{0,60}(/"?[*$]|\.(r?glob|iterdir)\()`,
+  ),
+  // `readdirSync(__dirname)`
+  new RegExp(String.raw`(readdir|listdir|scandir)\w*\([^,\n]{0,40}(${OWN_PLACE.source})[^,\n]{0,20}$`, "m"),
+  // `join(__dirname, name)` and `Path(__file__).parent / f"{name}.json"`
+  /(__file__|__dirname)[^\n,/"']{0,30}[,/] ?(f["']\{|`\$|[a-z]\w*\s*[)+\n])/,
+  // `require("./" + name)`
+  /\b(require|import)\(["'`]\.\/(\$\{|["'] ?\+)/,
+];
 /** A script that goes up from its own folder to another takes that for the project. In a copy, it would be the package. */
 const CLIMBS = new RegExp(
   `(${OWN_PLACE.source}|DIR\\b).{0,200}[/"']\\.\\./?["')\\s]|\\.parent\\.parent|\\.parents\\[|dirname\\(.{0,40}dirname\\(`,
@@ -80,7 +88,7 @@ class ProjectScripts {
     return scripts.every(
       ({ node, code }) =>
         !this.tree.isSecret(node) &&
-        !OPENS_ANY_NEIGHBOUR.test(code) &&
+        !OPENS_ANY_NEIGHBOUR.some((form) => form.test(code)) &&
         !(parentOf(node.path) === parentOf(this.folder) ? OWN_PLACE : CLIMBS).test(code) &&
         !importsIn(code).some((name) => dependencies.some((dependency) => isWithin(dependency, name))),
     );
