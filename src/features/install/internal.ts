@@ -4,12 +4,8 @@ import type { Selection, Source } from "../../model/package.ts";
 import type { Skill } from "../../model/skill.ts";
 import type { Loaded } from "../../pipeline.ts";
 import { unique } from "../../util/collections.ts";
+import { isInternal } from "../../util/variants.ts";
 import { EVERY_SKILL, isNamedBy } from "../shared/select.ts";
-
-function isInternal({ metadata }: Skill): boolean {
-  // The specification wants text under metadata.
-  return String(metadata?.internal) === "true";
-}
 
 /** An empty selection has no internal skills. So where `merged` is one, it keeps those that `parts` have named. */
 export function withNamedInternal<T extends Selection>(merged: T, parts: (Selection | undefined)[], source: Source): T {
