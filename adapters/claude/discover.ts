@@ -3,7 +3,7 @@
 import type { Node } from "../../src/files/tree.ts";
 import { diagnostic } from "../../src/model/diagnostic.ts";
 import { hasConfig } from "../../src/read/config.ts";
-import { findMarkdown, findSkills, kindOfFolder, looksLikeSkill, stemOf } from "../../src/read/discover.ts";
+import { findMarkdown, findSkills, kindOfFolder, looksLikeSkill, peekHeader, stemOf } from "../../src/read/discover.ts";
 import { foldersAt, listedIn, skillsFrom } from "../../src/read/layout.ts";
 import { follow, type Manifest, valuesOf } from "../../src/read/manifests.ts";
 import type { Found, Reading, ReadRequest } from "../../src/read/reader.ts";
@@ -19,10 +19,14 @@ function skillIn({ tree }: Reading, folder: Node): Found | undefined {
   return file && !file.isFolder ? { kind: "skill", file, folder, stem: folder.name } : undefined;
 }
 
-/** A folder is a skill, or holds skills directly. Claude Code looks no deeper. */
+/** A folder is a skill, which then goes by its `name`, or it holds skills directly. Claude Code looks no deeper. */
 function loadedSkills(reading: Reading, start: Node): Found[] {
   const own = skillIn(reading, start);
-  if (own || !start.isFolder) return own ? [own] : [];
+  if (own) {
+    const name = /^name:\s*["']?([\w.-]+)["']?\s*$/m.exec(peekHeader(reading.tree, own.file))?.[1];
+    return [{ ...own, stem: name ?? own.stem }];
+  }
+  if (!start.isFolder) return [];
   return reading.tree.list(start).flatMap((folder) => skillIn(reading, folder) ?? []);
 }
 

@@ -66,6 +66,14 @@ test.for([
   ["no skills folder", { ...manifest(), "top/SKILL.md": skill("top"), "commands/c.md": commandFile("c") }],
   ["a skill at the root", { ...manifest(), "SKILL.md": skill("root"), "commands/c.md": commandFile("c") }],
   ["a skill at the root, beside others", { ...manifest(), "SKILL.md": skill("root"), ...PARTS }],
+  [
+    "a listed folder that is a skill with another name",
+    { ...manifest({ skills: ["./extra/folder"] }), "extra/folder/SKILL.md": skill("stated"), ...PARTS },
+  ],
+  [
+    "a listed skill in the usual folder, with another name",
+    { ...manifest({ skills: ["./skills/folder"] }), "skills/folder/SKILL.md": skill("stated"), ...PARTS },
+  ],
   ["a skills folder that is a skill", { ...manifest(), "skills/SKILL.md": skill("index"), ...PARTS }],
   [
     "nested and lone skills, and a README among the commands",
