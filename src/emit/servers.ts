@@ -6,7 +6,7 @@ import { FOLDER_VARIABLES, VARIABLE } from "../bridge/variables.ts";
 import type { Package } from "../model/package.ts";
 import type { Server } from "../model/programs.ts";
 import { unique } from "../util/collections.ts";
-import { prefixOf } from "../util/item-names.ts";
+import { prefixOf, serverNamed } from "../util/item-names.ts";
 import { allHooks } from "../util/variants.ts";
 import type { Draft } from "./draft.ts";
 
@@ -20,13 +20,8 @@ export function renameServerTools(
   rename: (server: Server, owner: Package) => string,
 ): string {
   return text.replace(/mcp__([\w-]+?)(?=__|[^\w-]|$)/g, (whole, name: string) => {
-    for (const pkg of [own, ...all]) {
-      const server = pkg.servers.find(
-        (candidate) => (pkg === own && name === candidate.name) || name === `plugin_${prefixOf(pkg)}_${candidate.name}`,
-      );
-      if (server) return `mcp__${rename(server, pkg)}`;
-    }
-    return whole;
+    const found = serverNamed(name, own.name, [own, ...all]);
+    return found ? `mcp__${rename(...found)}` : whole;
   });
 }
 

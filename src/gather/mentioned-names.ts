@@ -69,15 +69,15 @@ export function mentionedNames(text: string, index: NameIndex, from: string): Me
     if (agent) add(start + whole.length - name.length, nameSegment(agent, name, "called"));
   }
   for (const { 0: written, 1: name = "", index: start } of text.includes("mcp__") ? text.matchAll(SERVER) : []) {
-    const found = index.server(name, from);
-    if (found)
+    const [server, owner] = index.server(name, from) ?? [];
+    if (server && owner)
       add(start, {
         kind: "name",
         text: written,
         use: "called",
         of: "server",
-        package: found.package,
-        id: found.server.name,
+        package: owner.name,
+        id: server.name,
       });
   }
   return mentions;

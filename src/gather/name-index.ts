@@ -4,7 +4,7 @@ import type { Server } from "../model/programs.ts";
 import type { Resource } from "../model/resource.ts";
 import type { Skill } from "../model/skill.ts";
 import { groupBy } from "../util/collections.ts";
-import { prefixOf, writtenNames } from "../util/item-names.ts";
+import { prefixOf, serverNamed, writtenNames } from "../util/item-names.ts";
 import { nameOf, parentOf } from "../util/paths.ts";
 
 /** The own package's item, or else the only one in the source. */
@@ -73,15 +73,7 @@ export class NameIndex {
     );
   }
 
-  /** The server in a tool's name: `<server>` or `plugin_<package>_<server>`. */
-  server(name: string, from: string): { server: Server; package: string } | undefined {
-    for (const pkg of this.packages.values()) {
-      const server = pkg.servers.find(
-        (candidate) =>
-          (pkg.name === from && name === candidate.name) || name === `plugin_${prefixOf(pkg)}_${candidate.name}`,
-      );
-      if (server) return { server, package: pkg.name };
-    }
-    return undefined;
+  server(name: string, from: string): [Server, Package] | undefined {
+    return serverNamed(name, from, this.packages.values());
   }
 }

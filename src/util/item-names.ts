@@ -1,5 +1,6 @@
-// The names that a source gives its packages, skills, commands and subagents.
+// The names that a source gives its packages, skills, commands, subagents and servers.
 import type { Package } from "../model/package.ts";
+import type { Server } from "../model/programs.ts";
 import type { Skill } from "../model/skill.ts";
 import { unique } from "./collections.ts";
 
@@ -30,4 +31,16 @@ export function writtenNames(item: Skill): string[] {
     written.name ?? sourceId,
     slash ?? sourceId,
   ]);
+}
+
+/** The server in a tool's name: `plugin_<package>_<server>`, or `<server>` alone for one of the package `from`. */
+export function serverNamed(name: string, from: string, packages: Iterable<Package>): [Server, Package] | undefined {
+  for (const pkg of packages) {
+    const server = pkg.servers.find(
+      (candidate) =>
+        (pkg.name === from && name === candidate.name) || name === `plugin_${prefixOf(pkg)}_${candidate.name}`,
+    );
+    if (server) return [server, pkg];
+  }
+  return undefined;
 }
